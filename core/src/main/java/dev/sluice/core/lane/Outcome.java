@@ -1,0 +1,38 @@
+package dev.sluice.core.lane;
+
+import dev.sluice.core.value.Key;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the rules make of one change. Every outcome but {@link Kept} leaves no row in the target.
+ */
+public sealed interface Outcome {
+  Key key();
+
+  /** The row, in the plan's output columns. */
+  @SuppressWarnings("ArrayRecordComponent") // Hot path; outcomes are never compared.
+  record Kept(Key key, @Nullable Object[] row) implements Outcome {}
+
+  /** The first {@code keep} rule that was not TRUE. */
+  record Dropped(Key key, String rule) implements Outcome {}
+
+  /** The source has no such row. */
+  record Deleted(Key key) implements Outcome {}
+
+  /** A kept row of a table without a key is gone. */
+  @SuppressWarnings("ArrayRecordComponent") // Outcomes are never compared.
+  record Retracted(Key key, @Nullable Object[] row) implements Outcome {}
+
+  /** All rows of a table without a key are gone. */
+  record Cleared(Key key) implements Outcome {}
+
+  /**
+   * A row that a rule failed on or that the target cannot take.
+   *
+   * @param key the row's key
+   * @param column the column or rule at fault, or nothing
+   * @param reason why, without the row's values
+   * @param clash whether another row is the cause, so that it may clear by itself
+   */
+  record Rejected(Key key, String column, String reason, boolean clash) implements Outcome {}
+}

@@ -1,0 +1,24 @@
+package dev.sluice.core.report;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The bridge's view of the pipeline.
+ *
+ * @param trouble what keeps changes from flowing right now, or nothing
+ * @param lastError the latest fault, mended or not, with its time, or nothing
+ * @param lagSeconds the age of the oldest source change that is not in the target
+ * @param recordsBehind how many lane records wait for the topology
+ * @param tables each table's state
+ */
+public record BridgeReport(
+    String trouble,
+    String lastError,
+    long lagSeconds,
+    long recordsBehind,
+    List<TableReport> tables) {
+  public Optional<TableReport> table(String target) {
+    return tables.stream().filter(table -> table.target().equals(target)).findFirst();
+  }
+}

@@ -1,0 +1,21 @@
+# The pipeline for the tables and accounts in sql/. Export the two passwords, then:
+#   bin/sluice run examples/users.yml
+name: users
+source:
+  url: jdbc:mysql://127.0.0.1:3306
+  user: sluice_reader
+  password: ${SLUICE_SOURCE_PASSWORD}
+target:
+  url: jdbc:mysql://127.0.0.1:3306
+  user: sluice_writer
+  password: ${SLUICE_TARGET_PASSWORD}
+tables:
+  - from: raw.t_user
+    to: clean.t_user
+    keep:
+      old_enough: age >= 10
+    set:
+      name: TRIM(name)
+    api: user
+    # To let POST /api/user insert into raw.t_user, unlock that account and add:
+    # insert-as: {user: sluice_inserter, password: "${SLUICE_INSERT_PASSWORD}"}
