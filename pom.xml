@@ -15,6 +15,8 @@
 
   <modules>
     <module>core</module>
+    <module>sandbox</module>
+    <module>database</module>
   </modules>
 
   <properties>

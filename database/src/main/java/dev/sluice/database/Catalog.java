@@ -1,0 +1,173 @@
+package dev.sluice.database;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.Index;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads schemas from {@code information_schema}. */
+public final class Catalog {
+  private final Session session;
+
+  private record Header(TableName name, boolean versioned, String engine, String created) {}
+
+  private record ColumnRow(Column column, boolean endsPeriod) {}
+
+  private record IndexRow(
+      String index, boolean unique, String method, @Nullable String column, int prefix) {}
+
+  public Catalog(Session session) {
+    this.session = session;
+  }
+
+  /** The table of this name, spelt as the server spells it. A view is no table. */
+  public Optional<TableSchema> table(TableName name) {
+    return describe(name.database(), List.of(name.table())).stream().findFirst();
+  }
+
+  /** Those of these tables that exist, by the server's spelling, in three queries a database. */
+  public Map<TableName, TableSchema> describe(Set<TableName> names) {
+    Map<TableName, TableSchema> schemas = new HashMap<>();
+    names.stream()
+        .collect(groupingBy(TableName::database, Collectors.mapping(TableName::table, toList())))
+        .forEach(
+            (database, tables) ->
+                describe(database, tables).forEach(schema -> schemas.put(schema.name(), schema)));
+    return schemas;
+  }
+
+  public String comment(TableName name) {
+    return session
+        .first(
+            "SELECT TABLE_COMMENT FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
+            name.database(),
+            name.table())
+        .orElse("");
+  }
+
+  /** Every table that the account can see, outside the server's own databases. */
+  public List<TableName> tables() {
+    return session.list(
+        Sql.of(
+            "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE <> 'VIEW'"
+                + " AND TABLE_SCHEMA NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')"),
+        row -> new TableName(row.getString(1), row.getString(2)));
+  }
+
+  private List<TableSchema> describe(String database, List<String> tables) {
+    Scope scope = new Scope(session, database, tables);
+    ListMultimap<String, Header> headers =
+        scope.read(
+            "TABLE_NAME, TABLE_SCHEMA, TABLE_TYPE, IFNULL(ENGINE, ''), IFNULL(CAST(CREATE_TIME AS CHAR), '')"
+                + " FROM information_schema.TABLES",
+            " AND TABLE_TYPE <> 'VIEW'",
+            row ->
+                new Header(
+                    new TableName(row.getString(2), row.getString(1)),
+                    row.getString(3).equals("SYSTEM VERSIONED"),
+                    row.getString(4),
+                    row.getString(5)));
+    if (headers.isEmpty()) {
+      return List.of();
+    }
+    ListMultimap<String, ColumnRow> columns =
+        scope.read(
+            "* FROM information_schema.COLUMNS",
+            " ORDER BY ORDINAL_POSITION",
+            row ->
+                new ColumnRow(
+                    ColumnDeclarations.read(row),
+                    "ROW END".equals(row.getString("GENERATION_EXPRESSION"))));
+    ListMultimap<String, IndexRow> indexes =
+        scope.read(
+            "INDEX_NAME, NON_UNIQUE, INDEX_TYPE, COLUMN_NAME, SUB_PART, TABLE_NAME FROM information_schema.STATISTICS",
+            " ORDER BY INDEX_NAME, SEQ_IN_INDEX",
+            row ->
+                new IndexRow(
+                    row.getString(1),
+                    row.getInt(2) == 0,
+                    row.getString(3),
+                    row.getString(4),
+                    row.getInt(5)));
+    return headers.entries().stream()
+        .filter(header -> columns.containsKey(header.getKey()))
+        .map(
+            header ->
+                schema(
+                    header.getValue(), columns.get(header.getKey()), indexes.get(header.getKey())))
+        .toList();
+  }
+
+  private record Scope(Session session, String database, List<String> tables) {
+    /** Rows by their table's name. MariaDB opens a table directly only when given an equality. */
+    <T> ListMultimap<String, T> read(String select, String tail, Session.RowReader<T> reader) {
+      String names = tables.size() == 1 ? "= ?" : "IN (" + "?, ".repeat(tables.size() - 1) + "?)";
+      ListMultimap<String, T> rows = ArrayListMultimap.create();
+      session.stream(
+          Sql.of(
+              "SELECT " + select + " WHERE TABLE_SCHEMA = ? AND TABLE_NAME " + names + tail,
+              Stream.concat(Stream.of(database), tables.stream()).toArray()),
+          row -> rows.put(row.getString("TABLE_NAME"), reader.read(row)));
+      return rows;
+    }
+  }
+
+  private static TableSchema schema(
+      Header header, List<ColumnRow> columns, List<IndexRow> indexRows) {
+    Set<String> periodEnds = new HashSet<>();
+    columns.stream()
+        .filter(ColumnRow::endsPeriod)
+        .forEach(row -> periodEnds.add(row.column.name()));
+    int hidden = 0;
+    if (header.versioned && periodEnds.isEmpty()) {
+      periodEnds.add("row_end");
+      hidden += 2;
+    }
+    List<Index> indexes = new ArrayList<>();
+    for (List<IndexRow> rows :
+        indexRows.stream()
+            .collect(groupingBy(IndexRow::index, LinkedHashMap::new, toList()))
+            .values()) {
+      IndexRow first = rows.get(0);
+      List<Index.Part> parts = new ArrayList<>();
+      boolean ordered = first.method.equals("BTREE");
+      for (IndexRow row : rows) {
+        if (row.column == null) {
+          // MySQL keeps a functional index's hidden column out of the binlog.
+          ordered = false;
+        } else if (!periodEnds.contains(row.column)) {
+          parts.add(new Index.Part(row.column, ordered ? row.prefix : 0));
+        }
+      }
+      if (first.method.equals("HASH") && !header.engine.equals("MEMORY")) {
+        hidden++;
+      }
+      Index index = new Index(first.index, first.unique, ordered, parts);
+      indexes.add(index.primary() ? 0 : indexes.size(), index);
+    }
+    return new TableSchema(
+        header.name,
+        columns.stream().map(ColumnRow::column).toList(),
+        indexes,
+        hidden,
+        header.versioned,
+        Set.of("InnoDB", "ROCKSDB").contains(header.engine),
+        header.created);
+  }
+}

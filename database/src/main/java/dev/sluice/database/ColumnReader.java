@@ -1,0 +1,91 @@
+package dev.sluice.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.ColumnType;
+import dev.sluice.core.schema.Family;
+import dev.sluice.core.schema.SqlType;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.value.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Selects columns so that each value arrives exactly, in the form that its family has. */
+public final class ColumnReader {
+  private final List<Column> columns;
+  private final boolean convertsText;
+
+  private ColumnReader(List<Column> columns, boolean convertsText) {
+    this.columns = columns;
+    this.convertsText = convertsText;
+  }
+
+  /** For columns that have exactly these types. */
+  public static ColumnReader of(List<Column> columns) {
+    return new ColumnReader(columns, false);
+  }
+
+  /** For columns whose text may be stored in another character set than these types have. */
+  public static ColumnReader converting(List<Column> columns) {
+    return new ColumnReader(columns, true);
+  }
+
+  public String selectList() {
+    return columns.stream().map(this::expression).collect(joining(", "));
+  }
+
+  /** Reads the current row of a query that starts with {@link #selectList}. */
+  public @Nullable Object[] read(ResultSet result) throws SQLException {
+    @Nullable Object[] row = new Object[columns.size()];
+    for (int i = 0; i < row.length; i++) {
+      row[i] = value(result, i + 1, columns.get(i).type());
+    }
+    return row;
+  }
+
+  private String expression(Column column) {
+    String name = TableName.quote(column.name());
+    ColumnType type = column.type();
+    return switch (type.family()) {
+      case INTEGER ->
+          type.sql() == SqlType.BIT || type.sql() == SqlType.YEAR ? name + " + 0" : name;
+      case DECIMAL, BYTES -> name;
+      // A FLOAT prints with six digits, and DOUBLE(m,d) with d; a product prints in full.
+      case REAL -> name + " * 1e0";
+      // The driver would parse a date, and refuse a zero one.
+      case TEMPORAL, PRINTED -> "CAST(" + name + " AS CHAR)";
+      case TEXT ->
+          "CAST("
+              + (convertsText ? "CONVERT(" + name + " USING " + type.charset() + ")" : name)
+              + " AS BINARY)";
+    };
+  }
+
+  private static @Nullable Object value(ResultSet result, int position, ColumnType type)
+      throws SQLException {
+    boolean mayExceedLong =
+        type.sql() == SqlType.BIT || (type.sql() == SqlType.BIGINT && type.unsigned());
+    if (type.family() == Family.INTEGER && !mayExceedLong) {
+      long number = result.getLong(position);
+      return result.wasNull() ? null : number;
+    }
+    byte[] bytes = result.getBytes(position);
+    if (bytes == null) {
+      return null;
+    }
+    return switch (type.family()) {
+      case INTEGER -> Values.integer(new BigInteger(new String(bytes, UTF_8)));
+      case DECIMAL -> new BigDecimal(new String(bytes, UTF_8));
+      case REAL -> Double.valueOf(new String(bytes, UTF_8));
+      case TEMPORAL, PRINTED -> new String(bytes, UTF_8);
+      case TEXT -> Values.text(bytes, type);
+      case BYTES -> bytes;
+    };
+  }
+}

@@ -1,0 +1,92 @@
+package dev.sluice.database;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.TableName;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What only {@code SHOW CREATE TABLE} tells an account that holds nothing but SELECT. */
+public final class CreateStatement {
+  private static final String NAME = "`(?:[^`]|``)++`";
+  private static final String NAMES = NAME + "(?:, ?" + NAME + ")*+";
+  private static final Pattern ONE_NAME = Pattern.compile(NAME);
+  private static final Pattern FOREIGN_KEY =
+      Pattern.compile(
+          "^  CONSTRAINT "
+              + NAME
+              + " FOREIGN KEY \\("
+              + NAMES
+              + "\\) REFERENCES ("
+              + NAME
+              + "(?:\\."
+              + NAME
+              + ")?) \\(("
+              + NAMES
+              + ")\\)(.*)$",
+          Pattern.MULTILINE);
+
+  /**
+   * A foreign key that changes this table's rows.
+   *
+   * @param parent the table that it refers to
+   * @param columns the parent's columns
+   * @param onDelete whether it acts on a delete
+   * @param onUpdate whether it acts on an update
+   */
+  public record Cascade(
+      TableName parent, List<String> columns, boolean onDelete, boolean onUpdate) {}
+
+  private final TableName table;
+  private final String text;
+
+  public CreateStatement(Session session, TableName table) {
+    this.table = table;
+    this.text = requireNonNull(session.query("SHOW CREATE TABLE " + table.sql()).get(0).get(1));
+  }
+
+  public List<Cascade> cascades() {
+    return FOREIGN_KEY
+        .matcher(text)
+        .results()
+        .map(
+            key -> {
+              List<String> parent = names(key.group(1));
+              return new Cascade(
+                  new TableName(
+                      parent.size() == 2 ? parent.get(0) : table.database(),
+                      Iterables.getLast(parent)),
+                  names(key.group(2)),
+                  key.group(3).matches(".*ON DELETE (CASCADE|SET).*"),
+                  key.group(3).matches(".*ON UPDATE (CASCADE|SET).*"));
+            })
+        .filter(cascade -> cascade.onDelete || cascade.onUpdate)
+        .toList();
+  }
+
+  /**
+   * What follows a column's type and nullability, such as its default, which MODIFY must repeat.
+   */
+  public String attributes(Column column) {
+    Matcher line =
+        Pattern.compile(
+                "^  "
+                    + Pattern.quote(
+                        TableName.quote(column.name()) + " " + column.type().declaration())
+                    + "(?: CHARACTER SET \\w+)?(?: COLLATE \\w+)?(?: NOT NULL| NULL)?(?: DEFAULT NULL)?(.*?),?$",
+                Pattern.MULTILINE)
+            .matcher(text);
+    return line.find() ? line.group(1) : "";
+  }
+
+  private static List<String> names(String quoted) {
+    return ONE_NAME
+        .matcher(quoted)
+        .results()
+        .map(name -> name.group().substring(1, name.group().length() - 1).replace("``", "`"))
+        .toList();
+  }
+}

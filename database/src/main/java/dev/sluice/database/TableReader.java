@@ -1,0 +1,189 @@
+package dev.sluice.database;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.Provenance;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TableSchema;
+import dev.sluice.core.value.Key;
+import dev.sluice.core.value.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table by key, without locks and in bounded memory. Each row starts with its key. */
+public final class TableReader {
+  private static final int MOST_ROWS = 10_000;
+  private static final long MOST_BYTES = 4 << 20;
+
+  /**
+   * Rows in key order.
+   *
+   * @param rows the rows
+   * @param continueAfter the last row's key, unless the range has no more
+   */
+  public record Chunk(List<@Nullable Object[]> rows, @Nullable Key continueAfter) {}
+
+  private final Session session;
+  private final ColumnReader columns;
+  private final KeyConditions conditions;
+  private final String select;
+  private final int keySize;
+
+  /** Starts low and follows the rows' size, because the rest of an oversized result is wasted. */
+  private int limit = 64;
+
+  private int mostRows = MOST_ROWS;
+
+  private TableReader(Session session, String fromWhere, ColumnReader columns, List<Column> key) {
+    this.session = session;
+    this.columns = columns;
+    this.conditions = new KeyConditions(key);
+    this.select = "SELECT " + columns.selectList() + " FROM " + fromWhere;
+    this.keySize = key.size();
+  }
+
+  /** Reads a plan's carried columns. */
+  public static TableReader ofSource(Session session, Plan plan) {
+    Sql from = Sql.of(plan.source().name().sql());
+    for (Column column : plan.carried().subList(plan.ownColumns().size(), plan.carried().size())) {
+      from.add(", (SELECT ")
+          .string(Provenance.value(column, plan.source().name()))
+          .add(" AS ")
+          .name(column.name())
+          .add(") AS ")
+          .name("sluice" + column.name());
+    }
+    return new TableReader(
+        session, from.text() + " WHERE ", ColumnReader.of(plan.carried()), plan.keyColumns());
+  }
+
+  public static TableReader ofSourceKeys(Session session, Plan plan) {
+    return new TableReader(
+        session,
+        plan.source().name().sql() + " WHERE ",
+        ColumnReader.of(plan.keyColumns()),
+        plan.keyColumns());
+  }
+
+  /** Reads a plan's outputs from the target as it is now. Columns that it lacks read as NULL. */
+  public static TableReader ofTarget(Session session, Plan plan, TableSchema present) {
+    List<Column> stored = plan.storedColumns();
+    String lacking =
+        stored.stream()
+            .filter(column -> Column.indexOf(present.columns(), column.name()) < 0)
+            .map(column -> "NULL AS " + TableName.quote(column.name()))
+            .collect(joining(", "));
+    String from =
+        present.name().sql()
+            + (lacking.isEmpty() ? "" : ", (SELECT " + lacking + ") AS sluice_lacking");
+    return new TableReader(
+        session,
+        from + " WHERE " + ShardConditions.within(plan),
+        ColumnReader.converting(stored),
+        stored.subList(0, plan.keySize()));
+  }
+
+  /** Keeps chunks at or under this many rows. */
+  public void limitChunks(int rows) {
+    mostRows = Math.max(1, Math.min(rows, MOST_ROWS));
+    limit = Math.min(limit, mostRows);
+  }
+
+  /** The next rows of a range of keys, either end of which may be open. */
+  public Chunk chunk(@Nullable Key after, @Nullable Key upTo) {
+    Sql sql = Sql.of(select + "TRUE");
+    if (after != null) {
+      conditions.after(sql.add(" AND "), after);
+    }
+    if (upTo != null) {
+      conditions.upTo(sql.add(" AND "), upTo);
+    }
+    sql.add(" ORDER BY " + conditions.orderBy("") + " LIMIT " + limit);
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    long[] bytes = {0};
+    session.stream(
+        sql,
+        result -> {
+          @Nullable Object[] row = columns.read(result);
+          rows.add(row);
+          bytes[0] += Values.size(row);
+          return bytes[0] < 2 * MOST_BYTES;
+        });
+    if (rows.size() < limit && bytes[0] < 2 * MOST_BYTES) {
+      return new Chunk(rows, null);
+    }
+    limit =
+        (int)
+            Math.max(
+                1, Math.min(Math.min(8L * limit, mostRows), MOST_BYTES * rows.size() / bytes[0]));
+    return new Chunk(rows, Key.of(rows.get(rows.size() - 1), keySize));
+  }
+
+  /** Visits every row in one read, which is the only way through a table without a key. */
+  public void scan(Consumer<@Nullable Object[]> visitor) {
+    visit(Sql.of(select + "TRUE"), visitor);
+  }
+
+  /** The lowest and the highest key, if there are rows. */
+  public List<Key> endKeys() {
+    return Stream.of("", " DESC")
+        .flatMap(
+            direction ->
+                session
+                    .list(
+                        Sql.of(
+                            select + "TRUE ORDER BY " + conditions.orderBy(direction) + " LIMIT 1"),
+                        row -> Key.of(columns.read(row), keySize))
+                    .stream())
+        .distinct()
+        .toList();
+  }
+
+  /** Visits the rows that the database finds for these keys, whose own keys may differ in case. */
+  public void lookUp(List<Key> keys, Consumer<@Nullable Object[]> visitor) {
+    for (List<Key> some : conditions.statements(keys)) {
+      visit(conditions.among(Sql.of(select), some), visitor);
+    }
+  }
+
+  private void visit(Sql query, Consumer<@Nullable Object[]> visitor) {
+    session.stream(
+        query,
+        result -> {
+          visitor.accept(columns.read(result));
+          return true;
+        });
+  }
+
+  /** The server's guess at a table's row count, for showing progress. */
+  public static long estimateRows(Session session, TableName table) {
+    return session
+        .first(
+            "SELECT TABLE_ROWS FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
+            table.database(),
+            table.table())
+        .map(Long::parseLong)
+        .orElse(0L);
+  }
+
+  /** Whether a plan's part of its target has no rows. */
+  public static boolean isEmpty(Session session, Plan plan) {
+    return session
+        .query(
+            "SELECT 1 FROM "
+                + plan.target().name().sql()
+                + " WHERE "
+                + ShardConditions.within(plan)
+                + "TRUE LIMIT 1")
+        .isEmpty();
+  }
+
+  public static boolean isEmpty(Session session, TableName table) {
+    return session.query("SELECT 1 FROM " + table.sql() + " LIMIT 1").isEmpty();
+  }
+}

@@ -1,0 +1,14 @@
+package dev.sluice.database.source;
+
+import dev.sluice.database.Session;
+
+/** Tells one server from another, whatever address each is reached by. */
+public final class ServerIdentity {
+  private ServerIdentity() {}
+
+  public static String of(Session session) {
+    return session
+        .first("SELECT CONCAT_WS('/', @@hostname, @@port, @@server_id, @@datadir)")
+        .orElseThrow();
+  }
+}

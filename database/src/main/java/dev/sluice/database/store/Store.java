@@ -1,0 +1,124 @@
+package dev.sluice.database.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.reflect.Reflection;
+import dev.sluice.core.pipeline.Account;
+import dev.sluice.database.DatabaseException;
+import dev.sluice.database.Session;
+import java.lang.reflect.InvocationTargetException;
+import java.sql.SQLException;
+import java.util.stream.Stream;
+import org.apache.ibatis.logging.nologging.NoLoggingImpl;
+import org.apache.ibatis.session.Configuration;
+import org.apache.ibatis.session.LocalCacheScope;
+import org.apache.ibatis.session.SqlSession;
+import org.apache.ibatis.session.SqlSessionFactory;
+import org.apache.ibatis.session.SqlSessionFactoryBuilder;
+
+/** A session on the target server, with MyBatis mappers for Sluice's tables. Not thread-safe. */
+public final class Store implements AutoCloseable {
+  private static final SqlSessionFactory MYBATIS = mybatis();
+
+  private final Session session;
+  private final SqlSession mapped;
+  private boolean schemaSeen;
+
+  private Store(Session session) {
+    this.session = session;
+    this.mapped = MYBATIS.openSession(session.connection());
+  }
+
+  public static Store open(Account target) {
+    return new Store(Session.open(target));
+  }
+
+  public Session session() {
+    return session;
+  }
+
+  /** Whether the sluice database is there. Once it is seen, the server is not asked again. */
+  public boolean hasSchema() {
+    schemaSeen = schemaSeen || StoreSchema.exists(session);
+    return schemaSeen;
+  }
+
+  public Checkpoints checkpoints() {
+    return mapper(Checkpoints.class);
+  }
+
+  public Targets targets() {
+    return mapper(Targets.class);
+  }
+
+  public Rejects rejects() {
+    return mapper(Rejects.class);
+  }
+
+  public Counts counts() {
+    return mapper(Counts.class);
+  }
+
+  public Bridges bridges() {
+    return mapper(Bridges.class);
+  }
+
+  public Requests requests() {
+    return mapper(Requests.class);
+  }
+
+  public Outbox outbox() {
+    return mapper(Outbox.class);
+  }
+
+  public Offsets offsets() {
+    return mapper(Offsets.class);
+  }
+
+  public Statements statements() {
+    return mapper(Statements.class);
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+
+  /** A mapper whose failures are {@link DatabaseException}s, like those of a {@link Session}. */
+  private <T> T mapper(Class<T> type) {
+    T mapper = mapped.getMapper(type);
+    return Reflection.newProxy(
+        type,
+        (proxy, method, arguments) -> {
+          try {
+            return method.invoke(mapper, arguments);
+          } catch (InvocationTargetException e) {
+            for (Throwable cause : Throwables.getCausalChain(e)) {
+              if (cause instanceof SQLException failure) {
+                throw new DatabaseException(failure);
+              }
+            }
+            throw requireNonNull(e.getCause());
+          }
+        });
+  }
+
+  private static SqlSessionFactory mybatis() {
+    Configuration configuration = new Configuration();
+    configuration.setLocalCacheScope(LocalCacheScope.STATEMENT);
+    configuration.setLogImpl(NoLoggingImpl.class);
+    Stream.of(
+            Checkpoints.class,
+            Targets.class,
+            Rejects.class,
+            Counts.class,
+            Bridges.class,
+            Requests.class,
+            Outbox.class,
+            Offsets.class,
+            Statements.class)
+        .forEach(configuration::addMapper);
+    return new SqlSessionFactoryBuilder().build(configuration);
+  }
+}

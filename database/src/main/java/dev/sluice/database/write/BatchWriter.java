@@ -1,0 +1,92 @@
+package dev.sluice.database.write;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.sluice.core.delivery.Delta;
+import dev.sluice.core.lane.Outcome;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.database.store.Counts;
+import dev.sluice.database.store.Rejects;
+import dev.sluice.database.store.Store;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes batches with their rejects, inside the caller's transaction. */
+final class BatchWriter {
+  private final Store store;
+  private final String pipeline;
+  private final long packetBytes;
+
+  BatchWriter(Store store, String pipeline) {
+    this.store = store;
+    this.pipeline = pipeline;
+    this.packetBytes =
+        Long.parseLong(store.session().first("SELECT @@max_allowed_packet").orElseThrow());
+    // A writer that is paused or cut off must not hold its rows' locks against its successor.
+    store.session().execute("SET wait_timeout = 60");
+  }
+
+  /** Returns what is to be added to the counts. */
+  List<Counts.Row> write(TableBatch batch, boolean hasRejects) {
+    Plan plan = batch.plan();
+    if (plan.keyless()) {
+      passOn(batch);
+      return batch.counts(0);
+    }
+    List<Outcome.Rejected> refused =
+        plan.sink() == null
+            ? new TableWriter(store, plan, packetBytes).write(batch.outcomes())
+            : new MirrorWriter(store, plan, packetBytes, new Packer(store, pipeline, plan))
+                .write(batch.outcomes());
+    if (hasRejects) {
+      List<String> ids =
+          batch.outcomes().stream().map(outcome -> Rejects.id(outcome.key())).toList();
+      Lists.partition(ids, Rejects.PAGE)
+          .forEach(some -> store.rejects().remove(batch.target(), some));
+    }
+    List<Rejects.Row> rejects = new ArrayList<>();
+    for (Outcome outcome : Iterables.concat(batch.outcomes(), refused)) {
+      if (outcome instanceof Outcome.Rejected reject) {
+        rejects.add(Rejects.Row.of(reject, plan.keyColumns()));
+      }
+    }
+    record(batch.target(), rejects);
+    return batch.counts(refused.size());
+  }
+
+  void record(String target, List<Rejects.Row> rejects) {
+    Lists.partition(rejects, 200).forEach(some -> store.rejects().add(target, some));
+  }
+
+  /** Rows without a key have no mirror. Their rejects are told apart by their reasons alone. */
+  private void passOn(TableBatch batch) {
+    Packer packer = new Packer(store, pipeline, batch.plan());
+    Map<String, Rejects.Row> rejects = new HashMap<>();
+    for (Outcome outcome : batch.outcomes()) {
+      if (outcome instanceof Outcome.Kept kept) {
+        packer.add(new Delta(null, kept.row()));
+      } else if (outcome instanceof Outcome.Retracted retracted) {
+        packer.add(new Delta(retracted.row(), null));
+      } else if (outcome instanceof Outcome.Cleared) {
+        packer.add(Delta.TRUNCATE);
+        rejects.clear();
+        store.rejects().clear(batch.target());
+      } else if (outcome instanceof Outcome.Rejected reject) {
+        Rejects.Row row =
+            Rejects.Row.withoutKey(
+                reject.column() + reject.reason(),
+                "rows without a key",
+                reject.column(),
+                reject.reason());
+        rejects.put(row.id(), row);
+      }
+    }
+    packer.flush();
+    if (!rejects.isEmpty()) {
+      store.rejects().remove(batch.target(), List.copyOf(rejects.keySet()));
+      record(batch.target(), List.copyOf(rejects.values()));
+    }
+  }
+}

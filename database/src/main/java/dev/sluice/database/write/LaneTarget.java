@@ -1,0 +1,96 @@
+package dev.sluice.database.write;
+
+import dev.sluice.core.lane.Mark;
+import dev.sluice.core.pipeline.Account;
+import dev.sluice.database.DatabaseException;
+import dev.sluice.database.store.Checkpoints;
+import dev.sluice.database.store.Counts;
+import dev.sluice.database.store.Store;
+import dev.sluice.database.store.Targets;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One lane's end in the target. After any exception it must be closed and opened again. */
+public final class LaneTarget implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(LaneTarget.class);
+
+  private final Store store;
+  private final String pipeline;
+  private final int lane;
+  private final BatchWriter writer;
+
+  public LaneTarget(Account target, String pipeline, int lane) {
+    this.store = Store.open(target);
+    this.pipeline = pipeline;
+    this.lane = lane;
+    this.writer = new BatchWriter(store, pipeline);
+  }
+
+  public Mark checkpoint() {
+    List<Checkpoints.Row> lanes = store.checkpoints().all(pipeline);
+    return lane < lanes.size() ? lanes.get(lane).mark() : Mark.NONE;
+  }
+
+  /** Tells {@code status} of a passing fault. The next applied batch clears it. */
+  public void noteError(String error) {
+    store.checkpoints().noteError(pipeline, lane, error);
+  }
+
+  /**
+   * Applies the batches and moves the checkpoint, all or nothing.
+   *
+   * @return false, with nothing changed, if the checkpoint is no longer at {@code from}
+   */
+  public boolean apply(Mark from, Mark to, List<TableBatch> batches) {
+    while (true) {
+      store.session().execute("BEGIN");
+      if (!store.checkpoints().advance(pipeline, lane, from, to.sequence())) {
+        store.session().execute("ROLLBACK");
+        return false;
+      }
+      if (writeAll(batches)) {
+        store.session().execute("COMMIT");
+        return true;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+
+  /** Returns false, having rolled back, when it has stopped a table and must start over. */
+  private boolean writeAll(List<TableBatch> batches) {
+    List<Counts.Row> counts = new ArrayList<>();
+    for (TableBatch batch : batches) {
+      Targets.Condition condition = store.targets().condition(batch.target());
+      if (condition.faulted()) {
+        continue;
+      }
+      try {
+        counts.addAll(writer.write(batch, condition.hasRejects()));
+      } catch (DatabaseException e) {
+        if (Fault.of(e) == Fault.PASSING) {
+          throw e;
+        }
+        store.session().execute("ROLLBACK");
+        stop(batch.target(), e);
+        return false;
+      }
+    }
+    if (!counts.isEmpty()) {
+      store.counts().add(lane, counts);
+    }
+    return true;
+  }
+
+  /** The bridge finds the fault, and reconciles the table once it is mended. */
+  private void stop(String target, DatabaseException cause) {
+    LOG.debug("The target {} refuses every row", target, cause);
+    store.targets().claim(target, pipeline);
+    store.targets().setFault(target, String.valueOf(cause.getMessage()));
+  }
+}

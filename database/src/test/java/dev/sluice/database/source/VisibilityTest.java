@@ -1,0 +1,46 @@
+package dev.sluice.database.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.sluice.core.pipeline.Account;
+import dev.sluice.core.position.BinlogPosition;
+import dev.sluice.database.Session;
+import dev.sluice.sandbox.PrivateDatabase;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** With no replica to acknowledge it, a semi-synchronous commit stays logged and invisible. */
+class VisibilityTest {
+  @Test
+  void aReadAfterTheWaitSeesACommitThatWasOnlyInTheBinlog() throws Exception {
+    try (PrivateDatabase database =
+            PrivateDatabase.start(Files.createTempDirectory(Path.of("target"), "database"));
+        Session session =
+            Session.open(Account.of(database.url(), "root", database.rootPassword()))) {
+      database.execute("CREATE DATABASE d; CREATE TABLE d.t (id INT PRIMARY KEY)");
+      database.execute(
+          database.isMariaDb()
+              ? "SET GLOBAL rpl_semi_sync_master_wait_point = AFTER_SYNC, GLOBAL rpl_semi_sync_master_timeout = 3000, GLOBAL rpl_semi_sync_master_enabled = 1"
+              : "INSTALL PLUGIN rpl_semi_sync_source SONAME 'semisync_source.so'; SET GLOBAL rpl_semi_sync_source_timeout = 3000, GLOBAL rpl_semi_sync_source_enabled = 1");
+      Visibility visibility = new Visibility(session);
+      List<List<String>> before = session.query("SHOW BINLOG EVENTS");
+      CompletableFuture<Void> insert =
+          CompletableFuture.runAsync(() -> database.execute("INSERT INTO d.t VALUES (1)"));
+      await().until(() -> !session.query("SHOW BINLOG EVENTS").equals(before));
+      BinlogPosition logged = BinlogStatus.read(session).end();
+      assumeTrue(
+          session.query("SELECT * FROM d.t").isEmpty(), "The commit was not held for long enough");
+
+      visibility.await(logged, Set.of());
+
+      assertThat(session.query("SELECT * FROM d.t")).containsExactly(List.of("1"));
+      insert.get();
+    }
+  }
+}
