@@ -17,6 +17,7 @@
     <module>core</module>
     <module>sandbox</module>
     <module>database</module>
+    <module>rules</module>
   </modules>
 
   <properties>

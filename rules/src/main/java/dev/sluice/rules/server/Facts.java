@@ -1,0 +1,122 @@
+package dev.sluice.rules.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.sluice.core.schema.ServerProbe;
+import dev.sluice.rules.InvalidRule;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The source's answers by name, with a note of those that were used. */
+public final class Facts {
+  /** Tables are large and the same in many plans, so each is unpacked once. */
+  private static final Cache<List<String>, Object> UNPACKED =
+      CacheBuilder.newBuilder().softValues().build();
+
+  private final @Nullable ServerProbe probe;
+  private final Map<String, String> answers;
+  private final SortedMap<String, String> used = new ConcurrentSkipListMap<>();
+
+  private Facts(@Nullable ServerProbe probe, Map<String, String> answers) {
+    this.probe = probe;
+    this.answers = answers;
+  }
+
+  public static Facts asking(ServerProbe probe) {
+    return new Facts(probe, new HashMap<>());
+  }
+
+  public static Facts knowing(Map<String, String> answers) {
+    return new Facts(null, new HashMap<>(answers));
+  }
+
+  /** The same answers, none of them used yet. */
+  public Facts fresh() {
+    return new Facts(probe, answers);
+  }
+
+  public SortedMap<String, String> used() {
+    return Collections.unmodifiableSortedMap(new TreeMap<>(used));
+  }
+
+  /** Whether these are a plan's facts, to which nothing can be added. */
+  public boolean settled() {
+    return probe == null;
+  }
+
+  /** Notes something that a rule depends on, and that does not come from the source. */
+  public void note(String name, String value) {
+    used.put(name, value);
+  }
+
+  /** The settled facts whose names start so, by the rest of their names. */
+  public Map<String, String> startingWith(String prefix) {
+    return answers.entrySet().stream()
+        .filter(fact -> fact.getKey().startsWith(prefix))
+        .collect(toMap(fact -> fact.getKey().substring(prefix.length()), Map.Entry::getValue));
+  }
+
+  String text(String name, Function<ServerProbe, String> ask) {
+    // A probe is one connection, so questions take turns.
+    synchronized (answers) {
+      String answer = answers.get(name);
+      if (answer == null) {
+        if (probe == null) {
+          throw new InvalidRule(
+              "The plan does not hold the source's " + name + ".",
+              "Run the same version of Sluice in the bridge and the topology.");
+        }
+        answer = ask.apply(probe);
+        answers.put(name, answer);
+      }
+      used.put(name, answer);
+      return answer;
+    }
+  }
+
+  /** A long answer, kept deflated, and made into an object by {@code read}. */
+  <T> T table(
+      String name, Class<T> type, Function<ServerProbe, String> ask, Function<String, T> read) {
+    String packed = text(name, source -> pack(ask.apply(source)));
+    return type.cast(
+        UNPACKED.asMap().computeIfAbsent(List.of(name, packed), key -> read.apply(unpack(packed))));
+  }
+
+  private static String pack(String text) {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new DeflaterOutputStream(packed)) {
+      out.write(text.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Base64.getEncoder().encodeToString(packed.toByteArray());
+  }
+
+  private static String unpack(String packed) {
+    byte[] bytes = Base64.getDecoder().decode(packed);
+    try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(bytes))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package dev.sluice.rules.term;
+
+/** Ways of reading a term in which the servers may give it another value than its own. */
+public enum Use {
+  /** As a number, such as an ENUM's position. */
+  NUMBER,
+  /** As a DECIMAL. */
+  DECIMAL,
+  /** As text, such as a FLOAT's six digits. */
+  TEXT,
+  /** As the argument of a date function. */
+  DATE,
+  /** As a date that must have a month and a day. */
+  CALENDAR_DAY,
+  /** As a date of which only the time is wanted. */
+  TIME_OF_DAY,
+  /** As the argument of a hash, which MySQL gives a binary collation. */
+  HASHED,
+  /** As text into which other text is put. */
+  SPLICED,
+  /** As the operand of NOT, where it is a NOT itself. */
+  NEGATED,
+  /** As an operand of a comparison with its own kind. */
+  COMPARED,
+  /** As the rule's result. */
+  RESULT
+}

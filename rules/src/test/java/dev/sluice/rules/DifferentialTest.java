@@ -1,0 +1,71 @@
+package dev.sluice.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.core.pipeline.Account;
+import dev.sluice.database.Session;
+import dev.sluice.sandbox.PrivateDatabase;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Random rules on dirty rows must give what a real server gives. {@code -Dsluice.expressions} and
+ * {@code -Dsluice.seed} choose how many, and which.
+ */
+class DifferentialTest {
+  private static final int EXPRESSIONS = Integer.getInteger("sluice.expressions", 2000);
+  private static final long SEED = Long.getLong("sluice.seed", 1);
+  private static final int ROWS = 40;
+  private static final int EXPRESSIONS_PER_TABLE = 250;
+
+  /** The first half runs on the server's defaults, and the rest on each of these in turn. */
+  private static final List<String> SETTINGS =
+      List.of(
+          "sql_mode = '', div_precision_increment = 9",
+          "sql_mode = 'TRADITIONAL,NO_UNSIGNED_SUBTRACTION', div_precision_increment = 4, default_week_format = 3");
+
+  @Test
+  void rulesAnswerAsTheServerDoes(@TempDir Path home) {
+    try (PrivateDatabase database = PrivateDatabase.start(home, "--default-time-zone=+08:00");
+        Session asConfigured = Session.openAsConfigured(root(database));
+        Session utc = Session.open(root(database))) {
+      Referee referee = play(asConfigured, utc);
+      System.out.printf(
+          "%s, seed %d: %s%n", utc.first("SELECT VERSION()").orElseThrow(), SEED, referee);
+
+      assertThat(referee.disagreements).isEmpty();
+      long values = (long) EXPRESSIONS * ROWS;
+      assertThat(referee.refused())
+          .as("refusals %s", referee.refusals)
+          .isLessThan(EXPRESSIONS / 10);
+      assertThat(referee.failed())
+          .as("failures %s", referee.failures)
+          .isLessThan((int) (values / 100));
+      assertThat(referee.agreedNotNull).isGreaterThan(values / 2);
+    }
+  }
+
+  private static Referee play(Session asConfigured, Session utc) {
+    Random random = new Random(SEED);
+    RandomRules rules = new RandomRules(random, utc.isMariaDb());
+    Referee referee = new Referee(asConfigured);
+    for (int i = 0; i < EXPRESSIONS; i++) {
+      if (i % EXPRESSIONS_PER_TABLE == 0) {
+        DirtyTable.create(utc, random, ROWS);
+        referee.load(utc);
+      }
+      if (i == EXPRESSIONS / 2 || i == EXPRESSIONS / 4 * 3) {
+        referee.configure(SETTINGS.get(i == EXPRESSIONS / 2 ? 0 : 1));
+      }
+      referee.judge(rules.next());
+    }
+    return referee;
+  }
+
+  static Account root(PrivateDatabase database) {
+    return Account.of(database.url(), "root", database.rootPassword());
+  }
+}
