@@ -18,6 +18,7 @@
     <module>sandbox</module>
     <module>database</module>
     <module>rules</module>
+    <module>planning</module>
   </modules>
 
   <properties>

@@ -1,0 +1,47 @@
+package dev.sluice.planning;
+
+import dev.sluice.core.delivery.Sink;
+import dev.sluice.core.hbase.Counters;
+import dev.sluice.core.hbase.HBaseClient;
+import dev.sluice.core.hbase.HBaseLibrary;
+import dev.sluice.core.hbase.HBaseOptions;
+import dev.sluice.core.pipeline.Problem;
+import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.database.Catalog;
+import java.util.List;
+
+/** What keeps an entry from writing HBase. One that has a mirror starts while HBase is down. */
+record HBaseChecks(HBaseLibrary library, Catalog target) {
+  List<Problem> check(TableEntry entry) {
+    Sink sink = entry.sink();
+    HBaseOptions options = entry.hbase();
+    if (sink == null || options == null) {
+      return List.of();
+    }
+    try {
+      library.require(options);
+      if (target.table(entry.to()).isEmpty()) {
+        checkUnused(entry, sink.name(), options);
+      }
+      return List.of();
+    } catch (Refusal e) {
+      return e.problems().stream()
+          .map(problem -> new Problem(entry.lineOf("to"), problem.cause(), problem.remedy()))
+          .toList();
+    }
+  }
+
+  private void checkUnused(TableEntry entry, String table, HBaseOptions options) {
+    try (HBaseClient hbase = library.connect(options)) {
+      for (String name : List.of(table, Counters.tableOf(table))) {
+        if (!hbase.keysAfter(name, null, 1).isEmpty() && !entry.adopt()) {
+          throw new Refusal(
+              "The HBase table %s already holds rows in the family %s."
+                  .formatted(name, options.family()),
+              "Choose another table or family, or set adopt: true to let Sluice overwrite and delete them.");
+        }
+      }
+    }
+  }
+}

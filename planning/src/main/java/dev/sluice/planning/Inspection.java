@@ -1,0 +1,53 @@
+package dev.sluice.planning;
+
+import dev.sluice.core.hbase.HBaseLibrary;
+import dev.sluice.core.pipeline.Origin;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Problem;
+import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.database.Catalog;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Everything that the servers have against a pipeline. Making one writes nothing.
+ *
+ * @param refusals problems that keep it from starting
+ * @param stops problems of tables that ran under the same rules before; each stops only its table
+ * @param proposals the plans of the other tables
+ */
+public record Inspection(List<Problem> refusals, List<Problem> stops, List<Proposal> proposals) {
+  public static Inspection of(Pipeline pipeline, Servers servers) {
+    List<Problem> refusals = new ArrayList<>(ServerChecks.run(pipeline, servers));
+    List<Problem> stops = new ArrayList<>();
+    List<Proposal> proposals = new ArrayList<>();
+    Planner planner = new Planner(pipeline, servers.source(), servers.store());
+    HBaseChecks hbase =
+        new HBaseChecks(HBaseLibrary.INSTALLED, new Catalog(servers.store().session()));
+    for (TableEntry entry : pipeline.tables()) {
+      List<Problem> blame =
+          planner
+                  .previous(entry)
+                  .filter(
+                      plan ->
+                          (entry.origin() instanceof Origin.Shards
+                                  || plan.source().name().equals(entry.from()))
+                              && plan.rules().equals(entry.rules())
+                              && Objects.equals(plan.sink(), entry.sink()))
+                  .isPresent()
+              ? stops
+              : refusals;
+      try {
+        proposals.add(planner.propose(entry));
+      } catch (Refusal e) {
+        blame.addAll(e.problems());
+      }
+      new Ownership(pipeline.name(), servers.store()).check(entry).ifPresent(refusals::add);
+      refusals.addAll(hbase.check(entry));
+    }
+    // Shards have the same problems with their rules and their target.
+    return new Inspection(refusals.stream().distinct().toList(), stops, proposals);
+  }
+}

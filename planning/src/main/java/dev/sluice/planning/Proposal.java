@@ -1,0 +1,17 @@
+package dev.sluice.planning;
+
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.schema.TableSchema;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A plan, and what stands between it and the target as it is.
+ *
+ * @param plan the plan, for the target as the statements will leave it
+ * @param statements the DDL that the target needs first
+ * @param present the target as it is, unless it is missing
+ * @param previous the plan that the target was last shaped for
+ */
+public record Proposal(
+    Plan plan, List<String> statements, @Nullable TableSchema present, @Nullable Plan previous) {}

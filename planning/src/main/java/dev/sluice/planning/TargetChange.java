@@ -1,0 +1,12 @@
+package dev.sluice.planning;
+
+import dev.sluice.core.schema.TableSchema;
+import java.util.List;
+
+/**
+ * What a target needs before a draft can be written to it.
+ *
+ * @param statements the DDL, or none
+ * @param result the table as it will be afterwards, as far as a plan depends on it
+ */
+record TargetChange(List<String> statements, TableSchema result) {}
