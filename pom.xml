@@ -19,6 +19,7 @@
     <module>database</module>
     <module>rules</module>
     <module>planning</module>
+    <module>proof</module>
   </modules>
 
   <properties>

@@ -1,0 +1,158 @@
+package dev.sluice.proof;
+
+import dev.sluice.core.lane.Outcome;
+import dev.sluice.core.pipeline.RuleSet;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.schema.TableSchema;
+import dev.sluice.core.value.Key;
+import dev.sluice.core.value.Values;
+import dev.sluice.database.TableReader;
+import dev.sluice.planning.Proposal;
+import dev.sluice.planning.Servers;
+import dev.sluice.planning.cleaning.Cleaner;
+import dev.sluice.rules.Expression;
+import dev.sluice.rules.RuleFailure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why one row is missing, or is as it is. A row with no columns is one that does not exist.
+ *
+ * @param target the target table
+ * @param key the row's key
+ * @param source the source's row
+ * @param rules each rule's verdict
+ * @param expected the row that the rules give
+ * @param actual the target's row
+ * @param reject the row's entry among the rejects, or nothing
+ * @param conclusion all of it in a sentence
+ */
+public record Explanation(
+    String target,
+    String key,
+    Map<String, String> source,
+    List<RuleVerdict> rules,
+    Map<String, String> expected,
+    Map<String, String> actual,
+    String reject,
+    String conclusion) {
+  /**
+   * One rule on one row.
+   *
+   * @param section {@code keep} or {@code set}
+   * @param name the rule's name
+   * @param expression its text
+   * @param saw the values that it read
+   * @param result its value, or why it has none
+   */
+  public record RuleVerdict(
+      String section, String name, String expression, Map<String, String> saw, String result) {}
+
+  public static Explanation of(Proposal proposal, List<String> typedKey, Servers servers) {
+    Plan plan = proposal.plan();
+    Key typed = TypedKey.parse(typedKey, plan.keyColumns());
+    @Nullable Object[] row = only(TableReader.ofSource(servers.source(), plan), typed);
+    TableSchema present = proposal.present();
+    @Nullable Object[] actual =
+        present == null
+            ? null
+            : only(TableReader.ofTarget(servers.store().session(), plan, present), typed);
+    Cleaner cleaner = new Cleaner(plan);
+    Outcome outcome = row == null ? new Outcome.Deleted(typed) : cleaner.clean(row);
+    Difference difference = Difference.between(outcome, actual, plan.storedColumns());
+    Finding finding =
+        difference == null
+            ? null
+            : Finding.of(Refusals.mark(List.of(difference), plan, servers.store()).get(0), plan);
+    return new Explanation(
+        plan.name(),
+        outcome.key().show(plan.keyColumns()),
+        row == null ? Map.of() : ShownRows.source(plan, row),
+        row == null ? List.of() : verdicts(cleaner, row, outcome instanceof Outcome.Kept),
+        outcome instanceof Outcome.Kept kept ? ShownRows.target(plan, kept.row()) : Map.of(),
+        actual == null ? Map.of() : ShownRows.target(plan, actual),
+        finding != null && finding.kind() == Difference.Kind.REFUSED
+            ? String.join(", ", finding.columns()) + ": " + finding.reason()
+            : "",
+        conclusion(outcome, finding));
+  }
+
+  private static @Nullable Object @Nullable [] only(TableReader table, Key key) {
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    table.lookUp(List.of(key), rows::add);
+    return rows.isEmpty() ? null : rows.get(0);
+  }
+
+  /** What a rule makes of an omitted column is shown only where the target is to hold it too. */
+  private static List<RuleVerdict> verdicts(Cleaner cleaner, @Nullable Object[] row, boolean kept) {
+    Plan plan = cleaner.plan();
+    List<RuleVerdict> verdicts = new ArrayList<>();
+    for (int i = 0; i < cleaner.keepRules().size(); i++) {
+      Expression rule = cleaner.keepRules().get(i).expression();
+      verdicts.add(
+          verdict(
+              "keep",
+              plan.rules().keep().get(i),
+              rule,
+              plan,
+              row,
+              () -> String.valueOf(rule.test(row)).toUpperCase(Locale.ROOT)));
+    }
+    for (int i = 0; i < cleaner.setRules().size(); i++) {
+      Expression rule = cleaner.setRules().get(i).expression();
+      verdicts.add(
+          verdict(
+              "set",
+              plan.rules().set().get(i),
+              rule,
+              plan,
+              row,
+              () ->
+                  !kept && ShownRows.readsOmitted(plan, rule)
+                      ? ShownRows.OMITTED
+                      : Values.show(rule.evaluate(row), rule.type())));
+    }
+    return verdicts;
+  }
+
+  private static RuleVerdict verdict(
+      String section,
+      RuleSet.Rule written,
+      Expression rule,
+      Plan plan,
+      @Nullable Object[] row,
+      Supplier<String> evaluation) {
+    Map<String, String> saw = ShownRows.source(plan, row);
+    saw.keySet().retainAll(ShownRows.columnsRead(plan, rule));
+    String result;
+    try {
+      result = evaluation.get();
+    } catch (RuleFailure e) {
+      result = "fails: " + e.getMessage();
+    }
+    return new RuleVerdict(section, written.name(), written.expression(), saw, result);
+  }
+
+  private static String conclusion(Outcome outcome, @Nullable Finding finding) {
+    if (finding == null) {
+      return outcome instanceof Outcome.Dropped dropped
+          ? "The row is not in the target because the rule " + dropped.rule() + " drops it."
+          : outcome instanceof Outcome.Kept
+              ? "The target's row is right."
+              : "The source has no such row, and neither has the target.";
+    }
+    String remedy = " Unless a change is in flight, verify --repair mends it.";
+    return switch (finding.kind()) {
+      case REFUSED ->
+          "The row is not in the target because it is refused. It arrives once the row or the target is mended.";
+      case MISSING -> "The row is missing from the target." + remedy;
+      case EXTRA -> "The row should not be in the target." + remedy;
+      case DIFFERENT ->
+          "The target's row differs in " + String.join(", ", finding.columns()) + "." + remedy;
+    };
+  }
+}

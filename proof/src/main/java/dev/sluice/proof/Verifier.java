@@ -1,0 +1,129 @@
+package dev.sluice.proof;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
+import dev.sluice.core.hbase.HBaseOptions;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.report.TableReport;
+import dev.sluice.planning.Planner;
+import dev.sluice.planning.Proposal;
+import dev.sluice.planning.Servers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Verifies a pipeline's tables, with the bridge's help if one is running. */
+public final class Verifier {
+  private final String pipeline;
+  private final Servers servers;
+  private final Planner planner;
+  private final BridgeLine bridge;
+  private final boolean repair;
+  private final Throttle throttle;
+
+  public Verifier(Pipeline pipeline, Servers servers, boolean repair, Throttle throttle) {
+    this.pipeline = pipeline.name();
+    this.servers = servers;
+    this.planner = new Planner(pipeline, servers.source(), servers.store());
+    this.bridge = new BridgeLine(pipeline.name(), servers.store());
+    this.repair = repair;
+    this.throttle = throttle;
+  }
+
+  /**
+   * A table that is found right is recorded as proved.
+   *
+   * @param limit the most keys of each kind that the report names
+   */
+  public VerifyReport report(TableEntry entry, Consumer<String> progress, int limit)
+      throws InterruptedException {
+    List<Finding> findings = new ArrayList<>();
+    Multiset<Difference.Kind> seen = EnumMultiset.create(Difference.Kind.class);
+    Verdict verdict =
+        verify(
+            entry,
+            progress,
+            finding -> {
+              if (seen.add(finding.kind(), 1) < limit) {
+                findings.add(finding);
+              }
+            });
+    return VerifyReport.of(verdict, findings);
+  }
+
+  private Verdict verify(TableEntry entry, Consumer<String> progress, Consumer<Finding> found)
+      throws InterruptedException {
+    Optional<TableReport> table;
+    Proposal proposal;
+    try {
+      Optional<String> incomparable = planner.whyIncomparable(entry);
+      if (incomparable.isPresent()) {
+        return new Verdict(entry.name(), 0, Map.of(), 0, "", incomparable.get(), false);
+      }
+      table = bridge.running() ? bridge.awaitCalm(entry.name(), progress) : Optional.empty();
+      proposal = planner.propose(entry);
+    } catch (BridgeLine.Unanswered | Refusal e) {
+      return new Verdict(entry.name(), 0, Map.of(), 0, String.valueOf(e.getMessage()), "", true);
+    }
+    Plan previous = proposal.previous();
+    String alone = whyAlone(table, proposal);
+    HBaseOptions hbase = entry.hbase();
+    boolean readsHBase =
+        hbase != null
+            && previous != null
+            && previous.target().name().equals(entry.to())
+            && proposal.present() != null;
+    String mirrored =
+        entry.sink() == null || readsHBase
+            ? ""
+            : " This compares what was sent to " + entry.sink() + ", not what it holds.";
+    Verdict verdict =
+        new Verification(
+                proposal, servers, alone.isEmpty() ? bridge : null, repair, progress, found)
+            .run(
+                entry,
+                throttle,
+                (repair && !alone.isEmpty()
+                        ? alone + " Nothing was changed: a repair goes through the running bridge."
+                        : alone)
+                    + mirrored);
+    if (readsHBase && verdict.undecided().isEmpty()) {
+      ParcelClock clock = new ParcelClock(servers.store(), pipeline, entry.to().table());
+      verdict =
+          new HBaseVerification(
+                  servers.store().session(), clock, repair && alone.isEmpty(), progress, found)
+              .run(verdict, requireNonNull(previous), requireNonNull(hbase));
+    }
+    if (verdict.right() && previous != null && previous.id().equals(proposal.plan().id())) {
+      servers.store().targets().markProved(verdict.target());
+    }
+    return verdict;
+  }
+
+  /** Why the bridge cannot be asked about this table, or nothing. */
+  private static String whyAlone(Optional<TableReport> table, Proposal proposal) {
+    Plan running = proposal.previous();
+    if (table.isEmpty()) {
+      return "No bridge is running for this table, so changes made since it stopped count as differences.";
+    }
+    if (table.get().state() == TableReport.State.STOPPED) {
+      return "The table is stopped: " + table.get().detail();
+    }
+    if (table.get().state() == TableReport.State.PAUSED) {
+      return "The table is paused, so changes made since then count as differences.";
+    }
+    return running != null
+            && running.rules().equals(proposal.plan().rules())
+            && Objects.equals(running.sink(), proposal.plan().sink())
+        ? ""
+        : "The bridge runs other rules than this file's. Restart it to apply these.";
+  }
+}
