@@ -20,6 +20,7 @@
     <module>rules</module>
     <module>planning</module>
     <module>proof</module>
+    <module>web</module>
   </modules>
 
   <properties>

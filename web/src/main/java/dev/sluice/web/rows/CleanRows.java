@@ -1,0 +1,47 @@
+package dev.sluice.web.rows;
+
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.web.api.Answers;
+import dev.sluice.web.api.ApiError;
+import dev.sluice.web.api.Databases;
+import dev.sluice.web.api.Query;
+import dev.sluice.web.api.Tables;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import java.util.List;
+
+/** The routes that read a clean table. */
+public record CleanRows(Databases databases, Tables tables) {
+
+  public void list(Context context) throws InterruptedException {
+    TableEntry entry = tables.of(context);
+    Query query = new Query(context, "limit", "after", "key");
+    int limit = query.limit();
+    List<String> key = query.all("key");
+    CleanTable.Page page =
+        databases.onTarget(
+            store -> {
+              CleanTable table = CleanTable.open(entry, store);
+              return key.isEmpty()
+                  ? table.page(query.first("after").orElse(null), limit)
+                  : table.lookUp(key);
+            });
+    if (page.next() != null) {
+      Answers.nextPage(context, limit, page.next());
+    }
+    Answers.json(context, page.rows());
+  }
+
+  public void one(Context context) throws InterruptedException {
+    TableEntry entry = tables.of(context);
+    List<String> key = List.of(context.pathParam("key"));
+    CleanTable.Page page = databases.onTarget(store -> CleanTable.open(entry, store).lookUp(key));
+    if (page.rows().isEmpty()) {
+      throw new ApiError(
+          HttpStatus.NOT_FOUND,
+          entry.name() + " has no row with this key.",
+          "/api/tables/" + entry.name() + "/explain?key=KEY says why.");
+    }
+    Answers.json(context, page.rows().get(0));
+  }
+}

@@ -1,0 +1,96 @@
+package dev.sluice.web.rows;
+
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.TableSchema;
+import dev.sluice.core.value.Key;
+import dev.sluice.core.value.Values;
+import dev.sluice.database.Catalog;
+import dev.sluice.database.TableReader;
+import dev.sluice.database.store.Store;
+import dev.sluice.proof.TypedKey;
+import dev.sluice.web.api.ApiError;
+import io.javalin.http.HttpStatus;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the columns that Sluice writes in a target, less the omitted ones. */
+final class CleanTable {
+  private static final long PAGE_BYTES = 4 << 20;
+
+  /** Rows in key order, and the cursor of the page after them, if there is one. */
+  record Page(List<Map<String, @Nullable Object>> rows, @Nullable String next) {}
+
+  private final TableEntry entry;
+  private final Plan plan;
+  private final List<Column> columns;
+  private final List<Column> key;
+  private final TableReader reader;
+
+  private CleanTable(TableEntry entry, Plan plan, TableReader reader) {
+    this.entry = entry;
+    this.plan = plan;
+    this.columns = plan.storedColumns();
+    this.key = columns.subList(0, plan.keySize());
+    this.reader = reader;
+  }
+
+  static CleanTable open(TableEntry entry, Store store) {
+    Optional<Plan> plan = store.hasSchema() ? store.targets().plan(entry.name()) : Optional.empty();
+    Optional<TableSchema> present = new Catalog(store.session()).table(entry.to());
+    if (plan.isEmpty() || present.isEmpty()) {
+      throw new ApiError(
+          HttpStatus.SERVICE_UNAVAILABLE,
+          entry.name() + " has not been made yet.",
+          "Try again once /api/status shows it as copying or live.");
+    }
+    return new CleanTable(
+        entry, plan.get(), TableReader.ofTarget(store.session(), plan.get(), present.get()));
+  }
+
+  Page lookUp(List<String> typedKey) {
+    List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+    reader.lookUp(List.of(TypedKey.parse(typedKey, key)), row -> rows.add(json(row)));
+    return new Page(rows, null);
+  }
+
+  /** A page of large rows ends early. */
+  Page page(@Nullable String cursor, int limit) {
+    List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+    Key after = cursor == null ? null : Cursor.read(cursor, key);
+    long bytes = 0;
+    while (true) {
+      // One row more than is wanted tells whether another page follows.
+      reader.limitChunks(limit + 1 - rows.size());
+      TableReader.Chunk chunk = reader.chunk(after, null);
+      for (@Nullable Object[] row : chunk.rows()) {
+        if (after != null && (rows.size() == limit || bytes > PAGE_BYTES)) {
+          return new Page(rows, Cursor.write(after));
+        }
+        rows.add(json(row));
+        bytes += Values.size(row);
+        after = Key.of(row, key.size());
+      }
+      if (chunk.continueAfter() == null) {
+        return new Page(rows, null);
+      }
+    }
+  }
+
+  /** The stored plan may be older than the file, so a column that either omits is left out. */
+  private Map<String, @Nullable Object> json(@Nullable Object[] row) {
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    for (int i = 0; i < row.length; i++) {
+      String name = columns.get(i).name();
+      if (!plan.omits(name) && entry.rules().omit().stream().noneMatch(name::equalsIgnoreCase)) {
+        json.put(name, JsonValues.write(row[i], columns.get(i).type()));
+      }
+    }
+    return json;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.sluice.web.rules;
+
+import dev.sluice.core.file.RuleYaml;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Problem;
+import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.pipeline.RuleSet;
+import dev.sluice.core.pipeline.RuleSet.Rule;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.planning.Planner;
+import dev.sluice.planning.Proposal;
+import dev.sluice.planning.Servers;
+import dev.sluice.planning.cleaning.Cleaner;
+import dev.sluice.proof.ShownRows;
+import dev.sluice.proof.Trial;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rules that someone is trying in place of a table's own. They can learn nothing of a column that
+ * the file omits: it stays omitted, and only the file's own rules may read it.
+ */
+final class Draft {
+  /**
+   * A problem, and where it belongs.
+   *
+   * @param part {@code keep}, {@code set} or {@code omit}; or nothing, if it is of the whole table
+   * @param index the place in that part, from 0
+   * @param cause what is wrong
+   * @param remedy what to do about it
+   */
+  public record Fault(String part, int index, String cause, String remedy) {}
+
+  /**
+   * What a draft would do.
+   *
+   * @param problems why it cannot be tried
+   * @param yaml the draft, for the pipeline file
+   * @param statements the DDL that a start would run on the target
+   * @param trial absent where there are problems
+   */
+  public record Result(
+      List<Fault> problems, String yaml, List<String> statements, @Nullable Trial trial) {}
+
+  private record Place(String part, int index) {}
+
+  private final TableEntry running;
+  private final RuleSet rules;
+  private final List<Fault> faults = new ArrayList<>();
+
+  /** The planner blames lines. A draft has none, so each of its places stands for one. */
+  private final List<Place> placesByLine = new ArrayList<>(List.of(new Place("", 0)));
+
+  private final Map<String, Integer> lines = new HashMap<>();
+
+  Draft(TableEntry running, RuleSet rules) {
+    this.running = running;
+    this.rules = rules;
+    place("keep", rules.keep().stream().map(Rule::name).toList());
+    place("set", rules.set().stream().map(Rule::name).toList());
+    place("omit", rules.omit());
+  }
+
+  Result tryOn(Pipeline pipeline, Servers servers) {
+    String yaml = RuleYaml.of(rules);
+    try {
+      if (faults.isEmpty()) {
+        Proposal proposal =
+            new Planner(pipeline, servers.source(), servers.store()).proposeComparable(entry());
+        Cleaner cleaner = new Cleaner(proposal.plan());
+        checkReads("keep", rules.keep(), running.rules().keep(), cleaner.keepRules(), cleaner);
+        checkReads("set", rules.set(), running.rules().set(), cleaner.setRules(), cleaner);
+        if (faults.isEmpty()) {
+          return new Result(
+              List.of(), yaml, proposal.statements(), Trial.of(cleaner, servers.source()));
+        }
+      }
+    } catch (Refusal e) {
+      for (Problem problem : e.problems()) {
+        Place place = placesByLine.get(problem.line());
+        faults.add(new Fault(place.part, place.index, problem.cause(), problem.remedy()));
+      }
+    }
+    return new Result(faults, yaml, List.of(), null);
+  }
+
+  private void place(String part, List<String> names) {
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.get(i);
+      if (name.isEmpty()) {
+        faults.add(new Fault(part, i, "It has no name.", "Give it one."));
+      } else if (!seen.add(name)) {
+        faults.add(new Fault(part, i, name + " is given twice.", "Keep one of the two."));
+      }
+      lines.put(part + "." + name, placesByLine.size());
+      placesByLine.add(new Place(part, i));
+    }
+  }
+
+  private TableEntry entry() {
+    List<String> omit =
+        Stream.concat(
+                running.rules().omit().stream(),
+                rules.omit().stream().filter(name -> !isSecret(name)))
+            .toList();
+    return running.withRules(new RuleSet(rules.keep(), rules.set(), omit), lines);
+  }
+
+  private void checkReads(
+      String part,
+      List<Rule> drafted,
+      List<Rule> own,
+      List<Cleaner.Rule> compiled,
+      Cleaner cleaner) {
+    for (int i = 0; i < drafted.size(); i++) {
+      List<String> secrets =
+          ShownRows.columnsRead(cleaner.plan(), compiled.get(i).expression()).stream()
+              .filter(this::isSecret)
+              .toList();
+      if (!secrets.isEmpty() && !own.contains(drafted.get(i))) {
+        faults.add(
+            new Fault(
+                part,
+                i,
+                "It reads "
+                    + secrets.get(0)
+                    + ", which the pipeline file omits, so it cannot be tried here.",
+                "Put it in the file, and run sluice preview."));
+      }
+    }
+  }
+
+  private boolean isSecret(String column) {
+    return running.rules().omit().stream().anyMatch(column::equalsIgnoreCase);
+  }
+}

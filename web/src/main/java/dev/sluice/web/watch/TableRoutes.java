@@ -1,0 +1,58 @@
+package dev.sluice.web.watch;
+
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.database.store.Rejects;
+import dev.sluice.planning.Planner;
+import dev.sluice.proof.Explanation;
+import dev.sluice.proof.Pausing;
+import dev.sluice.proof.ShownReject;
+import dev.sluice.web.api.Answers;
+import dev.sluice.web.api.ApiError;
+import dev.sluice.web.api.Databases;
+import dev.sluice.web.api.Query;
+import dev.sluice.web.api.Tables;
+import io.javalin.http.Context;
+import java.util.List;
+
+/** The routes that do for one table what a command of the same name does. */
+public record TableRoutes(Databases databases, Tables tables) {
+
+  public void rejects(Context context) throws InterruptedException {
+    String target = tables.of(context).name();
+    Query query = new Query(context, "limit", "after");
+    int limit = query.limit();
+    String after = query.first("after").orElse("");
+    List<Rejects.Row> found =
+        databases.onTarget(
+            store -> store.hasSchema() ? store.rejects().page(target, after, false) : List.of());
+    if (found.size() > limit || found.size() == Rejects.PAGE) {
+      Answers.nextPage(context, limit, found.get(limit - 1).id());
+    }
+    Answers.json(
+        context, found.stream().limit(limit).map(row -> ShownReject.of(target, row)).toList());
+  }
+
+  public void explain(Context context) throws InterruptedException {
+    TableEntry entry = tables.of(context);
+    List<String> key = new Query(context, "key").all("key");
+    if (key.isEmpty()) {
+      throw ApiError.badRequest("No key is given.", "Add one, as in ?key=3.");
+    }
+    Answers.json(
+        context,
+        databases.onBoth(
+            servers ->
+                Explanation.of(
+                    new Planner(databases.pipeline(), servers.source(), servers.store())
+                        .proposeComparable(entry),
+                    key,
+                    servers)));
+  }
+
+  public void setPaused(Context context, boolean paused) throws InterruptedException {
+    TableEntry entry = tables.of(context);
+    Answers.json(
+        context,
+        databases.onTarget(store -> Pausing.set(databases.pipeline(), entry, paused, store)));
+  }
+}

@@ -1,0 +1,59 @@
+// Asks for the status each second while the page is visible, and hands it to each part.
+
+import { call, takeTokenFromLink } from './api.js';
+import { setText, show } from './dom.js';
+import { sum } from './format.js';
+import { createOverview } from './overview.js';
+import { createSignIn } from './sign-in.js';
+import { createTable, createUndeployed } from './table.js';
+
+const POLL_MS = 1_000;
+
+const main = document.querySelector('main');
+const overview = createOverview();
+let cards = new Map();
+let shownTables = null;
+
+/** Shards and streams come and go, and a restart may bring other rules. */
+async function loadTables() {
+  const tables = await call('GET', 'tables');
+  if (JSON.stringify(tables) !== shownTables) {
+    shownTables = JSON.stringify(tables);
+    cards = new Map(tables.filter((table) => table.deployed).map((table) => [table.target, createTable(table)]));
+    show(main, overview.node, [...cards.values()].map((card) => card.node),
+      tables.filter((table) => !table.deployed).map(createUndeployed));
+  }
+}
+
+async function refresh() {
+  await loadTables();
+  const status = await call('GET', 'status');
+  const rates = [...cards].map(([target, card]) => card.update(status.tables.find((table) => table.target === target)));
+  setText(document.getElementById('pipeline'), status.pipeline);
+  const wrong = status.tables.filter((table) => cards.get(table.target)?.foundWrong());
+  overview.update(status, wrong, rates.includes(null) ? null : sum(rates));
+}
+
+async function poll() {
+  try {
+    if (!document.hidden) {
+      await refresh();
+    }
+  } catch (error) {
+    if (error.status === 401) {
+      shownTables = null;
+      show(main, createSignIn(error, poll));
+      return;
+    }
+    if (shownTables === null) {
+      show(main, overview.node);
+    }
+    overview.lose(error);
+    cards.forEach((card) => card.update(undefined));
+  }
+  setTimeout(poll, POLL_MS);
+}
+
+addEventListener('hashchange', () => takeTokenFromLink() && location.reload());
+takeTokenFromLink();
+poll();

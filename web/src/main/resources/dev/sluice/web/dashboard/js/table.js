@@ -1,0 +1,116 @@
+// One table's card: its state, its flow, its actions and its panels.
+
+import { call, pathOf } from './api.js';
+import { button, el, failure, setText, show } from './dom.js';
+import { createEditor } from './editor.js';
+import { createExplain } from './explain.js';
+import { createFlow } from './flow.js';
+import { ago } from './format.js';
+import { createRejects, createRows } from './lists.js';
+import { createProgress } from './progress.js';
+import { createVerify } from './verify.js';
+
+const TONES = { live: 'good', copying: 'busy', reconciling: 'busy', settling: 'busy', paused: 'warn' };
+const WORK = { copying: 'Copying', reconciling: 'Reconciling', settling: 'Reading up to the present schema' };
+
+function createPanels(panels) {
+  const body = el('div.panel', { hidden: '' });
+  const toggles = new Map(Object.keys(panels).map((name) =>
+    [name, button(name, () => open(name === current ? null : name), { 'aria-expanded': false })]));
+  let current = null;
+
+  function open(name, argument) {
+    current = name;
+    toggles.forEach((toggle, its) => toggle.setAttribute('aria-expanded', its === name));
+    body.hidden = name === null;
+    show(body, panels[name]?.node);
+    panels[name]?.open(argument);
+  }
+
+  return { open, node: el('div', {}, el('div.tabs', {}, [...toggles.values()]), body) };
+}
+
+function title({ stream, target }) {
+  return stream ? `${stream}: ${target}` : target;
+}
+
+export function createUndeployed(table) {
+  return el('section.table.card', { 'aria-label': table.target },
+    el('div.stack.summary', {},
+      el('header', {}, el('h2.mono', {}, title(table)), el('span.pill.state', {}, 'undeployed')),
+      el('p.muted', {}, 'It is in the file, and does not run. ', el('code', {}, `sluice stream deploy FILE ${table.stream}`), ' starts it.')));
+}
+
+export function createTable(table) {
+  const explainButton = (key) =>
+    button('Explain', () => panels.open('Explain', key), { class: 'quiet', 'aria-label': `Explain ${key}` });
+  const state = el('span.pill.state', {}, 'not running');
+  const proved = el('span.proved.muted');
+  const stopReason = el('p.notice.bad', { hidden: '' });
+  const refusal = el('div');
+  const work = createProgress('Progress of the table');
+  const flow = createFlow(table);
+  const verify = createVerify(table, explainButton);
+  const pauser = button('Pause', togglePause);
+  const panels = createPanels({
+    Rows: createRows(table),
+    Rejects: createRejects(table, explainButton),
+    Explain: createExplain(table),
+    'Edit rules': createEditor(table),
+  });
+  let provedAt = null;
+  let paused = false;
+  let wantsPaused = null;
+
+  function labelPauser() {
+    if (wantsPaused === paused) {
+      wantsPaused = null;
+    }
+    const settled = paused ? 'Resume' : 'Pause';
+    setText(pauser, wantsPaused === null ? settled : `${settled.slice(0, -1)}ing…`);
+  }
+
+  async function togglePause() {
+    try {
+      wantsPaused = (await call('POST', pathOf(table, paused ? 'resume' : 'pause'))).paused;
+      show(refusal);
+      labelPauser();
+    } catch (error) {
+      show(refusal, failure(error));
+    }
+  }
+
+  return {
+    node: el('section.table.card', { 'aria-label': table.target },
+      el('div.stack.summary', {},
+        el('header', {}, el('h2.mono', {}, title(table)), state, proved, el('div.buttons', {}, pauser, verify.control)),
+        stopReason, refusal, work.node, flow.node, verify.node),
+      panels.node),
+    foundWrong: verify.foundWrong,
+
+    /** Takes the table's status, if there is one, and returns its changes a second. */
+    update(status) {
+      setText(state, status?.state ?? 'unknown');
+      state.dataset.tone = TONES[status?.state] ?? 'bad';
+      if (!status) {
+        return null;
+      }
+      if (status.provedAt && status.provedAt !== provedAt) {
+        verify.acquit();
+      }
+      provedAt = status.provedAt;
+      paused = status.state === 'paused';
+      labelPauser();
+      setText(proved, status.provedAt ? `proved right ${ago(status.provedAt)}` : 'not proved right yet');
+      proved.title = status.provedAt ?? '';
+      stopReason.hidden = status.state !== 'stopped';
+      setText(stopReason, stopReason.hidden ? '' : status.detail);
+      if (WORK[status.state]) {
+        work.show(WORK[status.state], status.detail);
+      } else {
+        work.hide();
+      }
+      return flow.update(status);
+    },
+  };
+}

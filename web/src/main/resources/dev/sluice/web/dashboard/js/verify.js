@@ -1,0 +1,94 @@
+// Verify and repair: starts a run, follows it, and shows what it found.
+
+import { call, pathOf } from './api.js';
+import { button, el, failure, grid, show } from './dom.js';
+import { count, plural } from './format.js';
+import { createProgress } from './progress.js';
+
+const POLL_MS = 400;
+
+function headline(report) {
+  if (!report.decided) {
+    return ['warn', 'Not proved.'];
+  }
+  if (!report.right) {
+    return ['bad', 'Wrong.'];
+  }
+  return ['good', report.repaired > 0 ? 'Right after repair.' : 'Right.'];
+}
+
+function summary(report) {
+  const found = ['missing', 'extra', 'different', 'refused', 'repaired']
+    .filter((kind) => report[kind] > 0)
+    .map((kind) => `${count(report[kind])} ${kind}`);
+  return !report.comparable ? report.note : `${plural(report.rows, 'source row')} compared: ${found.join(', ') || 'no difference'}. ${report.note}`;
+}
+
+export function createVerify(table, explainButton) {
+  const path = pathOf(table, 'verify');
+  const progress = createProgress('Progress of verify');
+  const outcome = el('div.outcome', { role: 'status' });
+  const control = button('Verify', () => (running ? follow('DELETE') : follow('POST')), { class: 'primary' });
+  let running = false;
+  let wrong = false;
+  let timer;
+
+  function repair() {
+    control.focus();
+    follow('POST', '?repair=true');
+  }
+
+  function present(report) {
+    const [tone, title] = headline(report);
+    return [
+      el(`div.notice.${tone}`, {},
+        el('span', {}, el('strong', {}, title), ' ', summary(report)),
+        report.decided && !report.right && button('Repair', repair, { class: 'primary' })),
+      report.findings.length > 0 && grid('Keys that differed', ['Key', 'Found', 'Columns', 'Reason', 'Why'],
+        report.findings.map((finding) =>
+          [finding.key, finding.kind.toLowerCase(), finding.columns.join(', '), finding.reason, explainButton(finding.key)])),
+    ];
+  }
+
+  async function follow(method, query = '') {
+    try {
+      const run = await call(method, path + query);
+      running = run.state === 'running';
+      wrong = run.report?.decided ? !run.report.right : wrong;
+      show(outcome,
+        run.state === 'done' && present(run.report),
+        run.state === 'failed' && failure({ message: run.detail }));
+      clearTimeout(timer);
+      if (running) {
+        progress.show(run.repair ? 'Repairing' : 'Verifying', run.detail);
+        timer = setTimeout(follow, POLL_MS, 'GET');
+      }
+    } catch (error) {
+      if (error.status === 409) {
+        return follow('GET');
+      }
+      running = false;
+      show(outcome, failure(error));
+    }
+    control.textContent = running ? 'Cancel' : 'Verify';
+    if (!running) {
+      progress.hide();
+    }
+  }
+
+  // A run that is still going was started before this page was loaded. An ended one is old news.
+  call('GET', path).then((run) => run.state === 'running' && follow('GET'), () => {});
+  return {
+    control,
+    node: el('div.stack', {}, progress.node, outcome),
+    foundWrong: () => wrong,
+
+    /** The table has been proved right since, so a finding against it no longer holds. */
+    acquit() {
+      if (wrong && !running) {
+        show(outcome);
+      }
+      wrong = false;
+    },
+  };
+}
