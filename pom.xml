@@ -21,6 +21,8 @@
     <module>planning</module>
     <module>proof</module>
     <module>web</module>
+    <module>lanes</module>
+    <module>targets</module>
   </modules>
 
   <properties>
