@@ -23,6 +23,7 @@
     <module>web</module>
     <module>lanes</module>
     <module>targets</module>
+    <module>binlog</module>
   </modules>
 
   <properties>

@@ -1,0 +1,25 @@
+package dev.sluice.binlog;
+
+import dev.sluice.core.position.BinlogPosition;
+import dev.sluice.core.position.ResumePoint;
+import dev.sluice.core.schema.TableName;
+import java.util.Map;
+
+/** What a feed reports. Each {@code at} is the end of the binlog event that made it take effect. */
+public sealed interface BinlogEvent {
+  /** Everything up to here was reported. The time is the last event's, by the source's clock. */
+  record Boundary(ResumePoint point, long epochMillis) implements BinlogEvent {}
+
+  /** Rows of a watched table were inserted, updated or deleted. */
+  record Rows(TableName table, RowImages images, BinlogPosition at) implements BinlogEvent {}
+
+  /** A watched table's columns, and so its rows too, may have changed. */
+  record ColumnsInDoubt(TableName table, Map<String, String> renamedColumns, BinlogPosition at)
+      implements BinlogEvent {}
+
+  /** A watched table's rows may differ from what its row events say. */
+  record RowsInDoubt(TableName table, BinlogPosition at) implements BinlogEvent {}
+
+  /** An XA transaction committed, whose rows follow. Its id is as the binlog spells it. */
+  record XaCommitted(String xid, BinlogPosition at) implements BinlogEvent {}
+}

@@ -1,0 +1,95 @@
+package dev.sluice.binlog.statement;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.core.schema.TableName;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The default database is {@code raw}, and {@code raw.t} is watched. */
+final class StatementsTest {
+  private static final TableName T = new TableName("raw", "t");
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "alter table T nowait drop column if exists c",
+        "ALTER TABLE `RAW` . `t` ADD c INT -- begin",
+        "ALTER TABLE raw/* why */.t FORCE",
+        "ALTER TABLE .t FORCE",
+        "ALTER TABLE [raw].[t] FORCE",
+        "/* gh-ost */ # note\n RENAME TABLE a TO b, clean.x TO raw.t",
+        "/*!50100ALTER TABLE raw*/.t FORCE",
+        "/*M!100100 TRUNCATE t */",
+        "ALTER TABLE a COMMENT 'it''s \\' \0', RENAME TO t",
+        "ALTER TABLE a ALTER c SET DEFAULT (1--1), RENAME TO t",
+        "ALTER TABLE a EXCHANGE PARTITION p WITH TABLE t",
+        "SET STATEMENT max_statement_time = 5 FOR DROP TABLE a,t",
+        "CREATE UNIQUE INDEX i ON t(c)",
+        "REPAIR TABLE t",
+        "DROP SCHEMA IF EXISTS `raw`",
+        "CREATE OR REPLACE DATABASE raw",
+        "ALTER SOMETHING NEW"
+      })
+  void doubtsTheColumns(String sql) {
+    assertThat(classify(sql)).isEqualTo(new Statement(Statement.Kind.DDL, "", Set.of(T)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ALTER TABLE clean.t ADD c INT",
+        "ALTER TABLE `clean`.`t` COMMENT 'raw.t' /* t */ -- t",
+        "ALTER TABLE t.a COMMENT \"t\"",
+        "DROP TABLE `raw.t`, `t``t`, tt",
+        "DROP DATABASE clean",
+        "CREATE DATABASE IF NOT EXISTS raw",
+        "CREATE DEFINER=`a`@`b` TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET @a = 1",
+        "GRANT SELECT ON raw.t TO a",
+        "SET PASSWORD FOR a = 'b'",
+        "ANALYZE TABLE t",
+        "# only a comment",
+        "ALTER TABLE a COMMENT 'never closed\\"
+      })
+  void doubtsNothing(String sql) {
+    assertThat(classify(sql).named()).isEmpty();
+    assertThat(classify(sql).kind()).isIn(Statement.Kind.DDL, Statement.Kind.HARMLESS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "/* commit */ UPDATE a SET b = 1",
+        "WITH c AS (SELECT 1) DELETE FROM a",
+        "(SELECT f())",
+        "ANALYZE DELETE FROM a",
+        "CREATE TABLE a SELECT f()",
+        "SET STATEMENT sql_mode = 'for' FOR INSERT INTO a VALUES (1)",
+        "MERGE INTO a"
+      })
+  void mayWriteAnything(String sql) {
+    assertThat(classify(sql).kind()).isEqualTo(Statement.Kind.WRITE);
+  }
+
+  @Test
+  void renamedColumnsAreFound() {
+    assertThat(
+            classify(
+                    "ALTER TABLE raw.t CHANGE a `b c` INT COMMENT 'CHANGE x y', RENAME COLUMN IF EXISTS d TO e, RENAME INDEX f TO g")
+                .renamedColumns())
+        .isEqualTo(Map.of("a", "b c", "d", "e"));
+  }
+
+  @Test
+  void rowsUnderANameInAnotherCaseAreWatchedOnlyWhereTheServerFoldsNames() {
+    assertThat(new WatchedTables(Set.of(T), false).find("raw", "T")).isEmpty();
+    assertThat(new WatchedTables(Set.of(T), true).find("raw", "T")).contains(T);
+  }
+
+  private static Statement classify(String sql) {
+    return Statements.classify(sql, Quoting.DEFAULT, "raw", new WatchedTables(Set.of(T), false));
+  }
+}
