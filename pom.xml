@@ -24,6 +24,7 @@
     <module>lanes</module>
     <module>targets</module>
     <module>binlog</module>
+    <module>cdc-bridge</module>
   </modules>
 
   <properties>

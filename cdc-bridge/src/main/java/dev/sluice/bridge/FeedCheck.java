@@ -1,0 +1,78 @@
+package dev.sluice.bridge;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.sluice.binlog.BinlogFeed;
+import dev.sluice.binlog.FeedException;
+import dev.sluice.core.pipeline.CanalAccess;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Problem;
+import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.position.ResumePoint;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.database.DatabaseException;
+import dev.sluice.database.source.BinlogStatus;
+import dev.sluice.planning.Servers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * What Canal has against a pipeline, found by opening its feed and closing it again.
+ *
+ * @param problems those that keep it from starting
+ * @param notes limits of this form of Canal that the user should know
+ */
+public record FeedCheck(List<Problem> problems, List<String> notes) {
+  private static final Pattern DEMANDS_TLS =
+      Pattern.compile("(?i)sslMode=(REQUIRED|VERIFY)|requireSSL=true|verifyServerCertificate=true");
+  private static final String TLS_REMEDY =
+      "Reach the source through a TLS tunnel on this machine, or name a Canal 1.1.8 server under canal.";
+  private static final String STOCK_CANAL =
+      "Unless that Canal was started by bin/startup.sh, only the audit or verify --repair can mend what it drops or misreads:"
+          + " REPLACE and LOAD DATA logged as statements, compressed transactions and DDL, rows undone beside a MyISAM write,"
+          + " a table swapped in a RENAME of several, values shifted after DDL, and a cursor lost while the bridge is connected.";
+  private static final String CANAL_TOPIC =
+      "A Canal that has stopped, or whose filter or topics leave out a table, looks like an idle source."
+          + " Only the audit, verify --repair or the next start mends a change that no message names.";
+
+  public static FeedCheck of(Pipeline pipeline, Servers servers) {
+    CanalAccess canal = pipeline.canal();
+    int line = canal == null ? pipeline.source().line() : canal.line();
+    List<Problem> problems = new ArrayList<>();
+    boolean exact = canal == null;
+    if (canal == null && DEMANDS_TLS.matcher(pipeline.source().url().value()).find()) {
+      problems.add(
+          new Problem(
+              line,
+              "The source's url demands TLS, and the embedded Canal reads the binlog without it.",
+              TLS_REMEDY));
+    } else if (!(canal instanceof CanalAccess.Server)
+        || !servers.store().bridges().running(pipeline.name())) {
+      // A Canal server has one client at a time, so a running bridge is left in peace.
+      Set<TableName> tables = pipeline.tables().stream().map(TableEntry::from).collect(toSet());
+      try (BinlogFeed feed =
+          PipelineFeed.open(
+              pipeline,
+              new ResumePoint(BinlogStatus.read(servers.source()).end(), ""),
+              tables,
+              fault -> {})) {
+        exact = feed.exact();
+      } catch (FeedException e) {
+        problems.add(new Problem(line, String.valueOf(e.getMessage()), ""));
+      } catch (Refusal | DatabaseException e) {
+        // There is no binlog end to start from, which the inspection of the servers reports.
+      }
+    }
+    if (canal instanceof CanalAccess.Topics) {
+      return new FeedCheck(problems, List.of(CANAL_TOPIC));
+    }
+    return new FeedCheck(
+        problems,
+        exact
+            ? List.of("The binlog is read without TLS. If it must be encrypted: " + TLS_REMEDY)
+            : List.of(STOCK_CANAL));
+  }
+}

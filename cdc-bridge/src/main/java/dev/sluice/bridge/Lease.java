@@ -1,0 +1,100 @@
+package dev.sluice.bridge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.bridge.work.Health;
+import dev.sluice.core.format.StoredJson;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.report.BridgeReport;
+import dev.sluice.core.report.TableReport;
+import dev.sluice.database.store.Store;
+import dev.sluice.database.store.StoreSchema;
+import dev.sluice.planning.Servers;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The right to be a pipeline's bridge: a named lock on the target server. Its connection also
+ * carries the bridge's report, and is dropped by the server when the holder falls silent.
+ */
+final class Lease implements AutoCloseable {
+  private static final int SILENCE_SECONDS = 30;
+  private static final Duration TICK = Duration.ofMillis(250);
+
+  /** A change of figures alone is saved this often at most, to spare the target's binlog. */
+  private static final int FIGURE_TICKS = 4;
+
+  private final Store store;
+  private final String pipeline;
+  private final Health health;
+  private @Nullable BridgeReport saved;
+
+  private Lease(Store store, String pipeline, Health health) {
+    this.store = store;
+    this.pipeline = pipeline;
+    this.health = health;
+  }
+
+  /** Stands by for as long as another bridge holds the lease. */
+  static Lease acquire(Pipeline pipeline, Health health) throws InterruptedException {
+    Store store = Servers.connectTarget(pipeline);
+    try {
+      store.session().execute("SET wait_timeout = " + SILENCE_SECONDS);
+      while (!store.bridges().lock(pipeline.name(), 2)) {
+        health.setTrouble(
+            "Another bridge is running the pipeline "
+                + pipeline.name()
+                + ". This one stands by, and takes over when that one ends.");
+        Thread.sleep(1);
+      }
+      StoreSchema.create(store.session());
+      store
+          .bridges()
+          .report(pipeline.name())
+          .ifPresent(earlier -> health.recall(earlier.lastError()));
+      Lease lease = new Lease(store, pipeline.name(), health);
+      lease.report();
+      return lease;
+    } catch (RuntimeException | InterruptedException e) {
+      store.close();
+      throw e;
+    }
+  }
+
+  /** Runs until it is interrupted, or fails because the lease may be lost. */
+  void keep() throws InterruptedException {
+    for (long tick = 0; ; tick++) {
+      if (tick % FIGURE_TICKS == 0) {
+        // Also notices a sluice database that was dropped or restored.
+        reread();
+      }
+      if (tick % FIGURE_TICKS == 0
+          || !states(health.report()).equals(states(requireNonNull(saved)))) {
+        report();
+      }
+      Thread.sleep(TICK.toMillis());
+    }
+  }
+
+  synchronized void report() {
+    BridgeReport now = health.report();
+    if (!now.equals(saved)) {
+      store.bridges().saveReport(pipeline, StoredJson.write(now));
+      saved = now;
+    }
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+
+  private synchronized void reread() {
+    saved = store.bridges().report(pipeline).orElse(null);
+  }
+
+  private static List<Object> states(BridgeReport report) {
+    return List.of(report.trouble(), report.tables().stream().map(TableReport::state).toList());
+  }
+}

@@ -1,0 +1,389 @@
+package dev.sluice.bridge.sequence;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import dev.sluice.binlog.BinlogEvent;
+import dev.sluice.core.lane.Change;
+import dev.sluice.core.lane.Mark;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Parent;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.position.BinlogPosition;
+import dev.sluice.core.position.ResumePoint;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.value.Key;
+import dev.sluice.database.Session;
+import dev.sluice.lanes.LanePublisher;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Puts binlog rows, copied rows and repairs in one order. Each public method holds the lock, so the
+ * binlog is paused while the source is read, and commits before it lets go.
+ *
+ * <p>The invariant: a row read from the source is no older than any change published before it, and
+ * every later change to it is published after it. So the last word on each key is its newest.
+ */
+public final class Sequencer {
+  private static final Logger LOG = LoggerFactory.getLogger(Sequencer.class);
+
+  /** How often a position that only passed other tables' transactions is saved. */
+  private static final long SAVE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  /** How long a copy holds up the binlog at a time. Each turn costs a Kafka transaction. */
+  private static final long COPY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private interface Step {
+    void run() throws InterruptedException;
+  }
+
+  private final ReentrantLock lock = new ReentrantLock(true);
+  private final LanePublisher publisher;
+  private final Session source;
+  private final SourceView view;
+  private final ReadHead head = new ReadHead();
+  private final Signal signal = new Signal();
+  private final List<TableTrack> tables;
+  private final Map<TableName, Set<TableTrack>> watchers = new HashMap<>();
+  private ResumePoint resume;
+  private @Nullable StreamState savedStream;
+  private TablesState savedTables;
+  private long savedAtNanos;
+  private volatile List<Mark> published;
+  private volatile @Nullable RuntimeException failure;
+
+  public Sequencer(
+      List<TableEntry> entries,
+      StreamState stream,
+      TablesState saved,
+      LanePublisher publisher,
+      Session source) {
+    this.publisher = publisher;
+    this.source = source;
+    this.view = new SourceView(source, stream.resume().position());
+    this.resume = stream.resume();
+    this.published = stream.marks();
+    this.savedTables = saved;
+    this.tables =
+        entries.stream()
+            .map(
+                entry ->
+                    new TableTrack(
+                        entry,
+                        saved.tables().getOrDefault(entry.name(), TablesState.Progress.NEW),
+                        signal))
+            .toList();
+    publisher.resume(stream.marks());
+  }
+
+  public List<TableTrack> tables() {
+    return tables;
+  }
+
+  /** Raised when a table gains or loses a plan, its copy advances, or its rows come into doubt. */
+  public Signal signal() {
+    return signal;
+  }
+
+  public ReadHead head() {
+    return head;
+  }
+
+  /** Each lane's last committed record. */
+  public List<Mark> published() {
+    return published;
+  }
+
+  /** Fixes which tables' events are wanted, from the plans at hand, and returns them. */
+  public Set<TableName> watch() {
+    for (TableTrack table : tables) {
+      Publication publication = table.publication();
+      Candidate candidate = table.candidate();
+      Plan plan =
+          publication != null ? publication.plan() : candidate != null ? candidate.plan() : null;
+      Stream.concat(
+              Stream.of(table.entry().from()),
+              plan == null ? Stream.empty() : plan.parents().stream().map(Parent::table))
+          .forEach(
+              name -> watchers.computeIfAbsent(name, unused -> new LinkedHashSet<>()).add(table));
+    }
+    return Set.copyOf(watchers.keySet());
+  }
+
+  /** A stock Canal starts where it likes, so whatever it skipped must be found by comparing. */
+  public void distrustFeed() throws InterruptedException {
+    head.inexact();
+    locked(() -> tables.forEach(TableTrack::doubtRows));
+  }
+
+  /** Publishes one poll of the feed. */
+  public void accept(List<BinlogEvent> events) throws InterruptedException {
+    BinlogPosition boundary =
+        Lists.reverse(events).stream()
+            .filter(BinlogEvent.Boundary.class::isInstance)
+            .findFirst()
+            .map(event -> ((BinlogEvent.Boundary) event).point().position())
+            .orElse(null);
+    locked(() -> events.forEach(this::handle));
+    head.polled(!events.isEmpty(), boundary);
+    for (TableTrack table : tables) {
+      Candidate candidate = table.candidate();
+      if (candidate != null && head.reached(candidate.settlesAt())) {
+        locked(() -> settle(table, candidate));
+      }
+    }
+  }
+
+  /**
+   * Offers a plan for a table in doubt.
+   *
+   * @param columnDoubts the table's count from before its schema was read
+   * @param mended whether the table's stop, if any, is known to be over
+   */
+  public void offer(TableTrack table, long columnDoubts, Candidate candidate, boolean mended)
+      throws InterruptedException {
+    Plan plan = candidate.plan();
+    if (!watchers.isEmpty()
+        && !plan.parents().stream()
+            .allMatch(parent -> watchers.getOrDefault(parent.table(), Set.of()).contains(table))) {
+      throw new StartOver(table.entry().from() + " has a new cascading foreign key");
+    }
+    locked(
+        () -> {
+          if (table.columnDoubts() != columnDoubts) {
+            return;
+          }
+          if (mended && !table.stopReason().isEmpty()) {
+            LOG.info("{}: resuming", table.target());
+            table.setStopReason("");
+          }
+          if (table.canResume(plan)) {
+            table.resume(new Publication(table, plan, publisher, source));
+          } else {
+            table.await(candidate);
+          }
+        });
+  }
+
+  public void doubtColumns(TableTrack table) throws InterruptedException {
+    locked(table::doubtColumns);
+  }
+
+  public void doubtRows(TableTrack table) throws InterruptedException {
+    locked(table::doubtRows);
+  }
+
+  public void stop(TableTrack table, String reason) throws InterruptedException {
+    if (!reason.equals(table.stopReason())) {
+      LOG.warn("{} is stopped: {}", table.target(), reason);
+    }
+    locked(
+        () -> {
+          table.doubtColumns();
+          table.setStopReason(reason);
+        });
+  }
+
+  /** A paused table has no plan, so its rows are discarded, and it is reconciled afterwards. */
+  public void setPaused(TableTrack table, boolean paused) throws InterruptedException {
+    LOG.info("{}: {}", table.target(), paused ? "paused" : "resuming");
+    locked(() -> table.setPaused(paused));
+  }
+
+  /** Publishes the next chunks of a first copy. */
+  public void copySome(Publication publication) throws InterruptedException {
+    TableTrack table = publication.table();
+    locked(
+        () -> {
+          long start = System.nanoTime();
+          while (table.copy() != null
+              && publication.isCurrent()
+              && System.nanoTime() - start < COPY_NANOS) {
+            readSource(
+                table, () -> table.copied(publication.copyChunk(requireNonNull(table.copy()))));
+          }
+        });
+  }
+
+  /** Answers every doubt about a table without a key, by publishing all of it anew. */
+  public void resend(Publication publication) throws InterruptedException {
+    TableTrack table = publication.table();
+    locked(
+        () -> {
+          if (publication.isCurrent()) {
+            readSource(
+                table,
+                () -> {
+                  publication.keyless().resend(this::commit);
+                  table.reconciled(table.rowDoubts());
+                });
+          }
+        });
+  }
+
+  /** Publishes these keys' rows as the source has them now, unless the plan has ended. */
+  public void refresh(Publication publication, List<Key> keys) throws InterruptedException {
+    locked(() -> publication.markStale(keys));
+  }
+
+  /** Deletes rows that no source table has, in order with all else, under a plan of their own. */
+  public void evict(Plan plan, List<Key> keys) throws InterruptedException {
+    locked(
+        () -> {
+          LanePublisher.Outlet outlet = publisher.open(plan);
+          keys.forEach(key -> outlet.add(Change.absent(key)));
+        });
+  }
+
+  /** Ends a reconcile that began when the table had this many doubts about its rows. */
+  public void reconciled(Publication publication, long rowDoubts) throws InterruptedException {
+    locked(
+        () -> {
+          if (publication.isCurrent()) {
+            publication.table().reconciled(rowDoubts);
+          }
+        });
+  }
+
+  /** Returns once a SELECT sees everything that was read from the binlog before the call. */
+  public void awaitVisible() throws InterruptedException {
+    locked(view::awaitVisible);
+  }
+
+  /** Each change to these keys is either visible when this returns, or noted by the watch. */
+  public KeyWatch watchKeys(Publication publication, List<Key> keys) throws InterruptedException {
+    KeyWatch watch = publication.watch(keys);
+    awaitVisible();
+    return watch;
+  }
+
+  /** Refuses all further work. */
+  public void halt() {
+    failure = new StartOver("the session has ended");
+  }
+
+  private void handle(BinlogEvent event) {
+    if (event instanceof BinlogEvent.Boundary boundary) {
+      resume = boundary.point();
+    } else if (event instanceof BinlogEvent.Rows rows) {
+      view.shown(rows.at());
+      watchers.getOrDefault(rows.table(), Set.of()).forEach(table -> publish(table, rows));
+    } else if (event instanceof BinlogEvent.ColumnsInDoubt doubt) {
+      view.shown(doubt.at());
+      for (TableTrack table : watchers.getOrDefault(doubt.table(), Set.of())) {
+        table.renamed(
+            doubt.table().equals(table.entry().from()) ? doubt.renamedColumns() : Map.of());
+        table.doubtColumns();
+      }
+    } else if (event instanceof BinlogEvent.RowsInDoubt doubt) {
+      view.shown(doubt.at());
+      watchers.getOrDefault(doubt.table(), Set.of()).forEach(TableTrack::doubtRows);
+    } else if (event instanceof BinlogEvent.XaCommitted xa) {
+      view.shown(xa.at());
+      view.xaCommitted(xa.xid());
+    }
+  }
+
+  private static void publish(TableTrack table, BinlogEvent.Rows rows) {
+    Publication publication = table.publication();
+    if (publication == null) {
+      return;
+    }
+    if (rows.table().equals(table.entry().from())
+        && !publication.publish(rows.images(), rows.at())) {
+      table.doubtColumns();
+    }
+    for (Parent parent : publication.plan().parents()) {
+      if (parent.table().equals(rows.table()) && Cascades.mayFollow(parent, rows.images())) {
+        table.doubtRows();
+      }
+    }
+  }
+
+  private void settle(TableTrack table, Candidate candidate) {
+    if (candidate.equals(table.candidate())) {
+      table.settle(
+          new Publication(table, candidate.plan(), publisher, source), candidate.targetEmpty());
+    }
+  }
+
+  private void readSource(TableTrack table, Step read) throws InterruptedException {
+    view.awaitVisible();
+    try {
+      read.run();
+    } catch (RuntimeException e) {
+      if (!Publication.isTableTrouble(e)) {
+        throw e;
+      }
+      LOG.debug("Cannot read {}", table.entry().from(), e);
+      table.doubtColumns();
+    }
+  }
+
+  /**
+   * After a failure, what was sent and what is in memory no longer agree, so nothing more is done.
+   */
+  private void locked(Step step) throws InterruptedException {
+    lock.lockInterruptibly();
+    try {
+      RuntimeException earlier = failure;
+      if (earlier != null) {
+        throw earlier;
+      }
+      step.run();
+      for (TableTrack table : tables) {
+        Publication publication = table.publication();
+        if (publication != null && publication.hasStaleKeys()) {
+          readSource(table, publication::refresh);
+        }
+      }
+      commit();
+    } catch (RuntimeException e) {
+      failure = e;
+      throw e;
+    } catch (InterruptedException e) {
+      halt();
+      throw e;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void commit() {
+    Map<String, TablesState.Progress> progress = new HashMap<>();
+    savedTables
+        .tables()
+        .keySet()
+        .forEach(target -> progress.put(target, TablesState.Progress.LEFT));
+    tables.forEach(table -> progress.put(table.target(), table.progress()));
+    boolean tablesChanged = savedStream == null || !progress.equals(savedTables.tables());
+    boolean positionDue =
+        savedStream != null
+            && !resume.equals(savedStream.resume())
+            && (System.nanoTime() - savedAtNanos > SAVE_NANOS
+                || !resume.fileIdentity().equals(savedStream.resume().fileIdentity()));
+    if (!tablesChanged && !positionDue && !publisher.hasUncommitted()) {
+      return;
+    }
+    StreamState stream = new StreamState(publisher.sealAll(), resume);
+    TablesState pending = new TablesState(progress);
+    publisher.commit(
+        tablesChanged
+            ? Map.of(StreamState.KEY, stream, TablesState.KEY, pending)
+            : Map.of(StreamState.KEY, stream));
+    savedStream = stream;
+    savedTables = pending;
+    savedAtNanos = System.nanoTime();
+    published = stream.marks();
+  }
+}

@@ -1,0 +1,235 @@
+package dev.sluice.bridge.sequence;
+
+import dev.sluice.core.pipeline.RuleSet;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Output;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.report.TableReport;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table's state. Only the sequencer changes it, under its lock; any thread may read it.
+ *
+ * <p>Without a publication the table's columns are in doubt: its rows are discarded, and the copy
+ * or reconcile that follows the next plan makes up for them.
+ */
+public final class TableTrack {
+  private final TableEntry entry;
+  private final Signal signal;
+  private final AtomicLong columnDoubts = new AtomicLong();
+  private final AtomicLong rowDoubts = new AtomicLong();
+  private final AtomicLong passes = new AtomicLong();
+  private volatile long reconciledDoubts;
+  private volatile @Nullable Publication publication;
+  private volatile @Nullable Candidate candidate;
+  private volatile TablesState.@Nullable Copy copy;
+  private volatile boolean fresh;
+  private volatile boolean paused;
+  private volatile List<String> disguised;
+  private volatile String stopReason = "";
+  private volatile String activity = "";
+
+  /** The plan that fitted the binlog at the resume point, until the first doubt. */
+  private volatile String resumablePlanId;
+
+  TableTrack(TableEntry entry, TablesState.Progress saved, Signal signal) {
+    this.entry = entry;
+    this.signal = signal;
+    this.fresh = saved.fresh();
+    this.disguised = saved.disguised();
+    this.copy = saved.copy();
+    this.resumablePlanId = saved.planId();
+    this.rowDoubts.set(saved.reconcile() ? 1 : 0);
+  }
+
+  public TableEntry entry() {
+    return entry;
+  }
+
+  public String target() {
+    return entry.name();
+  }
+
+  public @Nullable Publication publication() {
+    return publication;
+  }
+
+  /** Rises with each doubt about the columns, which voids any plan made before it. */
+  public long columnDoubts() {
+    return columnDoubts.get();
+  }
+
+  /** Rises with each doubt about the rows; a reconcile answers those raised before it began. */
+  public long rowDoubts() {
+    return rowDoubts.get();
+  }
+
+  public boolean isFresh() {
+    return fresh;
+  }
+
+  public TablesState.@Nullable Copy copy() {
+    return copy;
+  }
+
+  public String stopReason() {
+    return stopReason;
+  }
+
+  /** Says how far a copy or a comparison is. */
+  public void setActivity(String activity) {
+    this.activity = activity;
+  }
+
+  /** A column that a plan would copy, though it is an omitted or replaced one under a new name. */
+  public Optional<String> leakIn(Plan plan) {
+    return disguised.stream()
+        .flatMap(name -> plan.output(name).stream())
+        .filter(output -> output.origin() == Output.Origin.COPIED)
+        .map(Output::name)
+        .findFirst();
+  }
+
+  public boolean needsPlan() {
+    return publication == null && candidate == null && !paused;
+  }
+
+  public boolean isPaused() {
+    return paused;
+  }
+
+  public boolean needsReconcile() {
+    return publication != null && copy == null && rowDoubts() > reconciledDoubts;
+  }
+
+  /** Whether the binlog's rows alone keep the target right. */
+  public boolean isCalm() {
+    return publication != null && copy == null && rowDoubts() == reconciledDoubts;
+  }
+
+  public TableReport report() {
+    Publication current = publication;
+    TableReport.State state;
+    if (paused) {
+      state = TableReport.State.PAUSED;
+    } else if (!stopReason.isEmpty()) {
+      state = TableReport.State.STOPPED;
+    } else if (current == null) {
+      state = TableReport.State.SETTLING;
+    } else if (copy != null) {
+      state = TableReport.State.COPYING;
+    } else {
+      state = isCalm() ? TableReport.State.LIVE : TableReport.State.RECONCILING;
+    }
+    return new TableReport(
+        target(), entry.from(), state, stopReason.isEmpty() ? activity : stopReason, passes.get());
+  }
+
+  TablesState.Progress progress() {
+    Publication current = publication;
+    return new TablesState.Progress(
+        current == null ? resumablePlanId : current.planId(),
+        fresh,
+        copy,
+        rowDoubts() > reconciledDoubts,
+        disguised);
+  }
+
+  void renamed(Map<String, String> columns) {
+    Set<String> guarded = new HashSet<>(disguised);
+    Stream.concat(
+            entry.rules().omit().stream(), entry.rules().set().stream().map(RuleSet.Rule::name))
+        .forEach(name -> guarded.add(lower(name)));
+    Set<String> names = new TreeSet<>(disguised);
+    columns.keySet().forEach(old -> names.remove(lower(old)));
+    columns.forEach(
+        (old, now) -> {
+          if (guarded.contains(lower(old))) {
+            names.add(lower(now));
+          }
+        });
+    disguised = List.copyOf(names);
+  }
+
+  private static String lower(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  @Nullable Candidate candidate() {
+    return candidate;
+  }
+
+  /** Whether the table goes on under this plan from the saved position, with no reconcile. */
+  public boolean canResume(Plan plan) {
+    return resumablePlanId.equals(plan.id());
+  }
+
+  void resume(Publication resumed) {
+    publication = resumed;
+    signal.raise();
+  }
+
+  void await(Candidate next) {
+    resumablePlanId = "";
+    candidate = next;
+  }
+
+  void settle(Publication settled, boolean targetEmpty) {
+    boolean copying = fresh && targetEmpty;
+    copy = copying ? TablesState.Copy.START : null;
+    reconciledDoubts = rowDoubts();
+    if (!copying) {
+      doubtRows();
+    }
+    fresh = false;
+    disguised = List.of();
+    publication = settled;
+    candidate = null;
+    signal.raise();
+  }
+
+  void doubtRows() {
+    rowDoubts.incrementAndGet();
+    signal.raise();
+  }
+
+  void doubtColumns() {
+    columnDoubts.incrementAndGet();
+    resumablePlanId = "";
+    publication = null;
+    candidate = null;
+    copy = null;
+    activity = "";
+    signal.raise();
+  }
+
+  void setPaused(boolean now) {
+    paused = now;
+    stopReason = "";
+    doubtColumns();
+  }
+
+  void setStopReason(String reason) {
+    stopReason = reason;
+  }
+
+  void copied(TablesState.@Nullable Copy progress) {
+    copy = progress;
+    signal.raise();
+  }
+
+  void reconciled(long doubts) {
+    reconciledDoubts = doubts;
+    stopReason = "";
+    passes.incrementAndGet();
+  }
+}

@@ -1,0 +1,62 @@
+package dev.sluice.bridge.work;
+
+import dev.sluice.core.report.BridgeReport;
+import dev.sluice.core.report.TableReport;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the bridge knows of its own state, across sessions. Thread-safe. */
+public final class Health {
+  private static final Logger LOG = LoggerFactory.getLogger(Health.class);
+  private static final String STARTING = "The bridge is starting.";
+
+  private String trouble = STARTING;
+  private String lastError = "";
+  private long lagSeconds;
+  private long recordsBehind;
+  private List<Supplier<TableReport>> tables = List.of();
+
+  /** Keeps the error that an earlier process reported, until there is a newer one. */
+  public synchronized void recall(String earlierError) {
+    lastError = lastError.isEmpty() ? earlierError : lastError;
+  }
+
+  public synchronized void connected(List<Supplier<TableReport>> reports) {
+    tables = reports;
+    setTrouble("");
+  }
+
+  /** Logs a fault when it begins and when it ends, not at each retry. */
+  public synchronized void setTrouble(String now) {
+    if (!now.isEmpty() && !now.equals(trouble)) {
+      noteFault(now);
+    } else if (now.isEmpty() && !trouble.isEmpty() && !trouble.equals(STARTING)) {
+      LOG.info("Changes are flowing again.");
+    }
+    trouble = now;
+  }
+
+  /** Logs a fault and keeps it as the last error, without making the bridge unhealthy. */
+  public synchronized void noteFault(String fault) {
+    LOG.warn("{}", fault);
+    lastError = Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + fault;
+  }
+
+  synchronized void measured(String now, long lag, long records) {
+    // A monitor that is being stopped must not hide the fault that ended its session.
+    if (!Thread.currentThread().isInterrupted()) {
+      setTrouble(now);
+      lagSeconds = lag;
+      recordsBehind = records;
+    }
+  }
+
+  public synchronized BridgeReport report() {
+    return new BridgeReport(
+        trouble, lastError, lagSeconds, recordsBehind, tables.stream().map(Supplier::get).toList());
+  }
+}

@@ -1,0 +1,158 @@
+package dev.sluice.bridge.work;
+
+import dev.sluice.bridge.sequence.Goal;
+import dev.sluice.bridge.sequence.Sequencer;
+import dev.sluice.bridge.sequence.StartOver;
+import dev.sluice.core.lane.Mark;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.position.BinlogPosition;
+import dev.sluice.database.source.ServerIdentity;
+import dev.sluice.database.store.Checkpoints;
+import dev.sluice.lanes.LogReader;
+import dev.sluice.lanes.Topics;
+import dev.sluice.planning.Servers;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Measures the lag, and notices a stalled Canal, stuck lanes, lost records and another server. */
+public final class Monitor implements Worker {
+  private static final Duration TICK = Duration.ofMillis(500);
+  private static final Duration CHECK_FIT_AFTER = Duration.ofSeconds(5);
+  private static final Duration STUCK_AFTER = Duration.ofSeconds(30);
+  private static final int IDENTITY_TICKS = 20;
+
+  private final Pipeline pipeline;
+  private final Sequencer sequencer;
+  private final LogReader kafka;
+  private final Health health;
+
+  /** Where a stall last made the bridge start over; it outlives the session. */
+  private final AtomicReference<@Nullable BinlogPosition> reopenedAt;
+
+  private final LagMeter lag = new LagMeter();
+  private final StallWatch stalls = new StallWatch();
+  private final Mark[] lastApplied;
+  private final Instant[] movedAt;
+
+  public Monitor(
+      Pipeline pipeline,
+      Sequencer sequencer,
+      LogReader kafka,
+      Health health,
+      AtomicReference<@Nullable BinlogPosition> reopenedAt) {
+    this.reopenedAt = reopenedAt;
+    this.pipeline = pipeline;
+    this.sequencer = sequencer;
+    this.kafka = kafka;
+    this.health = health;
+    this.lastApplied = new Mark[pipeline.lanes()];
+    this.movedAt = new Instant[pipeline.lanes()];
+    Arrays.fill(lastApplied, Mark.NONE);
+    Arrays.fill(movedAt, Instant.now());
+  }
+
+  @Override
+  public void run() throws InterruptedException {
+    try (Servers servers = Servers.connect(pipeline)) {
+      StreamFit fit = new StreamFit(new Topics(pipeline.name()), kafka, servers.store());
+      List<String> identities = identities(servers);
+      Instant nextFitCheck = Instant.now();
+      for (long tick = 1; ; tick++) {
+        BinlogPosition read = sequencer.head().position();
+        Goal end = Goal.endOf(servers.source());
+        boolean stalled = stalls.stalled(end, sequencer.head());
+        requireSameBinlog(read, end, stalled);
+        List<Mark> published = sequencer.published();
+        List<Checkpoints.Row> applied = servers.store().checkpoints().all(pipeline.name());
+        if (!StreamFit.sameStream(published, applied)) {
+          throw new StartOver("the target's checkpoints were replaced");
+        }
+        Duration stuck = stuckFor(published, applied);
+        health.measured(
+            trouble(stalled, applied, stuck),
+            lag.measure(end, sequencer, applied),
+            Backlog.between(published, applied));
+        if (stuck.compareTo(CHECK_FIT_AFTER) > 0 && Instant.now().isAfter(nextFitCheck)) {
+          Optional<String> misfit = fit.whileRunning(published);
+          if (misfit.isPresent()) {
+            throw new StartOver(misfit.get());
+          }
+          nextFitCheck = Instant.now().plus(CHECK_FIT_AFTER);
+        }
+        if (tick % IDENTITY_TICKS == 0) {
+          requireSameServers(identities);
+        }
+        Thread.sleep(TICK.toMillis());
+      }
+    }
+  }
+
+  /**
+   * When its binlog is reset, MySQL leaves a reader on the deleted file, with heartbeats. Opening
+   * the feed again shows that. A stall is answered so only once at one place, because a huge
+   * transaction on another table looks the same, and would otherwise never be read to its end.
+   */
+  private void requireSameBinlog(@Nullable BinlogPosition read, Goal end, boolean stalled) {
+    if (read != null
+        && (!end.position().reached(read)
+            || (stalled
+                && sequencer.head().isStarved()
+                && !read.equals(reopenedAt.getAndSet(read))))) {
+      throw new StartOver("the source's binlog may have been replaced");
+    }
+  }
+
+  /** After a failover the old server may live on, and keep the connections that it has. */
+  private void requireSameServers(List<String> identities) {
+    try (Servers fresh = Servers.connect(pipeline)) {
+      if (!identities(fresh).equals(identities)) {
+        throw new StartOver("another server answers at the source's or the target's address");
+      }
+    }
+  }
+
+  private static List<String> identities(Servers servers) {
+    return List.of(
+        ServerIdentity.of(servers.source()), ServerIdentity.of(servers.store().session()));
+  }
+
+  /** The longest that any lane has had records waiting without applying one. */
+  private Duration stuckFor(List<Mark> published, List<Checkpoints.Row> applied) {
+    Instant now = Instant.now();
+    for (int lane = 0; lane < published.size(); lane++) {
+      Mark mark = applied.get(lane).mark();
+      if (!mark.equals(lastApplied[lane]) || mark.compareTo(published.get(lane)) >= 0) {
+        movedAt[lane] = now;
+      }
+      lastApplied[lane] = mark;
+    }
+    return Duration.between(Collections.min(Arrays.asList(movedAt)), now);
+  }
+
+  private String trouble(boolean stalled, List<Checkpoints.Row> applied, Duration stuck) {
+    if (stalled) {
+      return sequencer.head().isStarved()
+          ? "The source's binlog has changes that Canal does not deliver. Check Canal's log and its connection to the source."
+          : "Changes cannot be published. Check that Kafka answers, and that nothing locks a source table.";
+    }
+    Optional<String> error =
+        applied.stream()
+            .limit(pipeline.lanes())
+            .map(Checkpoints.Row::error)
+            .filter(Objects::nonNull)
+            .findFirst();
+    if (error.isPresent() && stuck.compareTo(CHECK_FIT_AFTER) > 0) {
+      return "Writes to the target fail and are being retried: " + error.get();
+    }
+    return stuck.compareTo(STUCK_AFTER) > 0
+        ? "Records wait in Kafka and are not applied. Check that the topology is running, and that nothing holds locks on the target."
+        : "";
+  }
+}

@@ -1,0 +1,78 @@
+package dev.sluice.bridge.work;
+
+import dev.sluice.bridge.sequence.Publication;
+import dev.sluice.bridge.sequence.Sequencer;
+import dev.sluice.bridge.sequence.TableTrack;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.proof.Difference;
+import dev.sluice.proof.Throttle;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Compares each table whose rows are in doubt with its target, and refreshes the keys that differ.
+ * A row that is merely in flight is refreshed too, which does no harm.
+ */
+public record Reconciler(Pipeline pipeline, Sequencer sequencer) implements Worker {
+  private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
+
+  /** Doubts that keep coming, as from cascades, are answered together after this pause. */
+  private static final Duration REST = Duration.ofSeconds(1);
+
+  @Override
+  public void run() throws InterruptedException {
+    while (true) {
+      long seen = sequencer.signal().count();
+      boolean worked = false;
+      for (TableTrack table : sequencer.tables()) {
+        Publication publication = table.publication();
+        if (publication != null && table.needsReconcile()) {
+          if (publication.plan().keyless()) {
+            sequencer.resend(publication);
+          } else {
+            TablePass.run(pipeline, sequencer, publication, this::reconcile);
+          }
+          worked = true;
+        }
+      }
+      if (worked) {
+        Thread.sleep(REST.toMillis());
+      } else {
+        sequencer.signal().awaitAfter(seen);
+      }
+    }
+  }
+
+  private void reconcile(TablePass pass) throws InterruptedException {
+    Publication publication = pass.publication();
+    long doubts = publication.table().rowDoubts();
+    sequencer.awaitVisible();
+    pass.backlog().awaitApplied();
+    // The source may no longer have a rejected row, and then the scan would not meet its key.
+    pass.refreshRejects(false);
+    AtomicLong refreshed = new AtomicLong();
+    long rows =
+        pass.scan(
+            "",
+            Throttle.DEFAULT,
+            differences -> {
+              pass.refresh(differences.stream().map(Difference::key).toList());
+              refreshed.addAndGet(differences.size());
+            });
+    pass.backlog().awaitApplied();
+    if (!pass.servers().store().targets().condition(publication.table().target()).faulted()) {
+      sequencer.reconciled(publication, doubts);
+      LOG.atLevel(
+              refreshed.get() > 0 || publication.table().report().passes() <= 1
+                  ? org.slf4j.event.Level.INFO
+                  : org.slf4j.event.Level.DEBUG)
+          .log(
+              "{}: reconciled, {} rows compared and {} refreshed",
+              publication.table().target(),
+              rows,
+              refreshed);
+    }
+  }
+}

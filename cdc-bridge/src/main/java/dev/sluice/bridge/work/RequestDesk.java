@@ -1,0 +1,102 @@
+package dev.sluice.bridge.work;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.bridge.sequence.Publication;
+import dev.sluice.bridge.sequence.Sequencer;
+import dev.sluice.bridge.sequence.TableTrack;
+import dev.sluice.core.format.StoredJson;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.value.Key;
+import dev.sluice.core.value.ValueJson;
+import dev.sluice.database.store.Requests;
+import dev.sluice.database.store.Store;
+import dev.sluice.planning.Planner;
+import dev.sluice.planning.Servers;
+import dev.sluice.proof.Answer;
+import dev.sluice.proof.Difference;
+import dev.sluice.proof.Finding;
+import dev.sluice.proof.Question;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Answers the questions that {@code verify} leaves in the sluice database. */
+public record RequestDesk(Pipeline pipeline, Sequencer sequencer) implements Worker {
+  @Override
+  public void run() throws InterruptedException {
+    try (Store store = Servers.connectTarget(pipeline)) {
+      long pause = 0;
+      while (true) {
+        Requests.Row request = store.requests().oldest(pipeline.name());
+        if (request == null) {
+          // Questions come in runs, so the wait is short after one.
+          pause = Math.min(pause + 25, 1_000);
+          Thread.sleep(pause);
+        } else {
+          pause = 0;
+          store
+              .requests()
+              .answer(
+                  request.id(),
+                  StoredJson.write(answer(StoredJson.read(request.question(), Question.class))));
+        }
+      }
+    }
+  }
+
+  private Answer answer(Question question) throws InterruptedException {
+    AtomicReference<Answer> answer = new AtomicReference<>(Answer.UNDECIDED);
+    for (TableTrack table : sequencer.tables()) {
+      Publication publication = table.publication();
+      if (publication != null && table.target().equals(question.target())) {
+        TablePass.run(pipeline, sequencer, publication, pass -> answer.set(answer(question, pass)));
+      }
+    }
+    return requireNonNull(answer.get());
+  }
+
+  /** Only planning again shows that a server setting which a rule depends on has changed. */
+  private void replanIfOutdated(TablePass pass) throws InterruptedException {
+    TableTrack table = pass.publication().table();
+    try {
+      if (!new Planner(pipeline, pass.servers().source(), pass.servers().store())
+          .propose(table.entry())
+          .plan()
+          .id()
+          .equals(pass.publication().planId())) {
+        sequencer.doubtColumns(table);
+      }
+    } catch (Refusal e) {
+      sequencer.doubtColumns(table);
+    }
+  }
+
+  private Answer answer(Question question, TablePass pass) throws InterruptedException {
+    if (!pass.publication().planId().equals(question.planId())) {
+      replanIfOutdated(pass);
+      return Answer.UNDECIDED;
+    }
+    Plan plan = pass.publication().plan();
+    if (question.repair() && question.keys().equals(Question.STRAYS)) {
+      pass.evictStrays();
+    }
+    Optional<List<Difference>> confirmed =
+        pass.confirm(ValueJson.readKeys(question.keys(), plan.keyColumns()));
+    if (confirmed.isEmpty()) {
+      return Answer.UNDECIDED;
+    }
+    List<Key> repaired = question.repair() ? pass.repair(confirmed.get()) : List.of();
+    Optional<List<Difference>> left =
+        repaired.isEmpty() ? Optional.of(List.of()) : pass.confirm(repaired);
+    return left.map(
+            unmended ->
+                new Answer(
+                    true,
+                    confirmed.get().stream().map(found -> Finding.of(found, plan)).toList(),
+                    TablePass.wrongKeys(unmended).size()))
+        .orElse(Answer.UNDECIDED);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.sluice.bridge.work;
+
+import dev.sluice.bridge.sequence.Goal;
+import dev.sluice.bridge.sequence.KeyWatch;
+import dev.sluice.bridge.sequence.Publication;
+import dev.sluice.bridge.sequence.Sequencer;
+import dev.sluice.core.value.Key;
+import dev.sluice.database.Session;
+import dev.sluice.database.TableReader;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices a TRUNCATE that was not logged, which changes no schema: a table's lowest and highest
+ * rows are gone, and the binlog, read up to then, has nothing on them.
+ */
+final class Sentinels {
+  private final Publication publication;
+  private final TableReader source;
+  private final List<Key> keys;
+  private final KeyWatch watch;
+  private @Nullable Goal goneAt;
+
+  Sentinels(Publication publication, Sequencer sequencer, Session session)
+      throws InterruptedException {
+    this.publication = publication;
+    this.source = TableReader.ofSourceKeys(session, publication.plan());
+    List<Key> ends = source.endKeys();
+    this.watch = sequencer.watchKeys(publication, ends);
+    this.keys = present(ends);
+  }
+
+  /** Raises a doubt if need be, and returns whether these sentinels are of any further use. */
+  boolean stand(Sequencer sequencer, Session session) throws InterruptedException {
+    boolean read = goneAt != null && sequencer.head().reached(goneAt);
+    List<Key> untouched = keys.stream().filter(watch::untouched).toList();
+    boolean standing = !read && !untouched.isEmpty();
+    if (read && !untouched.isEmpty()) {
+      sequencer.doubtRows(publication.table());
+    } else if (standing && goneAt == null) {
+      int left = present(untouched).size();
+      goneAt = left == 0 ? Goal.endOf(session) : null;
+      standing = left == 0 || left == keys.size();
+    }
+    if (!standing) {
+      watch.close();
+    }
+    return standing;
+  }
+
+  private List<Key> present(List<Key> wanted) {
+    List<Key> present = new ArrayList<>();
+    source.lookUp(wanted, row -> present.add(new Key(row)));
+    return present;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.sluice.bridge.work;
+
+import com.google.common.collect.Comparators;
+import dev.sluice.bridge.sequence.Publication;
+import dev.sluice.bridge.sequence.Sequencer;
+import dev.sluice.bridge.sequence.TableTrack;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.database.Session;
+import dev.sluice.planning.SchemaSnapshot;
+import dev.sluice.planning.Servers;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Raises the doubts that the binlog does not: unlogged DDL, and DDL on a target. */
+public final class TableWatch implements Worker {
+  private static final Logger LOG = LoggerFactory.getLogger(TableWatch.class);
+  private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+
+  /** Between those bounds, a pause lasts this many times as long as the sweep before it. */
+  private static final int PAUSE_FACTOR = 20;
+
+  private final Pipeline pipeline;
+  private final Sequencer sequencer;
+  private final Map<Publication, Sentinels> sentinels = new HashMap<>();
+
+  public TableWatch(Pipeline pipeline, Sequencer sequencer) {
+    this.pipeline = pipeline;
+    this.sequencer = sequencer;
+  }
+
+  @Override
+  public void run() throws InterruptedException {
+    try (Servers servers = Servers.connect(pipeline)) {
+      Instant nextSweep = Instant.now().plus(SHORTEST_PAUSE);
+      while (true) {
+        long seen = sequencer.signal().count();
+        sentinels.keySet().removeIf(publication -> !publication.isCurrent());
+        for (Publication publication : publications()) {
+          if (!sentinels.containsKey(publication)) {
+            guard(publication, servers.source());
+          }
+        }
+        Instant start = Instant.now();
+        if (start.isAfter(nextSweep)) {
+          sweep(servers);
+          Duration pause = Duration.between(start, Instant.now()).multipliedBy(PAUSE_FACTOR);
+          nextSweep =
+              Instant.now()
+                  .plus(Comparators.min(LONGEST_PAUSE, Comparators.max(SHORTEST_PAUSE, pause)));
+        }
+        sequencer.signal().awaitAfter(seen, Duration.between(Instant.now(), nextSweep));
+      }
+    }
+  }
+
+  private List<Publication> publications() {
+    return sequencer.tables().stream()
+        .map(TableTrack::publication)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  private void sweep(Servers servers) throws InterruptedException {
+    List<Publication> watched = publications();
+    SchemaSnapshot now =
+        new SchemaSnapshot(watched.stream().map(Publication::plan).toList(), servers);
+    for (Publication publication : watched) {
+      if (now.fits(publication.plan())) {
+        guard(publication, servers.source());
+      } else {
+        doubt(publication);
+      }
+    }
+  }
+
+  /** Checks a table's sentinels, and posts new ones if it has none that stand. */
+  private void guard(Publication publication, Session source) throws InterruptedException {
+    if (publication.plan().keyless()) {
+      return;
+    }
+    try {
+      Sentinels posted = sentinels.get(publication);
+      if (posted == null || !posted.stand(sequencer, source)) {
+        sentinels.put(publication, new Sentinels(publication, sequencer, source));
+      }
+    } catch (RuntimeException e) {
+      if (!Publication.isTableTrouble(e)) {
+        throw e;
+      }
+      doubt(publication);
+    }
+  }
+
+  private void doubt(Publication publication) throws InterruptedException {
+    if (publication.isCurrent()) {
+      LOG.info("{}: its source or target has changed", publication.table().target());
+      sequencer.doubtColumns(publication.table());
+    }
+  }
+}
