@@ -25,6 +25,7 @@
     <module>targets</module>
     <module>binlog</module>
     <module>cdc-bridge</module>
+    <module>topology</module>
   </modules>
 
   <properties>

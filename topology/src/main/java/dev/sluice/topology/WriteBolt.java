@@ -1,0 +1,76 @@
+package dev.sluice.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.database.write.LaneTarget;
+import dev.sluice.targets.Dispatcher;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.storm.task.OutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+import org.apache.storm.topology.base.BaseRichBolt;
+import org.apache.storm.tuple.Tuple;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands each cleaned record to its lane's writer, and acks it once the checkpoint has passed it.
+ * The first task also delivers to the sinks.
+ */
+final class WriteBolt extends BaseRichBolt {
+  private static final long serialVersionUID = 1;
+
+  private final Wiring wiring;
+  private final HashMap<Integer, LaneWriter> writers = new HashMap<>();
+  private transient @Nullable OutputCollector collector;
+  private transient @Nullable Dispatcher dispatcher;
+
+  WriteBolt(Wiring wiring) {
+    this.wiring = wiring;
+  }
+
+  @Override
+  public void prepare(
+      Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
+    this.collector = collector;
+    if (context.getThisTaskIndex() == 0) {
+      Wiring.Settings settings = wiring.settings();
+      dispatcher = Dispatcher.start(settings.pipeline(), settings.target(), settings.kafka());
+    }
+  }
+
+  @Override
+  public void execute(Tuple tuple) {
+    writers
+        .computeIfAbsent(tuple.getInteger(0), this::writer)
+        .offer((CleanRecord) tuple.getValue(1), applied -> settle(tuple, applied));
+  }
+
+  @Override
+  public void cleanup() {
+    writers.values().forEach(LaneWriter::close);
+    if (dispatcher != null) {
+      dispatcher.close();
+    }
+  }
+
+  @Override
+  public void declareOutputFields(OutputFieldsDeclarer declarer) {}
+
+  private LaneWriter writer(int lane) {
+    Wiring.Settings settings = wiring.settings();
+    return LaneWriter.start(
+        lane,
+        () -> new LaneTarget(settings.target(), settings.pipeline(), lane),
+        id -> Plans.find(settings, id).orElseThrow());
+  }
+
+  /** The writers call this from their own threads. */
+  private synchronized void settle(Tuple tuple, boolean applied) {
+    if (applied) {
+      requireNonNull(collector).ack(tuple);
+    } else {
+      requireNonNull(collector).fail(tuple);
+    }
+  }
+}
