@@ -26,6 +26,8 @@
     <module>binlog</module>
     <module>cdc-bridge</module>
     <module>topology</module>
+    <module>cli</module>
+    <module>distribution</module>
   </modules>
 
   <properties>

@@ -1,0 +1,44 @@
+package dev.sluice.cli.command;
+
+import dev.sluice.bridge.Bridge;
+import dev.sluice.cli.ExitStatus;
+import dev.sluice.cli.Http;
+import dev.sluice.cli.Preflight;
+import dev.sluice.cli.Shutdown;
+import dev.sluice.cli.embedded.ParentWatch;
+import dev.sluice.core.pipeline.KafkaAccess;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.planning.Lineup;
+import dev.sluice.web.WebServer;
+import picocli.CommandLine.Command;
+
+/** {@code sluice bridge}. */
+@Command(
+    name = "bridge",
+    description = "Runs only Canal to Kafka, for a topology on a Storm cluster.",
+    footer = "%nExample: sluice bridge pipeline.yml")
+public final class BridgeCommand extends FileCommand {
+  @Override
+  @SuppressWarnings("try")
+  public Integer call() throws InterruptedException {
+    ParentWatch.start();
+    Shutdown.handleSignals();
+    Pipeline pipeline = pipeline();
+    KafkaAccess kafka = pipeline.kafka();
+    if (kafka == null) {
+      throw new Refusal(
+          "The file names no Kafka for the bridge to write to.",
+          "Add kafka: {bootstrap-servers: HOST:PORT}, or use sluice run, which embeds a broker.");
+    }
+    Lineup lineup = new Lineup(Preflight.of(pipeline).cleared());
+    // A bridge that stands by is not ready, and answers probes all the same.
+    try (WebServer web = Http.serve(lineup)) {
+      RunCommand.printLink(web);
+      try (Bridge bridge = Bridge.start(lineup, kafka)) {
+        RunCommand.announceAndWait(pipeline);
+      }
+    }
+    return ExitStatus.FINE;
+  }
+}

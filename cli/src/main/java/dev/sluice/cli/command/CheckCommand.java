@@ -1,0 +1,103 @@
+package dev.sluice.cli.command;
+
+import dev.sluice.cli.ExitStatus;
+import dev.sluice.cli.Preflight;
+import dev.sluice.core.file.PipelineFile;
+import dev.sluice.core.pipeline.KafkaAccess;
+import dev.sluice.core.pipeline.Origin;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Problem;
+import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.lanes.KafkaClients;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code sluice check}. */
+@Command(
+    name = "check",
+    description =
+        "Reports every problem in the file, the rules, the grants and the servers' settings. Writes nothing.",
+    footer = "%nExample: sluice check examples/users.yml")
+public final class CheckCommand extends FileCommand {
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  /** What {@code --json} prints. */
+  public record Result(List<Problem> problems, List<String> notes) {}
+
+  @Override
+  public Integer call() throws InterruptedException {
+    PipelineFile.Reading reading = PipelineFile.read(file());
+    List<Problem> problems = new ArrayList<>(reading.problems());
+    List<String> notes = new ArrayList<>();
+    Pipeline pipeline = reading.pipeline();
+    if (pipeline != null) {
+      checkServers(pipeline, problems, notes);
+      checkKafka(pipeline, problems);
+    }
+    problems.sort(Comparator.comparingInt(Problem::line));
+    if (json) {
+      Printing.json(new Result(problems, notes));
+    } else {
+      problems.forEach(problem -> System.out.println(problem.in(file().toString())));
+      notes.forEach(note -> System.out.println("Note: " + note));
+      System.out.println(
+          problems.isEmpty()
+              ? "No problems: the pipeline can run."
+              : problems.size() + " problem(s).");
+    }
+    return problems.isEmpty() ? ExitStatus.FINE : ExitStatus.REFUSED;
+  }
+
+  private static void checkServers(Pipeline pipeline, List<Problem> problems, List<String> notes) {
+    try {
+      Preflight preflight = Preflight.of(pipeline);
+      problems.addAll(preflight.refusals());
+      problems.addAll(preflight.inspection().stops());
+      notes.addAll(preflight.feed().notes());
+      preflight
+          .inspection()
+          .proposals()
+          .forEach(
+              proposal ->
+                  proposal
+                      .statements()
+                      .forEach(statement -> notes.add("A start will run: " + statement)));
+    } catch (Refusal e) {
+      problems.addAll(e.problems());
+    }
+  }
+
+  private static void checkKafka(Pipeline pipeline, List<Problem> problems)
+      throws InterruptedException {
+    KafkaAccess kafka = pipeline.kafka();
+    if (kafka == null) {
+      return;
+    }
+    try (Admin admin = new KafkaClients(kafka).admin()) {
+      Set<String> topics = KafkaClients.await(admin.listTopics().names());
+      for (TableEntry entry : pipeline.tables()) {
+        if (entry.origin() instanceof Origin.Topic topic && !topics.contains(topic.name())) {
+          problems.add(
+              new Problem(
+                  entry.lineOf("from"),
+                  "Kafka has no topic " + topic.name() + ".",
+                  "Create it, or mend the name."));
+        }
+      }
+    } catch (KafkaException | Refusal e) {
+      problems.add(
+          new Problem(
+              kafka.line(),
+              "Kafka failed: " + KafkaClients.describe(e),
+              "Check that the brokers are up, and the settings under kafka."));
+    }
+  }
+}

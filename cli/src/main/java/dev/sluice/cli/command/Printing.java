@@ -1,0 +1,35 @@
+package dev.sluice.cli.command;
+
+import com.alibaba.fastjson2.JSON;
+import com.alibaba.fastjson2.JSONWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+
+/** How commands print figures, JSON and progress. */
+public final class Printing {
+  private static final Duration PROGRESS_EVERY = Duration.ofSeconds(2);
+
+  private Printing() {}
+
+  static String count(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  public static void json(Object value) {
+    System.out.println(JSON.toJSONString(value, JSONWriter.Feature.WriteNulls));
+  }
+
+  /** Prints a table's progress on standard error, now and then. */
+  static Consumer<String> progress(String table) {
+    AtomicReference<Instant> due = new AtomicReference<>(Instant.now().plus(PROGRESS_EVERY));
+    return message -> {
+      if (Instant.now().isAfter(due.get())) {
+        System.err.println(table + ": " + message);
+        due.set(Instant.now().plus(PROGRESS_EVERY));
+      }
+    };
+  }
+}

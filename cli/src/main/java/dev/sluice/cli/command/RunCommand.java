@@ -1,0 +1,46 @@
+package dev.sluice.cli.command;
+
+import dev.sluice.cli.ExitStatus;
+import dev.sluice.cli.RunningPipeline;
+import dev.sluice.cli.Shutdown;
+import dev.sluice.cli.embedded.ParentWatch;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.web.WebServer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+
+/** {@code sluice run}. */
+@Command(
+    name = "run",
+    description = "Runs the whole pipeline until it is stopped.",
+    footer = "%nExample: sluice run examples/users.yml")
+public final class RunCommand extends FileCommand {
+  @Override
+  public Integer call() throws InterruptedException {
+    ParentWatch.start();
+    Shutdown.handleSignals();
+    Pipeline pipeline = pipeline();
+    try (RunningPipeline running = RunningPipeline.start(pipeline)) {
+      printLink(running.web());
+      announceAndWait(pipeline);
+    }
+    return ExitStatus.FINE;
+  }
+
+  static void printLink(@Nullable WebServer web) {
+    if (web != null) {
+      System.out.println("Dashboard: " + web.link());
+    }
+  }
+
+  static void announceAndWait(Pipeline pipeline) throws InterruptedException {
+    System.out.println(
+        "Ready. The pipeline "
+            + pipeline.name()
+            + " follows "
+            + pipeline.tables().size()
+            + " table(s); no later commit can be missed.");
+    Shutdown.await();
+    System.out.println("Stopping.");
+  }
+}

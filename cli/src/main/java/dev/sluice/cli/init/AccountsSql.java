@@ -1,0 +1,68 @@
+package dev.sluice.cli.init;
+
+import dev.sluice.core.schema.TableName;
+import dev.sluice.database.Session;
+import dev.sluice.database.store.StoreSchema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The statements that make an outline's two accounts. A new one is locked, so it is never open
+ * without a password; one that exists only gains the grants.
+ *
+ * @param mariaDb whether the source is MariaDB
+ * @param patterns whether a grant reads {@code _} and {@code %} in a database's name as wildcards
+ */
+record AccountsSql(Outline outline, boolean mariaDb, boolean patterns) {
+  static AccountsSql on(Session source, Outline outline) {
+    return new AccountsSql(
+        outline,
+        source.isMariaDb(),
+        source
+            .query("SHOW VARIABLES WHERE Variable_name = 'partial_revokes' AND Value = 'ON'")
+            .isEmpty());
+  }
+
+  List<String> reader() {
+    Outline.Login login = outline.reader();
+    List<String> statements = new ArrayList<>();
+    statements.add(create(login));
+    statements.add("GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + login.sql() + ";");
+    outline.tables().stream()
+        .map(table -> table.source().name().database())
+        .distinct()
+        .forEach(database -> statements.add(grant("SELECT, SHOW VIEW", database, login)));
+    if (!mariaDb) {
+      // Without GTIDs, only this tells when a commit is visible. The server knows it by this name.
+      statements.add("GRANT SELECT ON performance_schema.* TO " + login.sql() + ";");
+    }
+    return statements;
+  }
+
+  List<String> writer() {
+    Outline.Login login = outline.writer();
+    Stream<String> databases =
+        Stream.concat(
+            outline.tables().stream().map(table -> table.target().database()),
+            Stream.of(StoreSchema.DATABASE));
+    return Stream.concat(
+            Stream.of(create(login)),
+            databases.distinct().map(database -> grant("ALL", database, login)))
+        .toList();
+  }
+
+  /** Is no valid SQL until the user has put a password in. */
+  static String unlock(Outline.Login login) {
+    return "ALTER USER " + login.sql() + " IDENTIFIED BY <'password'> ACCOUNT UNLOCK;";
+  }
+
+  private static String create(Outline.Login login) {
+    return "CREATE USER IF NOT EXISTS " + login.sql() + " ACCOUNT LOCK;";
+  }
+
+  private String grant(String privileges, String database, Outline.Login login) {
+    String exact = patterns ? database.replaceAll("[\\\\_%]", "\\\\$0") : database;
+    return "GRANT " + privileges + " ON " + TableName.quote(exact) + ".* TO " + login.sql() + ";";
+  }
+}

@@ -1,0 +1,223 @@
+package dev.sluice.cli.init;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+
+import dev.sluice.cli.ExitStatus;
+import dev.sluice.core.file.PipelineFile;
+import dev.sluice.core.pipeline.Account;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Problem;
+import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TableSchema;
+import dev.sluice.database.Catalog;
+import dev.sluice.database.Session;
+import dev.sluice.database.store.StoreSchema;
+import dev.sluice.planning.ServerChecks;
+import dev.sluice.planning.Servers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code sluice init}. It only reads the server. */
+@Command(
+    name = "init",
+    description = {
+      "Lists a server's tables, writes a pipeline file for those you choose, and prints the grants to make. Changes nothing on the server.",
+      "It asks for what the options leave open. With --table it asks only for the password, which "
+          + InitCommand.PASSWORD_VARIABLE
+          + " can give."
+    },
+    sortOptions = false,
+    footer = "%nExample: sluice init users.yml --user app --table shop.users")
+public final class InitCommand implements Callable<Integer> {
+  static final String PASSWORD_VARIABLE = "SLUICE_INIT_PASSWORD";
+
+  private static final int LONGEST_DATABASE_NAME = 64;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "FILE",
+      description = "The file to write, which must not exist (default: ${DEFAULT-VALUE}).")
+  private Path file = Path.of("pipeline.yml");
+
+  @Option(
+      names = "--server",
+      paramLabel = "HOST:PORT",
+      description = "The source, also as a JDBC URL (default: 127.0.0.1:3306).")
+  private @Nullable String server;
+
+  @Option(
+      names = "--user",
+      paramLabel = "USER",
+      description = "Any account that can see the tables. It is used only now (default: root).")
+  private @Nullable String user;
+
+  @Option(
+      names = "--table",
+      paramLabel = "DATABASE.TABLE",
+      description = "A table to clean. Repeat it for more.")
+  private List<String> tables = new ArrayList<>();
+
+  @Option(
+      names = "--to-database",
+      paramLabel = "DATABASE",
+      description = "Where the clean tables go (default: the source's name and _clean).")
+  private @Nullable String toDatabase;
+
+  @Option(
+      names = "--to-server",
+      paramLabel = "HOST:PORT",
+      description = "The target, if it is another server.")
+  private @Nullable String toServer;
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "The pipeline's name (default: after its first table).")
+  private @Nullable String name;
+
+  @Option(
+      names = "--reader",
+      paramLabel = "USER",
+      description = "The account to make on the source (default: ${DEFAULT-VALUE}).")
+  private String reader = "sluice_reader";
+
+  @Option(
+      names = "--writer",
+      paramLabel = "USER",
+      description = "The account to make on the target (default: ${DEFAULT-VALUE}).")
+  private String writer = "sluice_writer";
+
+  @Override
+  public Integer call() throws IOException {
+    if (Files.exists(file, NOFOLLOW_LINKS)) {
+      throw new Refusal(file + " exists, and init never overwrites.", "Name another file.");
+    }
+    Prompts prompts = new Prompts(tables.isEmpty());
+    Account account = account(prompts);
+    try (Session session = Servers.connectSource(account)) {
+      TableChoice choice = new TableChoice(new Catalog(session), prompts);
+      List<TableSchema> chosen = tables.isEmpty() ? choice.asked() : choice.named(tables);
+      Outline outline = outline(account, session, withTargets(chosen, prompts));
+      String text = PipelineText.of(outline);
+      List<Problem> obstacles = new ArrayList<>(ServerChecks.ofSource(read(text), session));
+      if (outline.reader().url().equals(outline.writer().url())) {
+        obstacles.addAll(takenTargets(outline, choice));
+      }
+      String steps = NextSteps.of(file, AccountsSql.on(session, outline), obstacles);
+      write(text);
+      System.out.print("\nWrote " + file + ". Next:\n\n" + steps);
+    }
+    return ExitStatus.FINE;
+  }
+
+  private Account account(Prompts prompts) {
+    String url = url(server != null ? server : prompts.ask("Server", "127.0.0.1:3306"));
+    String login = user != null ? user : prompts.ask("An account that can see the tables", "root");
+    String password =
+        Optional.ofNullable(System.getenv(PASSWORD_VARIABLE))
+            .or(() -> prompts.password("The password of " + login))
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        "There is no terminal to ask for the password on.",
+                        "Export it as " + PASSWORD_VARIABLE + ", even if it is empty."));
+    return Account.of(url, login, password);
+  }
+
+  private List<Outline.Table> withTargets(List<TableSchema> sources, Prompts prompts) {
+    String database =
+        toDatabase != null || !tables.isEmpty()
+            ? toDatabase
+            : prompts.ask("Database for the clean tables", usualTarget(sources.get(0)));
+    List<Outline.Table> paired = new ArrayList<>();
+    for (TableSchema source : sources) {
+      TableName target =
+          new TableName(database != null ? database : usualTarget(source), source.name().table());
+      if (target.database().isBlank()
+          || target.database().length() > LONGEST_DATABASE_NAME
+          || target.database().equals(StoreSchema.DATABASE)
+          || (toServer == null && target.equalsIgnoreCase(source.name()))) {
+        throw new Refusal(
+            "The clean copy of " + source.name() + " cannot be " + target + ".",
+            "Give --to-database a name of 1 to 64 characters, other than the source's and sluice.");
+      }
+      paired.add(new Outline.Table(source, target));
+    }
+    return paired;
+  }
+
+  private Outline outline(Account account, Session session, List<Outline.Table> paired) {
+    String url = account.url().value();
+    String host = session.first("SELECT SUBSTRING_INDEX(USER(), '@', -1)").orElseThrow();
+    return new Outline(
+        name != null ? name : usualName(paired.get(0).source().name()),
+        new Outline.Login(url, reader, host),
+        toServer == null
+            ? new Outline.Login(url, writer, host)
+            : new Outline.Login(url(toServer), writer, "%"),
+        paired);
+  }
+
+  private static List<Problem> takenTargets(Outline outline, TableChoice choice) {
+    return outline.tables().stream()
+        .map(Outline.Table::target)
+        .filter(choice::exists)
+        .map(
+            target ->
+                new Problem(
+                    0,
+                    target + " exists already, and is refused if it holds rows.",
+                    "Change its entry's to, or add adopt: true, which deletes the rows that the rules do not give."))
+        .toList();
+  }
+
+  private static String usualTarget(TableSchema source) {
+    return source.name().database() + "_clean";
+  }
+
+  /** Pipelines that share a target server need different names. */
+  private static String usualName(TableName table) {
+    String name = table.database() + "-" + table.table();
+    return name.matches("[\\w-]{1,48}") ? name : "pipeline-" + Integer.toHexString(name.hashCode());
+  }
+
+  private static String url(String server) {
+    String url = "jdbc:mysql://" + server.replaceFirst("^(jdbc:)?(mysql|mariadb)://", "");
+    if (!Account.isUrl(url)) {
+      throw new Refusal(
+          "That is not the address of one server.",
+          "Write it as HOST:PORT or jdbc:mysql://HOST:PORT, with no account in it.");
+    }
+    return url;
+  }
+
+  /** Refuses what {@code check} would refuse in the text, before the file is written. */
+  private static Pipeline read(String text) throws IOException {
+    Path draft = Files.createTempFile("sluice-init", ".yml");
+    try {
+      return PipelineFile.readUnresolved(Files.writeString(draft, text)).orRefuse();
+    } finally {
+      Files.delete(draft);
+    }
+  }
+
+  private void write(String text) {
+    try {
+      Files.writeString(file, text, CREATE_NEW);
+    } catch (IOException e) {
+      throw new Refusal(
+          file + " cannot be written (" + e + ").", "Name a new file in a folder that you own.");
+    }
+  }
+}

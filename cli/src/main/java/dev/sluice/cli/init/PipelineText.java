@@ -1,0 +1,120 @@
+package dev.sluice.cli.init;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.core.pipeline.Setting;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.Family;
+import dev.sluice.core.schema.TableName;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.Yaml;
+
+/** The pipeline file for an outline. Its rules are comments that work once they are uncommented. */
+final class PipelineText {
+  private static final String HEAD =
+      """
+      # Each target is kept equal to: SELECT <set> FROM <source> WHERE <keep>
+      # docs/configuration.md has every key, and docs/rules.md every function.
+      name: %s
+
+      source:
+        url: %s
+        user: %s
+        password: ${%s}
+
+      target:
+        url: %s
+        user: %s
+        password: ${%s}
+
+      tables:
+      """;
+  private static final String TABLE =
+      """
+        - from: %s
+          to: %s
+      %s
+          #
+          # With no rules, every row is copied as it is. Uncomment and edit what you need.
+      """;
+  private static final String RULES =
+      """
+          # keep:  # named conditions; a row must meet them all
+          #   filled: %s
+          # set:  # columns to replace or add
+          #   %s: %s
+      """;
+
+  /** Text that needs no quotes. Sluice reads every value as text, so {@code null} needs none. */
+  private static final Pattern PLAIN =
+      Pattern.compile("[\\p{L}\\p{N}_](?:[\\p{L}\\p{N}_./()`-]|:(?=[/\\w]))*");
+
+  private PipelineText() {}
+
+  static String of(Outline outline) {
+    return HEAD.formatted(
+            scalar(outline.name()),
+            setting(outline.reader().url()),
+            setting(outline.reader().user()),
+            Outline.READER_VARIABLE,
+            setting(outline.writer().url()),
+            setting(outline.writer().user()),
+            Outline.WRITER_VARIABLE)
+        + outline.tables().stream().map(PipelineText::entry).collect(joining("\n"));
+  }
+
+  private static String entry(Outline.Table table) {
+    List<Column> columns = table.source().columns();
+    List<String> key = table.source().keys().get(0).columns();
+    List<Column> others = columns.stream().filter(column -> !key.contains(column.name())).toList();
+    Optional<String> text =
+        others.stream()
+            .filter(column -> column.type().family() == Family.TEXT)
+            .map(Column::name)
+            .findFirst();
+    String listing =
+        columns.stream()
+            .map(
+                column ->
+                    "    #   %s  %s%s"
+                        .formatted(
+                            scalar(column.name()),
+                            column.type().declaration().replaceFirst("(?s)\\('.*", ""),
+                            key.contains(column.name()) ? ", key" : ""))
+            .collect(joining("\n", "    # Its columns:\n", ""));
+    return TABLE.formatted(name(table.source().name()), name(table.target()), listing)
+        + text.map(PipelineText::textRules)
+            .orElseGet(() -> RULES.formatted("TRUE", "origin", scalar("'import'")))
+        + "    # omit: []  # columns to leave out\n";
+  }
+
+  private static String textRules(String column) {
+    String trimmed = "TRIM(" + TableName.quote(column) + ")";
+    return RULES.formatted(
+        scalar("CHAR_LENGTH(" + trimmed + ") > 0"), scalar(column), scalar(trimmed));
+  }
+
+  private static String name(TableName name) {
+    String shown = name.toString();
+    return scalar(TableName.parse(shown).equals(Optional.of(name)) ? shown : name.sql());
+  }
+
+  private static String setting(String text) {
+    return scalar(Setting.literal(text).written());
+  }
+
+  /** Always one line, so that it can also stand in a comment. */
+  private static String scalar(String text) {
+    if (PLAIN.matcher(text).matches()) {
+      return text;
+    }
+    DumperOptions options = new DumperOptions();
+    options.setDefaultScalarStyle(DumperOptions.ScalarStyle.DOUBLE_QUOTED);
+    options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
+    options.setSplitLines(false);
+    return new Yaml(options).dump(text).strip();
+  }
+}

@@ -1,0 +1,66 @@
+package dev.sluice.cli.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.core.file.PipelineFile;
+import dev.sluice.core.file.StreamEdits;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Problem;
+import dev.sluice.core.pipeline.Refusal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Edits to a pipeline file, made on a copy beside it, which takes its place only if it is sound.
+ */
+final class FileChange implements AutoCloseable {
+  private final Path file;
+  private final Path draft;
+
+  FileChange(Path file) throws IOException {
+    this.file = file.toRealPath();
+    if (!Files.isWritable(this.file) || !Files.isWritable(requireNonNull(this.file.getParent()))) {
+      throw new Refusal("You may not write " + file + ", or its folder.", "Run this as its owner.");
+    }
+    this.draft =
+        this.file.resolveSibling(
+            "." + this.file.getFileName() + "." + ProcessHandle.current().pid());
+    Files.copy(
+        this.file, draft, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
+  }
+
+  /**
+   * Returns the pipeline as it would be.
+   *
+   * @throws Refusal if the file would have a problem; its lines are those of no file that exists
+   */
+  @com.google.errorprone.annotations.CanIgnoreReturnValue
+  Pipeline edit(Function<StreamEdits, String> edit) throws IOException {
+    Files.writeString(draft, edit.apply(StreamEdits.of(draft)));
+    PipelineFile.Reading reading = PipelineFile.read(draft);
+    refuse(reading.problems());
+    return reading.orRefuse();
+  }
+
+  static void refuse(List<Problem> problems) {
+    if (!problems.isEmpty()) {
+      throw new Refusal(
+          problems.stream()
+              .map(problem -> new Problem(0, problem.cause(), problem.remedy()))
+              .toList());
+    }
+  }
+
+  void commit() throws IOException {
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  @Override
+  public void close() throws IOException {
+    Files.deleteIfExists(draft);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.sluice.cli.stream;
+
+import com.google.common.collect.Maps;
+import dev.sluice.cli.ExitStatus;
+import dev.sluice.cli.command.FileCommand;
+import dev.sluice.cli.command.Printing;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.database.store.Store;
+import dev.sluice.planning.Servers;
+import dev.sluice.planning.TableNames;
+import dev.sluice.proof.PipelineStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code sluice stream list}. */
+@Command(
+    name = "list",
+    description = "Shows each entry of the file with its state.",
+    footer = "%nExample: sluice stream list examples/users.yml")
+final class ListCommand extends FileCommand {
+  @Option(names = "--json", description = "Print JSON.")
+  private boolean json;
+
+  /** What {@code --json} prints. An entry that is no stream has no name. */
+  public record Listed(@Nullable String name, String source, String target, String state) {
+    Listed(TableEntry entry, String state) {
+      this(entry.stream(), entry.source(), entry.destination(), state);
+    }
+  }
+
+  @Override
+  public Integer call() {
+    Pipeline written = pipeline();
+    List<Listed> listed = new ArrayList<>();
+    try (Store store = Servers.connectTarget(written)) {
+      Pipeline pipeline = TableNames.resolveAsReported(written, store);
+      Map<String, PipelineStatus.Table> tables =
+          Maps.uniqueIndex(
+              PipelineStatus.read(pipeline, store).tables(), PipelineStatus.Table::target);
+      for (TableEntry entry : pipeline.tables()) {
+        PipelineStatus.Table table = tables.get(entry.name());
+        listed.add(new Listed(entry, table == null ? "not running" : table.state()));
+      }
+    }
+    written.undeployed().forEach(entry -> listed.add(new Listed(entry, "undeployed")));
+    if (json) {
+      Printing.json(Map.of("streams", listed));
+    } else {
+      listed.forEach(
+          row ->
+              System.out.println(
+                  (row.name == null ? "" : row.name + ": ")
+                      + row.source
+                      + " -> "
+                      + row.target
+                      + ": "
+                      + row.state));
+    }
+    return ExitStatus.FINE;
+  }
+}
