@@ -28,6 +28,7 @@
     <module>topology</module>
     <module>cli</module>
     <module>distribution</module>
+    <module>scenarios</module>
   </modules>
 
   <properties>

@@ -1,0 +1,93 @@
+package dev.sluice.scenarios;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.core.pipeline.Account;
+import dev.sluice.database.Session;
+import dev.sluice.scenarios.kit.Program;
+import dev.sluice.scenarios.kit.Scratch;
+import dev.sluice.scenarios.kit.Wait;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.junit.jupiter.api.Test;
+
+class DemoIT {
+  private final Path scratch = Scratch.folder("demo");
+  private final Path folder = scratch.resolve("a folder with spaces");
+
+  @Test
+  void cleansTheUsersOwnRowAndLeavesNothingBehind() throws Exception {
+    Program demo = sluice("demo", "--dir", folder.toString());
+    try {
+      demo.awaitOutput("Ctrl-C");
+      assertThat(demo.output()).contains("clean.t_user  (1, '张三', 20) (2, '李四', 10)\n");
+
+      postThreeUsersAndGetTwo(demo);
+      Account root = accountInTheClientFile();
+      try (Session session = Session.open(root)) {
+        session.execute("INSERT INTO raw.t_user VALUES (100, ' Grace ', 85), (101, 'Kid', 1)");
+        Wait.until("the row is cleaned")
+            .untilAsserted(
+                () ->
+                    assertThat(session.query("SELECT name FROM clean.t_user WHERE id >= 100"))
+                        .containsExactly(List.of("Grace")));
+      }
+      Program verify = sluice("verify", folder.resolve("pipeline.yml").toString());
+      assertThat(verify.awaitExit()).as(verify.output()).isZero();
+
+      List<ProcessHandle> family = demo.family();
+      demo.signal(ctrlC());
+      assertThat(demo.awaitExit()).as(demo.output()).isZero();
+      Program.awaitEnd(family);
+      assertThat(folder.resolve("tmp")).isEmptyDirectory();
+      assertThat(demo.output()).doesNotContain("\tat ", root.password().value());
+    } finally {
+      demo.kill();
+    }
+  }
+
+  /** Runs the two curl commands as the demo prints them. */
+  private static void postThreeUsersAndGetTwo(Program demo) throws IOException {
+    List<String> curls = demo.output().lines().filter(line -> line.startsWith("  curl ")).toList();
+    assertThat(shell(curls.get(0))).contains("\"inserted\":3");
+    Wait.until("the rows are cleaned")
+        .untilAsserted(
+            () ->
+                assertThat(shell(curls.get(1)))
+                    .isEqualTo(
+                        "[{\"id\":1,\"name\":\"张三\",\"age\":20},{\"id\":2,\"name\":\"李四\",\"age\":10}]\n"));
+  }
+
+  private static String shell(String command) throws IOException {
+    Process shell = new ProcessBuilder("sh").redirectError(ProcessBuilder.Redirect.DISCARD).start();
+    try (OutputStream input = shell.getOutputStream()) {
+      input.write(command.getBytes(UTF_8));
+    }
+    return new String(shell.getInputStream().readAllBytes(), UTF_8);
+  }
+
+  private Program sluice(String... arguments) {
+    return new Program(scratch.resolve(arguments[0] + ".log"), Map.of(), "sluice", arguments);
+  }
+
+  private Account accountInTheClientFile() throws IOException {
+    Properties client = new Properties();
+    client.load(new StringReader(Scratch.read(folder.resolve("client.cnf"))));
+    return Account.of(
+        "jdbc:mysql://" + client.getProperty("host") + ":" + client.getProperty("port"),
+        client.getProperty("user"),
+        client.getProperty("password"));
+  }
+
+  /** A build that runs in a shell's background ignores SIGINT, and so do all its children. */
+  private static String ctrlC() throws IOException, InterruptedException {
+    boolean ignored = new ProcessBuilder("sh", "-c", "kill -INT $$").start().waitFor() == 0;
+    return ignored ? "TERM" : "INT";
+  }
+}

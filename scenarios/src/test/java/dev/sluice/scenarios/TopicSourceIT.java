@@ -1,0 +1,80 @@
+package dev.sluice.scenarios;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.scenarios.kit.Kafka;
+import dev.sluice.scenarios.kit.Server;
+import dev.sluice.scenarios.kit.Sluice;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+
+/** A topic of plain JSON as a source. */
+class TopicSourceIT {
+  private static final int MESSAGES = 3_000;
+
+  @Test
+  void eachMessagePassesTheRulesOnceThroughAKillAndAMalformedOneIsAReject() throws Exception {
+    Server db = Server.shared();
+    try (Kafka kafka = new Kafka();
+        Producer<String, byte[]> producer = kafka.clients().producer("test");
+        Sluice sluice =
+            new Sluice(
+                    db,
+                    """
+                    - {from: "kafka:people", columns: {name: varchar(20), age: int}, to: clean.people, keep: age >= 10}
+                    - {from: "kafka:people", columns: {name: varchar(20), age: int}, to: clean.latest, key: name, start: now}
+                    - {from: "kafka:people", columns: {name: varchar(20)}, to: log, keep: "name = '李四'"}
+                    """)
+                .set("kafka", kafka.setting())) {
+      assertThat(sluice.expect(2, "check")).contains("Kafka has no topic people");
+      kafka.createTopic("people", 2, Map.of());
+      producer.initTransactions();
+      send(
+          producer,
+          List.of(
+              "{\"name\":\"张三\",\"age\":20}",
+              "{\"name\":\"王五\",\"age\":5}",
+              "{\"name\":\"secret\"",
+              "{\"name\":\"x\",\"age\":\"secret\"}"));
+      sluice.start();
+      send(producer, List.of("{\"NAME\":\"李四\",\"age\":10,\"other\":[1]}"));
+      db.awaitRows(List.of("张三|20", "李四|10"), "SELECT name, age FROM clean.people");
+      db.awaitRows(List.of("李四|10"), "SELECT * FROM clean.latest");
+      sluice.running().awaitOutput("INSERT _partition=");
+
+      List<String> many =
+          IntStream.range(0, MESSAGES)
+              .mapToObj(i -> "{\"name\":\"n" + i % 7 + "\",\"age\":30}")
+              .toList();
+      send(producer, many);
+      sluice.kill();
+      send(producer, many);
+      sluice.start();
+
+      db.awaitRows(List.of("" + 2 * MESSAGES), "SELECT COUNT(*) FROM clean.people WHERE age = 30");
+      db.awaitRows(
+          List.of("" + (1 + 2 * MESSAGES)),
+          "SELECT SUM(total) FROM sluice.counts WHERE target = 'clean.latest'");
+      assertThat(db.value("SELECT COUNT(*) FROM clean.latest")).isEqualTo("8");
+      assertThat(sluice.expect(0, "rejects", "--table", "clean.people"))
+          .contains("not one JSON object", "is no int", "offset")
+          .doesNotContain("secret");
+      assertThat(sluice.expect(0, "verify")).contains("there is no table to compare with");
+    }
+  }
+
+  private static void send(Producer<String, byte[]> producer, List<String> messages) {
+    producer.beginTransaction();
+    for (int i = 0; i < messages.size(); i++) {
+      var unused =
+          producer.send(
+              new ProducerRecord<>("people", i % 2, null, messages.get(i).getBytes(UTF_8)));
+    }
+    producer.commitTransaction();
+  }
+}

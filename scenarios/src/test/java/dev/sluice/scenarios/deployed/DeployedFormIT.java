@@ -1,0 +1,128 @@
+package dev.sluice.scenarios.deployed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.sluice.scenarios.kit.Api;
+import dev.sluice.scenarios.kit.Canal;
+import dev.sluice.scenarios.kit.Churn;
+import dev.sluice.scenarios.kit.ExampleFunction;
+import dev.sluice.scenarios.kit.Program;
+import dev.sluice.scenarios.kit.Scratch;
+import dev.sluice.scenarios.kit.Server;
+import dev.sluice.scenarios.kit.Sluice;
+import dev.sluice.scenarios.kit.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+class DeployedFormIT {
+  @Test
+  void theTablesEndEqualAfterAWorkerIsKilledUnderWrites() throws Exception {
+    assumeTrue(
+        System.getenv("CI") != null || Namespace.isAvailable(),
+        "Storm's daemons need a network namespace: Linux, with unshare and ip.");
+    // Maven has no network inside the namespace.
+    Path log = Scratch.folder("deployed").resolve("out.log");
+    assertThat(new Program(log, Map.of(), "cluster", "fetch").awaitExit()).isZero();
+    assertThat(new Program(log, Map.of(), "sluice", "--version").awaitExit()).isZero();
+
+    Process scenario = Namespace.start(Scenario.class, log);
+    try {
+      assertThat(scenario.waitFor(10, TimeUnit.MINUTES)).as(() -> Scratch.read(log)).isTrue();
+      assertThat(scenario.exitValue()).as(() -> Scratch.read(log)).isZero();
+    } finally {
+      scenario.destroyForcibly();
+    }
+  }
+
+  /** What runs inside the namespace. A failed assertion ends it with status 1. */
+  static final class Scenario {
+    private static final int ROWS = 2_000;
+    private static final String PLAIN_NAMES =
+        "- {from: raw.names, to: clean.names, set: {name: UNACCENT(name)}}\n";
+
+    public static void main(String[] arguments) throws IOException {
+      Thread.setDefaultUncaughtExceptionHandler(
+          (thread, failure) -> {
+            failure.printStackTrace();
+            Runtime.getRuntime().halt(1);
+          });
+      Path workersFunctions = Scratch.folder("functions");
+      Cluster cluster =
+          new Cluster(
+              Map.of(
+                  "DB_PASSWORD", Server.PASSWORD, "SLUICE_FUNCTIONS", workersFunctions.toString()));
+      try (Server server = Server.start();
+          Canal canal = new Canal(server, Map.of());
+          Sluice sluice = new Sluice(server, Sluice.users("t_user") + PLAIN_NAMES)) {
+        server.createUsers("t_user", ROWS);
+        server.createUsers("names", 10);
+        server.sql("UPDATE raw.names SET name = CONCAT('Zoë', id)");
+        Path jar = ExampleFunction.build(Scratch.folder("functions"), source -> source);
+        sluice.environment().put("SLUICE_FUNCTIONS", jar.getParent().toString());
+        sluice
+            .set("canal", canal.setting())
+            .set("kafka", "{bootstrap-servers: \"" + Cluster.KAFKA + "\"}")
+            .set("workers", "2");
+        cluster.submit(sluice.file());
+        sluice.start("bridge");
+        Wait.until("a worker says what it lacks")
+            .ignoreException(NoSuchFileException.class)
+            .until(() -> cluster.workerLogs().contains("lacks the function UNACCENT"));
+        Files.copy(jar, workersFunctions.resolve("unaccent.jar"));
+        server.awaitEqual(
+            "SELECT id, CONCAT('Zoe', id) FROM raw.names", "SELECT id, name FROM clean.names");
+        server.awaitUsers("t_user");
+
+        killAWorkerUnderWrites(server, cluster);
+
+        server.awaitUsers("t_user");
+        sluice.awaitCalm().expect(0, "status");
+        sluice.expect(0, "verify");
+        Api api = Api.of(sluice.running());
+        api.get(200, "/health");
+        assertThat(api.get(200, "/metrics"))
+            .contains(
+                "sluice_changes_kept_total{pipeline=\"test\",table=\"clean.t_user\"} "
+                    + server.value(
+                        "SELECT SUM(total) FROM sluice.counts WHERE counter = 'kept' AND target = 'clean.t_user'")
+                    + ".0");
+        sluice.stop();
+      }
+      assertOnlyThePasswordsNameTravelled(cluster.whatStormStored());
+      Runtime.getRuntime().halt(0);
+    }
+
+    private static void killAWorkerUnderWrites(Server server, Cluster cluster) throws IOException {
+      List<ProcessHandle> workers = cluster.workers();
+      assertThat(workers).hasSize(2);
+      try (Churn churn = Churn.users(server, "t_user", ROWS)) {
+        churn.awaitMore(1_000);
+        workers.get(0).destroyForcibly();
+        Wait.until("the worker is replaced")
+            .untilAsserted(
+                () -> assertThat(cluster.workers()).hasSize(2).doesNotContain(workers.get(0)));
+        churn.awaitMore(2_000);
+      }
+    }
+
+    private static void assertOnlyThePasswordsNameTravelled(Map<Path, String> stored) {
+      assertThat(filesWith("${DB_PASSWORD}", stored)).contains("stormcode.ser");
+      assertThat(filesWith("topology.workers", stored)).contains("stormconf.ser", "worker.log");
+      assertThat(filesWith(Server.PASSWORD, stored)).isEmpty();
+    }
+
+    private static List<String> filesWith(String text, Map<Path, String> stored) {
+      return stored.keySet().stream()
+          .filter(file -> stored.get(file).contains(text))
+          .map(file -> file.getFileName().toString())
+          .toList();
+    }
+  }
+}

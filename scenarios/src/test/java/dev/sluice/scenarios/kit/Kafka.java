@@ -1,0 +1,86 @@
+package dev.sluice.scenarios.kit;
+
+import dev.sluice.core.pipeline.KafkaAccess;
+import dev.sluice.core.pipeline.Setting;
+import dev.sluice.lanes.KafkaClients;
+import dev.sluice.lanes.Topics;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+
+/** A broker in a process of its own, from bin/cluster. */
+public final class Kafka implements AutoCloseable {
+  private final Path home = Scratch.folder("kafka");
+  private final int port = Scratch.freePort();
+  private Program process;
+
+  public Kafka() {
+    start();
+  }
+
+  /** The value of the pipeline file's {@code kafka}. */
+  public String setting() {
+    return "{bootstrap-servers: \"127.0.0.1:" + port + "\"}";
+  }
+
+  public KafkaClients clients() {
+    return new KafkaClients(new KafkaAccess(Setting.literal("127.0.0.1:" + port), Map.of(), 0));
+  }
+
+  public void start() {
+    process =
+        new Program(
+            home.resolve("kafka.log"),
+            Map.of("CLUSTER_DIR", home.toString(), "KAFKA_PORT", "" + port),
+            "cluster",
+            "kafka");
+    Wait.until("Kafka answers")
+        .ignoreExceptions()
+        .until(
+            () -> {
+              try (Admin admin = clients().admin()) {
+                return !admin.describeCluster().nodes().get().isEmpty();
+              }
+            });
+  }
+
+  public void kill() {
+    process.kill();
+  }
+
+  public void createTopic(String name, int partitions, Map<String, String> settings)
+      throws Exception {
+    try (Admin admin = clients().admin()) {
+      admin
+          .createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(settings)))
+          .all()
+          .get();
+    }
+  }
+
+  /** Deletes the lanes' records, as retention does. */
+  public void expireLanes(int lanes) throws Exception {
+    try (Admin admin = clients().admin()) {
+      admin
+          .deleteRecords(
+              IntStream.range(0, lanes)
+                  .boxed()
+                  .collect(
+                      Collectors.toMap(
+                          new Topics("test")::lane, lane -> RecordsToDelete.beforeOffset(-1))))
+          .all()
+          .get();
+    }
+  }
+
+  @Override
+  public void close() {
+    kill();
+    Scratch.delete(home.resolve("kafka"));
+  }
+}

@@ -1,0 +1,198 @@
+package dev.sluice.scenarios.kit;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.sandbox.PrivateDatabase;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * A real database at +08:00, with a read-only account and a writing one. Its SELECT is the oracle.
+ */
+public final class Server implements AutoCloseable {
+  public static final String PASSWORD = "s3cret-Pw";
+
+  private static final String ACCOUNTS =
+      """
+      CREATE USER reader@'127.0.0.1' IDENTIFIED BY '%1$s', writer@'127.0.0.1' IDENTIFIED BY '%1$s';
+      GRANT SELECT, SHOW VIEW, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO reader@'127.0.0.1';
+      GRANT ALL ON `clean%%`.* TO writer@'127.0.0.1';
+      GRANT ALL ON sluice.* TO writer@'127.0.0.1';
+      CREATE DATABASE util;
+      CREATE TABLE util.digits (d INT PRIMARY KEY);
+      INSERT INTO util.digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+      CREATE TABLE util.thousand (d INT PRIMARY KEY) AS SELECT a.d + 10 * b.d + 100 * c.d AS d FROM util.digits a, util.digits b, util.digits c;
+      """;
+
+  private static final Supplier<Server> SHARED = Suppliers.memoize(Server::start);
+
+  private final PrivateDatabase database;
+  private final Path home;
+
+  private Server(PrivateDatabase database, Path home) {
+    this.database = database;
+    this.home = home;
+  }
+
+  /** The server that scenario classes take in turn. It ends with the JVM. */
+  public static Server shared() {
+    return SHARED.get().emptied();
+  }
+
+  public static Server start(String... options) {
+    Path home = Scratch.folder("database");
+    Stream<String> common =
+        Stream.of(
+            "--default-time-zone=+08:00",
+            "--innodb-buffer-pool-size=512M",
+            "--innodb-flush-log-at-trx-commit=2",
+            "--sync-binlog=0");
+    Server server =
+        new Server(
+            PrivateDatabase.start(
+                home, Stream.concat(common, Stream.of(options)).toArray(String[]::new)),
+            home);
+    server.sql(ACCOUNTS.formatted(PASSWORD));
+    return server.emptied();
+  }
+
+  /** A derived table whose column {@code n} runs from 1 to the count, up to a million. */
+  public static String numbers(int count) {
+    return "(SELECT 1 + a.d + 1000 * b.d AS n FROM util.thousand b, util.thousand a WHERE b.d <= %d AND a.d + 1000 * b.d < %d) numbers"
+        .formatted(count / 1000, count);
+  }
+
+  public PrivateDatabase database() {
+    return database;
+  }
+
+  public boolean isMariaDb() {
+    return database.isMariaDb();
+  }
+
+  public void sql(String script) {
+    database.execute(script);
+  }
+
+  /** Creates {@code raw.NAME(id, name, age)} with this many rows, a quarter of them under 10. */
+  public void createUsers(String name, int count) {
+    sql(
+        "CREATE TABLE raw.%s (id INT PRIMARY KEY, name VARCHAR(20), age INT); INSERT INTO raw.%s SELECT n, CONCAT('p', n), n %% 40 FROM %s"
+            .formatted(name, name, numbers(count)));
+  }
+
+  /** A query's rows, sorted, with a bar between columns. */
+  public List<String> rows(String query) {
+    try (Connection connection = database.connect();
+        Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(query)) {
+      List<String> rows = new ArrayList<>();
+      int width = result.getMetaData().getColumnCount();
+      while (result.next()) {
+        StringJoiner row = new StringJoiner("|");
+        for (int i = 1; i <= width; i++) {
+          row.add(result.getString(i));
+        }
+        rows.add(row.toString());
+      }
+      Collections.sort(rows);
+      return rows;
+    } catch (SQLException e) {
+      throw new AssertionError(query + ": " + e.getMessage(), e);
+    }
+  }
+
+  public String value(String query) {
+    return Iterables.getOnlyElement(rows(query));
+  }
+
+  /** Waits until the second query gives exactly the rows that the first gives now, and stays so. */
+  public void awaitEqual(String right, String actual) {
+    awaitRows(rows(right), actual);
+  }
+
+  public void awaitRows(List<String> expected, String actual) {
+    Wait.until(actual)
+        .during(Duration.ofMillis(300))
+        .untilAsserted(
+            () -> {
+              List<String> found = rows(actual);
+              if (!found.equals(expected)) {
+                throw new AssertionError(
+                    found.size()
+                        + " rows for "
+                        + expected.size()
+                        + "; missing "
+                        + some(expected, found)
+                        + "; unexpected "
+                        + some(found, expected));
+              }
+            });
+  }
+
+  /** Waits for a table of {@link #createUsers} under the rule {@code age >= 10}. */
+  public void awaitUsers(String name) {
+    awaitEqual(
+        "SELECT id, name, age FROM raw." + name + " WHERE age >= 10",
+        "SELECT id, name, age FROM clean." + name);
+  }
+
+  /** Drops every binlog file but a new one. */
+  public void purgeBinlogs() {
+    sql("FLUSH BINARY LOGS");
+    String newest =
+        Splitter.on('|').splitToList(Iterables.getLast(rows("SHOW BINARY LOGS"))).get(0);
+    Wait.until("the binlogs are purged")
+        .until(
+            () -> {
+              sql("PURGE BINARY LOGS TO '" + newest + "'");
+              return rows("SHOW BINARY LOGS").size() == 1;
+            });
+  }
+
+  public void resetBinlogs() {
+    sql(
+        isMariaDb() || value("SELECT VERSION()").startsWith("8.0")
+            ? "RESET MASTER"
+            : "RESET BINARY LOGS AND GTIDS");
+  }
+
+  @Override
+  public void close() {
+    database.close();
+    Scratch.delete(home);
+  }
+
+  private Server emptied() {
+    for (String name :
+        rows(
+            "SELECT SCHEMA_NAME FROM information_schema.SCHEMATA WHERE SCHEMA_NAME REGEXP '^(raw|clean|sluice)'")) {
+      sql("SET foreign_key_checks = 0; DROP DATABASE " + TableName.quote(name));
+    }
+    sql("CREATE DATABASE raw; CREATE DATABASE clean");
+    return this;
+  }
+
+  private static List<String> some(List<String> rows, List<String> without) {
+    Set<String> others = new HashSet<>(without);
+    return rows.stream()
+        .filter(row -> !others.contains(row))
+        .limit(3)
+        .map(row -> row.substring(0, Math.min(row.length(), 700)))
+        .toList();
+  }
+}

@@ -1,0 +1,2 @@
+/** The dashboard and the API, on one running pipeline. */
+package dev.sluice.scenarios.web;
