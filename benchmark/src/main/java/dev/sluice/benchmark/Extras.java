@@ -1,0 +1,211 @@
+package dev.sluice.benchmark;
+
+import com.google.common.collect.ImmutableList;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.FormatMethod;
+import dev.sluice.benchmark.contender.Sluice;
+import dev.sluice.benchmark.data.Load;
+import dev.sluice.benchmark.data.Server;
+import dev.sluice.benchmark.data.Shape;
+import dev.sluice.benchmark.data.Table;
+import dev.sluice.benchmark.measure.Finish;
+import dev.sluice.benchmark.process.Child;
+import dev.sluice.benchmark.process.Folders;
+import dev.sluice.benchmark.process.Running;
+import dev.sluice.benchmark.process.Usage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** What is asked of Sluice alone: how it scales, starts, idles and waits. Each is measured once. */
+final class Extras {
+  private static final int ROWS = 500_000;
+  private static final int MANY_TABLES = 200;
+  private static final int WAITING_ROWS = 1_000_000;
+  private static final int WAITING_STEPS = 4;
+  private static final ImmutableList<Duration> IDLE_FROM =
+      ImmutableList.of(Duration.ofSeconds(10), Duration.ofSeconds(90));
+  private static final Duration IDLE = Duration.ofSeconds(20);
+  private static final String VERIFY_HEAP = "-Xmx96m";
+  private static final Pattern AFTER_COLLECTION = Pattern.compile("M->(\\d+)M");
+  private static final Table USERS = new Table(Shape.USERS);
+
+  private final Server server;
+  private final Path home;
+  private final double scale;
+
+  Extras(Server server, Path home, double scale) {
+    this.server = server;
+    this.home = home;
+    this.scale = scale;
+  }
+
+  void run() throws Exception {
+    System.out.printf("%n| Sluice alone, one run each | result |%n| --- | --- |%n");
+    startAndIdle();
+    for (int rows : List.of(scaled(ROWS), scaled(ROWS * 10))) {
+      verify(copy(List.of(USERS), rows), rows);
+    }
+    copy(
+        IntStream.range(0, MANY_TABLES)
+            .mapToObj(number -> new Table("t_" + number, Shape.USERS))
+            .toList(),
+        scaled(ROWS / MANY_TABLES));
+    lockedTarget();
+  }
+
+  private void startAndIdle() throws Exception {
+    Sluice sluice = fresh(List.of(USERS));
+    long start = System.nanoTime();
+    try (Running running = sluice.start()) {
+      running.awaitOutput("Ready");
+      print("first start to `Ready`", text("%.1f s", secondsSince(start)));
+      sluice.awaitStreaming(running);
+    }
+    start = System.nanoTime();
+    try (Running running = sluice.start()) {
+      running.awaitOutput("Ready");
+      print("restart to `Ready`", text("%.1f s", secondsSince(start)));
+      long ready = System.nanoTime();
+      for (Duration from : IDLE_FROM) {
+        TimeUnit.NANOSECONDS.sleep(ready + from.toNanos() - System.nanoTime());
+        double before = running.usage().cpuSeconds();
+        Thread.sleep(IDLE.toMillis());
+        Usage after = running.usage();
+        running.requireHealthy();
+        print(
+            text("idle for %d s, from %d s after `Ready`", IDLE.toSeconds(), from.toSeconds()),
+            text(
+                "%.1f%% of a core; RSS %,.0f MB",
+                100 * (after.cpuSeconds() - before) / IDLE.toSeconds(), after.megabytes()));
+      }
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private Sluice copy(List<Table> tables, int rowsEach) throws Exception {
+    Sluice sluice = fresh(tables);
+    List<Load> loads = tables.stream().map(table -> Load.inserts(server, table, rowsEach)).toList();
+    long start = System.nanoTime();
+    try (Running running = sluice.start(logCollections())) {
+      running.awaitOutput("Ready");
+      long ready = System.nanoTime();
+      Finish finish = Finish.await(server, running, loads);
+      print(
+          text("first copy, %d x %,d rows", tables.size(), rowsEach),
+          text(
+              "`Ready` to last %.1f s; start to last %.1f s; CPU %.1f s; peak RSS %,.0f MB; most heap after a collection %,d MB",
+              finish.secondsSince(ready),
+              finish.secondsSince(start),
+              finish.usage().cpuSeconds(),
+              finish.usage().peakMegabytes(),
+              mostHeap()));
+    }
+    return sluice;
+  }
+
+  private void verify(Sluice sluice, int rows) throws Exception {
+    long start = System.nanoTime();
+    Child verify = sluice.command("verify", VERIFY_HEAP);
+    double peak = 0;
+    while (verify.isAlive()) {
+      peak = Math.max(peak, Usage.of(verify.family()).peakMegabytes());
+      Thread.sleep(50);
+    }
+    double seconds = secondsSince(start);
+    verify.awaitSuccess();
+    print(
+        text("`verify` of %,d rows with `%s`", rows, VERIFY_HEAP),
+        text(
+            "%.1f s for the whole process; %,.0f rows/s; peak RSS %,.0f MB",
+            seconds, rows / seconds, peak));
+  }
+
+  private void lockedTarget() throws Exception {
+    Sluice sluice = fresh(List.of(USERS));
+    try (Running running = sluice.start(logCollections())) {
+      sluice.awaitStreaming(running);
+      Load load = new Load(USERS, 0, List.of());
+      try (Connection connection = server.connect();
+          Statement lock = connection.createStatement()) {
+        lock.execute("LOCK TABLES " + USERS.target() + " WRITE");
+        double emptyMegabytes = Folders.megabytes(sluice.dataDir());
+        for (int step = 0; step <= WAITING_STEPS; step++) {
+          if (step > 0) {
+            load = load.andInserts(server, scaled(WAITING_ROWS / WAITING_STEPS));
+          }
+          awaitNoGrowth(sluice.dataDir());
+          print(
+              text("target locked, %,d rows written", load.changes()),
+              text(
+                  "RSS %,.0f MB; most heap after a collection %,d MB; %s records wait in Kafka, which grew by %.1f MB",
+                  running.usage().megabytes(),
+                  mostHeap(),
+                  sluice.reported("recordsBehind"),
+                  Folders.megabytes(sluice.dataDir()) - emptyMegabytes));
+        }
+      }
+      long unlocked = System.nanoTime();
+      Finish finish = Finish.await(server, running, List.of(load));
+      print(
+          "target unlocked",
+          text(
+              "right after %.1f s; peak RSS %,.0f MB",
+              finish.secondsSince(unlocked), finish.usage().peakMegabytes()));
+    }
+  }
+
+  /** The broker's own bookkeeping never quite stops. */
+  private static void awaitNoGrowth(Path folder) throws InterruptedException {
+    double before;
+    do {
+      before = Folders.megabytes(folder);
+      Thread.sleep(2_000);
+    } while (Folders.megabytes(folder) - before > 0.05);
+  }
+
+  private Sluice fresh(List<Table> tables) throws IOException {
+    server.startOver(tables);
+    Sluice sluice = new Sluice(server, tables, home);
+    sluice.forget();
+    return sluice;
+  }
+
+  private String logCollections() {
+    return "-Xlog:gc:file=" + home.resolve("gc.log") + "::filecount=0";
+  }
+
+  private int mostHeap() throws IOException {
+    return AFTER_COLLECTION
+        .matcher(Files.readString(home.resolve("gc.log")))
+        .results()
+        .mapToInt(collection -> Integer.parseInt(collection.group(1)))
+        .max()
+        .orElse(0);
+  }
+
+  private int scaled(int rows) {
+    return Math.max(10, (int) Math.round(rows * scale));
+  }
+
+  private static double secondsSince(long nanos) {
+    return (System.nanoTime() - nanos) / 1e9;
+  }
+
+  @FormatMethod
+  private static String text(String format, Object... values) {
+    return String.format(Locale.ROOT, format, values);
+  }
+
+  private static void print(String measure, String result) {
+    System.out.println("| " + measure + " | " + result + " |");
+  }
+}

@@ -1,0 +1,120 @@
+package dev.sluice.benchmark.contender;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.benchmark.data.Shape;
+import dev.sluice.benchmark.data.Table;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * The least that any contender must do: one upsert for each row of the final target, and one delete
+ * for each other key, in JDBC batches. The rows are in memory before the first is written.
+ */
+public final class FloorWriter {
+  private static final int BATCH_KEYS = 4_096;
+  private static final int CONNECTIONS = 2;
+
+  private final String url;
+  private final Table table;
+  private final List<Batch> batches = new ArrayList<>();
+  private final AtomicInteger nextBatch = new AtomicInteger();
+
+  private record Batch(List<Integer> deletes, List<Object[]> upserts) {}
+
+  private FloorWriter(String url, Table table) {
+    this.url = url + "?rewriteBatchedStatements=true&sslMode=DISABLED";
+    this.table = table;
+  }
+
+  /** Takes the server's URL and a table's name. Stays alive, so that its usage can be read. */
+  public static void main(String[] arguments) throws Exception {
+    Shape shape = arguments[1].equals(Shape.WIDE.name()) ? Shape.WIDE : Shape.USERS;
+    FloorWriter writer = new FloorWriter(arguments[0], new Table(shape));
+    writer.read();
+    for (int connection = 0; connection < CONNECTIONS; connection++) {
+      new Thread(writer::write).start();
+    }
+    Thread.currentThread().join();
+  }
+
+  private void read() throws SQLException {
+    int width = table.shape().columns().size();
+    try (Connection connection = connect("reader");
+        Statement statement = connection.createStatement()) {
+      statement.setFetchSize(Integer.MIN_VALUE);
+      ResultSet rows = statement.executeQuery(table.expected() + " ORDER BY id");
+      int key = 1;
+      while (rows.next()) {
+        for (; key < rows.getInt(1); key++) {
+          batchOf(key).deletes.add(key);
+        }
+        Object[] row = new Object[width];
+        for (int column = 0; column < width; column++) {
+          row[column] = rows.getObject(column + 1);
+        }
+        batchOf(key++).upserts.add(row);
+      }
+    }
+  }
+
+  private Batch batchOf(int key) {
+    if (key / BATCH_KEYS == batches.size()) {
+      batches.add(new Batch(new ArrayList<>(), new ArrayList<>()));
+    }
+    return batches.get(key / BATCH_KEYS);
+  }
+
+  private void write() {
+    try (Connection connection = connect("writer");
+        Statement delete = connection.createStatement();
+        PreparedStatement upsert = connection.prepareStatement(upsert())) {
+      connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+      connection.setAutoCommit(false);
+      for (int next = nextBatch.getAndIncrement();
+          next < batches.size();
+          next = nextBatch.getAndIncrement()) {
+        Batch batch = batches.get(next);
+        if (!batch.deletes.isEmpty()) {
+          String keys = batch.deletes.stream().map(String::valueOf).collect(joining(","));
+          delete.execute("DELETE FROM " + table.target() + " WHERE id IN (" + keys + ")");
+        }
+        for (Object[] row : batch.upserts) {
+          for (int column = 0; column < row.length; column++) {
+            upsert.setObject(column + 1, row[column]);
+          }
+          upsert.addBatch();
+        }
+        upsert.executeBatch();
+        connection.commit();
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private String upsert() {
+    List<String> names = table.shape().names();
+    return "INSERT INTO %s VALUES (%s) ON DUPLICATE KEY UPDATE %s"
+        .formatted(
+            table.target(),
+            String.join(",", Collections.nCopies(names.size(), "?")),
+            names.stream()
+                .skip(1)
+                .map(name -> name + " = VALUES(" + name + ")")
+                .collect(joining(", ")));
+  }
+
+  private Connection connect(String user) throws SQLException {
+    return DriverManager.getConnection(url, user, requireNonNull(System.getenv("DB_PASSWORD")));
+  }
+}
