@@ -2,8 +2,6 @@ package dev.sluice.sandbox;
 
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -74,7 +72,7 @@ public final class PrivateDatabase implements AutoCloseable {
       Path absolute = Files.createDirectories(home).toRealPath();
       Files.setPosixFilePermissions(absolute, PosixFilePermissions.fromString("rwx------"));
       PrivateDatabase database =
-          new PrivateDatabase(ServerBinary.find(), absolute, options, freePort());
+          new PrivateDatabase(ServerBinary.find(), absolute, options, Ports.reservePair());
       database.start();
       return database;
     } catch (IOException e) {
@@ -229,11 +227,5 @@ public final class PrivateDatabase implements AutoCloseable {
 
   private Path log() {
     return home.resolve("server.log");
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return probe.getLocalPort();
-    }
   }
 }

@@ -2,6 +2,7 @@ package dev.sluice.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.sandbox.Ports;
 import dev.sluice.scenarios.kit.Scratch;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
@@ -28,7 +29,7 @@ class BadInputIT {
   void bothServersAreReportedAtOnce() {
     Sluice sluice =
         new Sluice(db, Sluice.users("t_user"))
-            .account("source", "jdbc:mysql://127.0.0.1:" + Scratch.freePort(), "reader");
+            .account("source", "jdbc:mysql://127.0.0.1:" + Ports.reservePair(), "reader");
     sluice.environment().put("DB_PASSWORD", "wrong-Pw");
 
     assertThat(sluice.expect(2, "run"))

@@ -3,9 +3,9 @@ package dev.sluice.scenarios;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.sandbox.Ports;
 import dev.sluice.scenarios.kit.Program;
 import dev.sluice.scenarios.kit.Release;
-import dev.sluice.scenarios.kit.Scratch;
 import dev.sluice.scenarios.kit.Server;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -105,7 +105,7 @@ class ReleaseIT {
 
   @Test
   void canalKeepsItsLogInTheUsersHome() {
-    release.environment().put("CANAL_PORT", String.valueOf(Scratch.freePort()));
+    release.environment().put("CANAL_PORT", String.valueOf(Ports.reservePair()));
     try {
       release.expect(0, "", "startup.sh");
       assertThat(release.work().resolve(".local/state/sluice/canal/canal.log")).isNotEmptyFile();

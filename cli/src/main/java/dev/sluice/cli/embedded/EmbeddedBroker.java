@@ -3,17 +3,15 @@ package dev.sluice.cli.embedded;
 import com.google.common.base.Throwables;
 import dev.sluice.core.pipeline.KafkaAccess;
 import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.sandbox.Ports;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.List;
 import java.util.Optional;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -47,10 +45,9 @@ public final class EmbeddedBroker implements AutoCloseable {
       if (!Files.exists(logs)) {
         format(dataDir.tmp().resolve("kafka"), logs);
       }
-      List<Integer> ports = twoFreePorts();
-      BrokerLogin login = BrokerLogin.generate(ports.get(0));
-      KafkaConfig config =
-          KafkaConfig.fromProps(BrokerSettings.of(logs, login, ports.get(1)), false);
+      int port = Ports.reservePair();
+      BrokerLogin login = BrokerLogin.generate(port);
+      KafkaConfig config = KafkaConfig.fromProps(BrokerSettings.of(logs, login, port + 1), false);
       KafkaRaftServer server = new KafkaRaftServer(config, Time.SYSTEM);
       server.startup();
       Path loginFile = dataDir.tmp().resolve(LOGIN_FILE);
@@ -105,13 +102,5 @@ public final class EmbeddedBroker implements AutoCloseable {
         .addDirectory(draft.toString())
         .run();
     Files.move(draft, logs, StandardCopyOption.ATOMIC_MOVE);
-  }
-
-  private static List<Integer> twoFreePorts() throws IOException {
-    InetAddress loopback = InetAddress.getLoopbackAddress();
-    try (ServerSocket first = new ServerSocket(0, 1, loopback);
-        ServerSocket second = new ServerSocket(0, 1, loopback)) {
-      return List.of(first.getLocalPort(), second.getLocalPort());
-    }
   }
 }

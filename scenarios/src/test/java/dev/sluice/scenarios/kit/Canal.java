@@ -2,6 +2,7 @@ package dev.sluice.scenarios.kit;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import dev.sluice.sandbox.Ports;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.Map;
 /** A Canal server from bin/startup.sh. */
 public final class Canal implements AutoCloseable {
   private final Path home = Scratch.folder("canal");
-  private final int port = Scratch.freePort();
+  private final int port = Ports.reservePair();
   private final Map<String, String> environment = new HashMap<>();
   private Program process;
 

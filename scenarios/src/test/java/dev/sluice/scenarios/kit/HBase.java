@@ -2,6 +2,7 @@ package dev.sluice.scenarios.kit;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.sandbox.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -40,7 +41,7 @@ public final class HBase implements AutoCloseable {
   private HBase(Map<String, String> settings) {
     environment = new HashMap<>(settings);
     environment.put("CLUSTER_DIR", home.toString());
-    environment.put("HBASE_PORT", "" + Scratch.freePort());
+    environment.put("HBASE_PORT", "" + Ports.reservePair());
     start();
   }
 

@@ -4,9 +4,11 @@ import dev.sluice.core.pipeline.KafkaAccess;
 import dev.sluice.core.pipeline.Setting;
 import dev.sluice.lanes.KafkaClients;
 import dev.sluice.lanes.Topics;
+import dev.sluice.sandbox.Ports;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -16,7 +18,7 @@ import org.apache.kafka.clients.admin.RecordsToDelete;
 /** A broker in a process of its own, from bin/cluster. */
 public final class Kafka implements AutoCloseable {
   private final Path home = Scratch.folder("kafka");
-  private final int port = Scratch.freePort();
+  private final int port = Ports.reservePair();
   private Program process;
 
   public Kafka() {
@@ -39,14 +41,15 @@ public final class Kafka implements AutoCloseable {
             Map.of("CLUSTER_DIR", home.toString(), "KAFKA_PORT", "" + port),
             "cluster",
             "kafka");
-    Wait.until("Kafka answers")
-        .ignoreExceptions()
-        .until(
-            () -> {
-              try (Admin admin = clients().admin()) {
-                return !admin.describeCluster().nodes().get().isEmpty();
-              }
-            });
+    process.await(
+        "Kafka answers",
+        () -> {
+          try (Admin admin = clients().admin()) {
+            return !admin.describeCluster().nodes().get().isEmpty();
+          } catch (ExecutionException e) {
+            return false;
+          }
+        });
   }
 
   public void kill() {

@@ -2,6 +2,7 @@ package dev.sluice.scenarios.kit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.sandbox.Ports;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ public final class Kdc implements AutoCloseable {
   private final Program process;
 
   public Kdc() {
-    int port = Scratch.freePort();
+    int port = Ports.reservePair();
     Scratch.write(
         configuration(),
         """

@@ -1,15 +1,17 @@
 package dev.sluice.scenarios.kit;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
+import org.awaitility.core.TerminalFailureException;
 
 /** One of the scripts in bin/, running in New York time, with its output appended to a file. */
 public final class Program {
@@ -54,8 +56,17 @@ public final class Program {
   }
 
   public void awaitOutput(String text) {
-    Wait.until(text + " in " + log).until(() -> !process.isAlive() || output().contains(text));
-    assertThat(output()).contains(text);
+    await(text, () -> output().contains(text));
+  }
+
+  /** Waits on a condition, and fails with the output as soon as the process ends without it. */
+  public void await(String what, Callable<Boolean> condition) {
+    try {
+      Wait.until(what).failFast(() -> !process.isAlive() && !condition.call()).until(condition);
+    } catch (ConditionTimeoutException | TerminalFailureException e) {
+      throw new AssertionError(
+          "Waited in vain for: " + what + ". " + log + " has:\n" + output(), e);
+    }
   }
 
   public int awaitExit() {
