@@ -46,7 +46,11 @@ public final class TopicFeed implements BinlogFeed {
   private final Session source;
   private final WatchedTables watched;
   private final Watermark watermark;
-  private final Skips skips;
+
+  // Counted apart, so that a flood of one kind cannot hide the other, whose remedy differs.
+  private final Skips malformed;
+  private final Skips gaps;
+
   private long sampledAtNanos = System.nanoTime() - SAMPLE_NANOS;
   private long savedAtNanos = System.nanoTime() - SAVE_NANOS;
 
@@ -64,7 +68,8 @@ public final class TopicFeed implements BinlogFeed {
     this.reader = reader;
     this.source = source;
     this.watched = new WatchedTables(watched, true);
-    this.skips = new Skips(faults);
+    this.malformed = new Skips(faults);
+    this.gaps = new Skips(faults);
     // It starts behind every goal, and within a binlog that may have been reset.
     this.watermark =
         new Watermark(Comparators.min(from, new BinlogPosition(binlogEnd().file(), FIRST_EVENT)));
@@ -143,7 +148,8 @@ public final class TopicFeed implements BinlogFeed {
         inDoubt = false;
       }
     }
-    skips.report(System.nanoTime());
+    malformed.report(System.nanoTime());
+    gaps.report(System.nanoTime());
     // A boundary that has not moved still shows that a backlog of other tables is no stall.
     if (watermark.advance(reader::hasRead) || busy) {
       events.add(
@@ -161,6 +167,7 @@ public final class TopicFeed implements BinlogFeed {
       return contents.events();
     } catch (MalformedMessage e) {
       skip(
+          malformed,
           "The message at offset %d of %s, partition %d, is malformed: %s. Check what writes to that topic."
               .formatted(message.offset(), message.topic(), message.partition(), e.getMessage()));
       return List.of();
@@ -169,11 +176,12 @@ public final class TopicFeed implements BinlogFeed {
 
   private void skipGap(TopicPartition partition) {
     skip(
+        gaps,
         "Messages of %s, partition %d, were deleted before they were read. Check the topic's retention."
             .formatted(partition.topic(), partition.partition()));
   }
 
-  private void skip(String fault) {
+  private void skip(Skips skips, String fault) {
     inDoubt = true;
     skips.add(fault);
   }
