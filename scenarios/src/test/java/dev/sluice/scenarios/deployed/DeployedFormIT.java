@@ -7,7 +7,6 @@ import dev.sluice.scenarios.kit.Api;
 import dev.sluice.scenarios.kit.Canal;
 import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.ExampleFunction;
-import dev.sluice.scenarios.kit.Program;
 import dev.sluice.scenarios.kit.Scratch;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
@@ -18,8 +17,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 
 class DeployedFormIT {
   @Test
@@ -27,32 +26,16 @@ class DeployedFormIT {
     assumeTrue(
         System.getenv("CI") != null || Namespace.isAvailable(),
         "Storm's daemons need a network namespace: Linux, with unshare and ip.");
-    // Maven has no network inside the namespace.
-    Path log = Scratch.folder("deployed").resolve("out.log");
-    assertThat(new Program(log, Map.of(), "cluster", "fetch").awaitExit()).isZero();
-    assertThat(new Program(log, Map.of(), "sluice", "--version").awaitExit()).isZero();
-
-    Process scenario = Namespace.start(Scenario.class, log);
-    try {
-      assertThat(scenario.waitFor(10, TimeUnit.MINUTES)).as(() -> Scratch.read(log)).isTrue();
-      assertThat(scenario.exitValue()).as(() -> Scratch.read(log)).isZero();
-    } finally {
-      scenario.destroyForcibly();
-    }
+    Namespace.run(Scenario.class);
   }
 
-  /** What runs inside the namespace. A failed assertion ends it with status 1. */
-  static final class Scenario {
+  static final class Scenario implements Executable {
     private static final int ROWS = 2_000;
     private static final String PLAIN_NAMES =
         "- {from: raw.names, to: clean.names, set: {name: UNACCENT(name)}}\n";
 
-    public static void main(String[] arguments) throws IOException {
-      Thread.setDefaultUncaughtExceptionHandler(
-          (thread, failure) -> {
-            failure.printStackTrace();
-            Runtime.getRuntime().halt(1);
-          });
+    @Override
+    public void execute() throws IOException {
       Path workersFunctions = Scratch.folder("functions");
       Cluster cluster =
           new Cluster(
@@ -96,7 +79,6 @@ class DeployedFormIT {
         sluice.stop();
       }
       assertOnlyThePasswordsNameTravelled(cluster.whatStormStored());
-      Runtime.getRuntime().halt(0);
     }
 
     private static void killAWorkerUnderWrites(Server server, Cluster cluster) throws IOException {

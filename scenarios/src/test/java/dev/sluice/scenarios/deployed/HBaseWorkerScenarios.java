@@ -10,7 +10,6 @@ import dev.sluice.lanes.Topics;
 import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.HBase;
 import dev.sluice.scenarios.kit.Kdc;
-import dev.sluice.scenarios.kit.Program;
 import dev.sluice.scenarios.kit.Scratch;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
@@ -21,32 +20,20 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 
 /** A cluster's worker writes an HBase that asks for Kerberos. bin/test-hbase runs it. */
 class HBaseWorkerScenarios {
   @Test
   void aWorkerSignsInByKeytabAndHBaseEndsRightAfterItIsKilled() throws Exception {
-    // Maven has no network inside the namespace.
-    Path log = Scratch.folder("deployed").resolve("out.log");
-    assertThat(new Program(log, Map.of(), "cluster", "fetch").awaitExit()).isZero();
-    assertThat(new Program(log, Map.of(), "sluice", "--version").awaitExit()).isZero();
-
-    Process scenario = Namespace.start(Scenario.class, log);
-    try {
-      assertThat(scenario.waitFor(10, TimeUnit.MINUTES)).as(() -> Scratch.read(log)).isTrue();
-      assertThat(scenario.exitValue()).as(() -> Scratch.read(log)).isZero();
-    } finally {
-      scenario.destroyForcibly();
-    }
+    Namespace.run(Scenario.class);
   }
 
-  /** What runs inside the namespace. A failed assertion ends it with status 1. */
-  static final class Scenario {
+  static final class Scenario implements Executable {
     private static final int ROWS = 2_000;
     private static final String PRINCIPAL = "sluice@" + Kdc.REALM;
     private static final String ENTRY =
@@ -54,17 +41,14 @@ class HBaseWorkerScenarios {
     private static final String WORD_COUNT =
         "- {from: kafka:words, columns: {word: varchar(9)}, to: hbase:words, counters: {n: LOWER(word)}}";
 
-    public static void main(String[] arguments) {
+    @Override
+    public void execute() throws IOException, InterruptedException {
       try (Kdc kdc = new Kdc();
           HBase hbase = HBase.securedBy(kdc);
           Server server = Server.start();
           Sluice sluice = new Sluice(server, ENTRY)) {
         run(kdc, hbase, server, sluice);
-      } catch (Exception | AssertionError failure) {
-        failure.printStackTrace();
-        Runtime.getRuntime().halt(1);
       }
-      Runtime.getRuntime().halt(0);
     }
 
     private static void run(Kdc kdc, HBase hbase, Server server, Sluice sluice)
