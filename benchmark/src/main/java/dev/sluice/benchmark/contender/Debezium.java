@@ -9,10 +9,9 @@ import dev.sluice.benchmark.data.Workload;
 import dev.sluice.benchmark.process.Child;
 import dev.sluice.benchmark.process.Folders;
 import dev.sluice.benchmark.process.Running;
+import dev.sluice.sandbox.Ports;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,32 +41,30 @@ public final class Debezium implements Contender {
     for (String plugin : List.of("source", "sink")) {
       Files.createSymbolicLink(plugins.resolve(plugin), jars.root().resolve(plugin));
     }
-    try (ServerSocket broker = freePort();
-        ServerSocket controller = freePort()) {
-      configure(
-          Map.of(
-              "home",
-              home,
-              "brokerPort",
-              broker.getLocalPort(),
-              "controllerPort",
-              controller.getLocalPort(),
-              "databasePort",
-              server.port(),
-              "password",
-              server.password(),
-              "table",
-              table.name(),
-              "wide",
-              workload == Workload.WIDE,
-              "linger",
-              workload == Workload.LATENCY ? 0 : 5,
-              "poll",
-              workload == Workload.LATENCY ? 1 : 5,
-              // Without a snapshot, a lost position shows as a wrong table and not as a good time.
-              "snapshot",
-              workload == Workload.COPY ? "initial" : "no_data"));
-    }
+    int port = Ports.reservePair();
+    configure(
+        Map.of(
+            "home",
+            home,
+            "brokerPort",
+            port,
+            "controllerPort",
+            port + 1,
+            "databasePort",
+            server.port(),
+            "password",
+            server.password(),
+            "table",
+            table.name(),
+            "wide",
+            workload == Workload.WIDE,
+            "linger",
+            workload == Workload.LATENCY ? 0 : 5,
+            "poll",
+            workload == Workload.LATENCY ? 1 : 5,
+            // Without a snapshot, a lost position shows as a wrong table and not as a good time.
+            "snapshot",
+            workload == Workload.COPY ? "initial" : "no_data"));
   }
 
   @Override
@@ -155,9 +152,5 @@ public final class Debezium implements Contender {
 
   private Path state() {
     return home.resolve("state");
-  }
-
-  private static ServerSocket freePort() throws IOException {
-    return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
   }
 }
