@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
+import dev.sluice.scenarios.kit.Wait;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -94,10 +95,13 @@ class TypesIT {
 
       for (Case one : cases) {
         String exact = one.type.matches("(FLOAT|DOUBLE).*") ? "v * 1e0" : "HEX(CAST(v AS BINARY))";
-        assertThat(db.rows("SELECT id, " + exact + " FROM clean." + one.table))
-            .as(one.toString())
-            .isEqualTo(db.rows("SELECT id, " + exact + " FROM raw." + one.table))
-            .hasSizeGreaterThan(100);
+        List<String> right = db.rows("SELECT id, " + exact + " FROM raw." + one.table);
+        assertThat(right).hasSizeGreaterThan(100);
+        Wait.until(one.toString())
+            .untilAsserted(
+                () ->
+                    assertThat(db.rows("SELECT id, " + exact + " FROM clean." + one.table))
+                        .isEqualTo(right));
       }
       db.awaitEqual("SELECT id, s, v, i FROM raw.hidden", "SELECT * FROM clean.hidden");
       assertThat(sluice.report().tables()).allMatch(table -> table.passes() == 0);

@@ -1,5 +1,7 @@
 package dev.sluice.scenarios.kit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
@@ -117,7 +119,9 @@ public final class Server implements AutoCloseable {
   }
 
   public String value(String query) {
-    return Iterables.getOnlyElement(rows(query));
+    List<String> rows = rows(query);
+    assertThat(rows).as(query).hasSize(1);
+    return rows.get(0);
   }
 
   /** Waits until the second query gives exactly the rows that the first gives now, and stays so. */
