@@ -1,8 +1,7 @@
 # The pipeline of users.yml, fed by the topic of a Canal that already runs in Kafka mode, with
 #   canal.serverMode = kafka
 #   canal.mq.topic = example
-# Export the two passwords and KAFKA_SERVERS, then:
-#   bin/sluice run examples/canal-topic.yml
+# examples/README.md sets up the servers, and runs it.
 name: users
 source:
   url: jdbc:mysql://127.0.0.1:3306

@@ -1,8 +1,5 @@
-# One table of sql/ in HBase, with its rows counted by decade and by surname.
-# Export the two passwords, then:
-#   bin/build-hbase
-#   bin/cluster hbase &        # a standalone HBase; wait for "Master has completed initialization"
-#   bin/sluice run examples/hbase.yml
+# The table of sql/ in HBase, with its rows counted by decade and by surname.
+# examples/README.md sets up the servers, and runs it.
 name: hbase
 source:
   url: jdbc:mysql://127.0.0.1:3306

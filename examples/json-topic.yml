@@ -1,6 +1,5 @@
 # Cleans messages such as {"name":"张三","age":20} from the topic USER_TOPIC into a table.
-# Export the two passwords and KAFKA_SERVERS, then:
-#   bin/sluice run examples/json-topic.yml
+# examples/README.md sets up the servers, and runs it.
 name: people
 source:
   url: jdbc:mysql://127.0.0.1:3306

@@ -1,9 +1,5 @@
-# Merges shop_0.orders, shop_1.orders and any later shard into one table.
-# On the database of sql/, as an administrator:
-#   CREATE DATABASE shop_0; CREATE TABLE shop_0.orders (id INT PRIMARY KEY, amount DECIMAL(10,2));
-#   GRANT SELECT ON `shop\_%`.* TO sluice_reader;
-# Export the two passwords, then:
-#   bin/sluice run examples/shards.yml
+# Merges the tables of shards.sql, and any later shard, into one table.
+# examples/README.md sets up the servers, and runs it.
 name: shards
 source:
   url: jdbc:mysql://127.0.0.1:3306

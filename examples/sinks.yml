@@ -1,6 +1,5 @@
-# One table of sql/, with two more targets: a topic of Canal's flat JSON, and the log.
-# Export the two passwords and KAFKA_SERVERS, then:
-#   bin/sluice run examples/sinks.yml
+# The table of sql/, sent to a topic as Canal's flat JSON, and to the log.
+# examples/README.md sets up the servers, and runs it.
 name: sinks
 source:
   url: jdbc:mysql://127.0.0.1:3306

@@ -1,5 +1,5 @@
-# The pipeline for the tables and accounts in sql/. Export the two passwords, then:
-#   bin/sluice run examples/users.yml
+# A clean copy of raw.t_user, for the table and the accounts in sql/.
+# examples/README.md sets up the servers, and runs it.
 name: users
 source:
   url: jdbc:mysql://127.0.0.1:3306
@@ -16,6 +16,6 @@ tables:
       old_enough: age >= 10
     set:
       name: TRIM(name)
-    api: user
-    # To let POST /api/user insert into raw.t_user, unlock that account and add:
+    # To let POST /api/user insert into raw.t_user, unlock sluice_inserter and add:
     # insert-as: {user: sluice_inserter, password: "${SLUICE_INSERT_PASSWORD}"}
+    api: user

@@ -5,7 +5,7 @@ import java.text.Normalizer;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** UNACCENT('Zoë Müller') is 'Zoe Muller'. docs/rules.md says how to build and install it. */
+/** UNACCENT('Zoë Müller') is 'Zoe Muller'. examples/README.md builds and runs it. */
 public final class Unaccent implements RuleFunction {
   private static final Pattern ACCENTS = Pattern.compile("\\p{InCombiningDiacriticalMarks}+");
 

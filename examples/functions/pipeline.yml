@@ -1,6 +1,5 @@
-# The tables and accounts of sql/, cleaned by a function of your own. Build it as docs/rules.md
-# shows, export the two passwords, then:
-#   SLUICE_FUNCTIONS=functions bin/sluice run examples/functions/pipeline.yml
+# The table of sql/, cleaned by the function in Unaccent.java.
+# examples/README.md sets up the servers, builds the function, and runs it.
 name: plain-users
 source:
   url: jdbc:mysql://127.0.0.1:3306
