@@ -13,7 +13,10 @@ public sealed interface BinlogEvent {
   /** Rows of a watched table were inserted, updated or deleted. */
   record Rows(TableName table, RowImages images, BinlogPosition at) implements BinlogEvent {}
 
-  /** A watched table's columns, and so its rows too, may have changed. */
+  /**
+   * A watched table's columns, and so its rows too, may have changed. The renames, new names by
+   * old, may also be those of a copy that is yet to replace the table.
+   */
   record ColumnsInDoubt(TableName table, Map<String, String> renamedColumns, BinlogPosition at)
       implements BinlogEvent {}
 

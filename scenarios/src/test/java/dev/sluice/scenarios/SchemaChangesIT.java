@@ -40,6 +40,7 @@ class SchemaChangesIT {
     db.sql(
         """
         CREATE TABLE raw.secrets (id INT PRIMARY KEY, note VARCHAR(20), password VARCHAR(20));
+        CREATE TABLE raw.ghosted LIKE raw.secrets; INSERT INTO raw.ghosted VALUES (1, 'note', 'secret');
         CREATE TABLE clean.secrets (id INT PRIMARY KEY, note VARCHAR(20));
         ALTER TABLE raw.rekeyed ADD KEY (age, name), ADD price DOUBLE(8,2);
         CREATE TABLE clean.written (note VARCHAR(20));
@@ -53,6 +54,7 @@ class SchemaChangesIT {
                 db,
                 tables.stream().map(Sluice::users).collect(joining())
                     + Sluice.copy("retyped")
+                    + "- {from: raw.ghosted, to: clean.ghosted, omit: [password]}\n"
                     + "- {from: raw.secrets, to: clean.secrets, omit: [password]}")
             .start()
             .awaitCalm();
@@ -212,6 +214,29 @@ class SchemaChangesIT {
     db.sql("ALTER TABLE raw.secrets DROP pwd");
     db.awaitEqual("SELECT id, note FROM raw.secrets", "SELECT id, note FROM clean.secrets");
     assertThat(db.rows("SELECT DISTINCT note FROM clean.written")).containsExactly("note");
+  }
+
+  @Test
+  void anOmittedColumnThatIsRenamedInACopyDoesNotLeakAfterTheSwap() {
+    db.sql(
+        """
+        USE raw; CREATE TABLE _ghosted_gho LIKE ghosted;
+        ALTER TABLE _ghosted_gho CHANGE password pwd VARCHAR(20), ADD password VARCHAR(20);
+        INSERT INTO ghosted VALUES (2, 'meanwhile', 'secret');
+        """);
+    db.awaitEqual("SELECT id, note FROM raw.ghosted", "SELECT id, note FROM clean.ghosted");
+
+    db.sql(
+        """
+        USE raw; INSERT INTO _ghosted_gho (id, note, pwd) SELECT * FROM ghosted;
+        RENAME TABLE ghosted TO _ghosted_del, _ghosted_gho TO ghosted;
+        """);
+    Wait.until("the new name is refused")
+        .until(() -> sluice.table("ghosted").detail().contains("is a new name"));
+    assertThat(db.rows("SELECT * FROM clean.ghosted")).noneMatch(row -> row.contains("secret"));
+
+    db.sql("ALTER TABLE raw.ghosted DROP pwd; UPDATE raw.ghosted SET note = 'after'");
+    db.awaitEqual("SELECT id, note FROM raw.ghosted", "SELECT id, note FROM clean.ghosted");
   }
 
   @Test

@@ -3,7 +3,10 @@ package dev.sluice.binlog.statement;
 import dev.sluice.binlog.statement.Statement.Kind;
 import dev.sluice.binlog.statement.Tokens.Token;
 import dev.sluice.core.schema.TableName;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -11,24 +14,23 @@ import java.util.Set;
  * that is newer than this code raises a doubt and is never misread.
  */
 public final class Statements {
+  private final String sql;
+  private final Quoting quoting;
   private final Tokens tokens;
   private final String defaultDatabase;
   private final WatchedTables watched;
 
-  private Statements(Tokens tokens, String defaultDatabase, WatchedTables watched) {
-    this.tokens = tokens;
+  private Statements(String sql, Quoting quoting, String defaultDatabase, WatchedTables watched) {
+    this.sql = sql;
+    this.quoting = quoting;
+    this.tokens = new Tokens(sql, quoting);
     this.defaultDatabase = defaultDatabase;
     this.watched = watched;
   }
 
   public static Statement classify(
       String sql, Quoting quoting, String defaultDatabase, WatchedTables watched) {
-    Statement statement =
-        new Statements(new Tokens(sql, quoting), defaultDatabase, watched).statement();
-    return statement.named().isEmpty()
-        ? statement
-        : new Statement(
-            statement.kind(), "", statement.named(), ColumnRenames.in(new Tokens(sql, quoting)));
+    return new Statements(sql, quoting, defaultDatabase, watched).statement();
   }
 
   private Statement statement() {
@@ -115,7 +117,7 @@ public final class Statements {
 
   /** A logged CREATE TABLE ... SELECT is also a write, since it may call a function. */
   private Statement namedTables() {
-    Set<TableName> named = new HashSet<>();
+    List<TableName> spelt = new ArrayList<>();
     Kind kind = Kind.DDL;
     Token beforeLast = new Token(Tokens.Type.OTHER, "");
     Token last = beforeLast;
@@ -124,11 +126,11 @@ public final class Statements {
       Token following = tokens.next();
       boolean afterDot = last.type() == Tokens.Type.DOT || last.type() == Tokens.Type.LOOSE_DOT;
       if (token.isName() && afterDot && beforeLast.isName()) {
-        named.addAll(watched.resembling(beforeLast.text(), token.text()));
+        spelt.add(new TableName(beforeLast.text(), token.text()));
       }
       boolean qualified = last.type() == Tokens.Type.DOT && beforeLast.isName();
       if (token.isName() && !qualified && following.type() != Tokens.Type.DOT) {
-        named.addAll(watched.resembling(defaultDatabase, token.text()));
+        spelt.add(new TableName(defaultDatabase, token.text()));
       }
       if (!afterDot && token.keyword().equals("SELECT")) {
         kind = Kind.WRITE;
@@ -137,7 +139,22 @@ public final class Statements {
       last = token;
       token = following;
     }
-    return new Statement(kind, "", named);
+    return about(spelt, kind);
+  }
+
+  /**
+   * A column renamed in a copy counts as renamed in its original, since the swap will not say so.
+   */
+  private Statement about(List<TableName> spelt, Kind kind) {
+    Map<String, String> renames = ColumnRenames.in(new Tokens(sql, quoting));
+    Set<TableName> named = new HashSet<>();
+    for (TableName name : spelt) {
+      named.addAll(watched.resembling(name.database(), name.table()));
+      if (!renames.isEmpty()) {
+        named.addAll(watched.originalsOf(name.database(), name.table()));
+      }
+    }
+    return new Statement(kind, "", named, renames);
   }
 
   private boolean skipTo(String keyword) {

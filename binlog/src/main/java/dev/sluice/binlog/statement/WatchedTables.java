@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The tables that a feed reports on, looked up by the names that the binlog gives. */
 public final class WatchedTables {
@@ -38,6 +39,15 @@ public final class WatchedTables {
   /** The tables that this name may mean. A doubt too many costs only time. */
   List<TableName> resembling(String database, String table) {
     return byFoldedName.getOrDefault(folded(database, table), List.of());
+  }
+
+  /**
+   * The tables that this one would replace, if it is named as gh-ost and pt-osc name their copies.
+   */
+  List<TableName> originalsOf(String database, String table) {
+    return inDatabase(database).stream()
+        .filter(name -> table.matches("(?iu)_*" + Pattern.quote(name.table()) + "_(gho|new)"))
+        .toList();
   }
 
   Set<TableName> inDatabase(String database) {

@@ -42,6 +42,9 @@ final class StatementsTest {
   @ValueSource(
       strings = {
         "ALTER TABLE clean.t ADD c INT",
+        "ALTER TABLE _t_gho ADD c INT",
+        "ALTER TABLE _tt_gho CHANGE a b INT",
+        "ALTER TABLE clean._t_gho CHANGE a b INT",
         "ALTER TABLE `clean`.`t` COMMENT 'raw.t' /* t */ -- t",
         "ALTER TABLE t.a COMMENT \"t\"",
         "DROP TABLE `raw.t`, `t``t`, tt",
@@ -81,6 +84,13 @@ final class StatementsTest {
                     "ALTER TABLE raw.t CHANGE a `b c` INT COMMENT 'CHANGE x y', RENAME COLUMN IF EXISTS d TO e, RENAME INDEX f TO g")
                 .renamedColumns())
         .isEqualTo(Map.of("a", "b c", "d", "e"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"`raw`.`_t_gho`", "_t_new", "__T_new"})
+  void aColumnRenamedInACopyCountsForItsOriginal(String copy) {
+    assertThat(classify("ALTER TABLE " + copy + " CHANGE a b INT"))
+        .isEqualTo(new Statement(Statement.Kind.DDL, "", Set.of(T), Map.of("a", "b")));
   }
 
   @Test

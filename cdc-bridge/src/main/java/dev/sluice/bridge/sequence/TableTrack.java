@@ -1,19 +1,11 @@
 package dev.sluice.bridge.sequence;
 
-import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableEntry;
-import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.report.TableReport;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +26,7 @@ public final class TableTrack {
   private volatile TablesState.@Nullable Copy copy;
   private volatile boolean fresh;
   private volatile boolean paused;
-  private volatile List<String> disguised;
+  private volatile Disguises disguises;
   private volatile String stopReason = "";
   private volatile String activity = "";
 
@@ -45,7 +37,7 @@ public final class TableTrack {
     this.entry = entry;
     this.signal = signal;
     this.fresh = saved.fresh();
-    this.disguised = saved.disguised();
+    this.disguises = new Disguises(saved.disguised());
     this.copy = saved.copy();
     this.resumablePlanId = saved.planId();
     this.rowDoubts.set(saved.reconcile() ? 1 : 0);
@@ -92,11 +84,7 @@ public final class TableTrack {
 
   /** A column that a plan would copy, though it is an omitted or replaced one under a new name. */
   public Optional<String> leakIn(Plan plan) {
-    return disguised.stream()
-        .flatMap(name -> plan.output(name).stream())
-        .filter(output -> output.origin() == Output.Origin.COPIED)
-        .map(Output::name)
-        .findFirst();
+    return disguises.leakIn(plan);
   }
 
   public boolean needsPlan() {
@@ -141,27 +129,11 @@ public final class TableTrack {
         fresh,
         copy,
         rowDoubts() > reconciledDoubts,
-        disguised);
+        disguises.names());
   }
 
   void renamed(Map<String, String> columns) {
-    Set<String> guarded = new HashSet<>(disguised);
-    Stream.concat(
-            entry.rules().omit().stream(), entry.rules().set().stream().map(RuleSet.Rule::name))
-        .forEach(name -> guarded.add(lower(name)));
-    Set<String> names = new TreeSet<>(disguised);
-    columns.keySet().forEach(old -> names.remove(lower(old)));
-    columns.forEach(
-        (old, now) -> {
-          if (guarded.contains(lower(old))) {
-            names.add(lower(now));
-          }
-        });
-    disguised = List.copyOf(names);
-  }
-
-  private static String lower(String name) {
-    return name.toLowerCase(Locale.ROOT);
+    disguises = disguises.afterRenames(columns, entry.rules());
   }
 
   @Nullable Candidate candidate() {
@@ -191,7 +163,7 @@ public final class TableTrack {
       doubtRows();
     }
     fresh = false;
-    disguised = List.of();
+    disguises = disguises.under(settled.plan());
     publication = settled;
     candidate = null;
     signal.raise();

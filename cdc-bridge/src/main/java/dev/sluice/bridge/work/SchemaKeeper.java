@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Plans the tables that are in doubt, and stops those that cannot be planned or written. */
@@ -92,18 +93,7 @@ public final class SchemaKeeper implements Worker {
     Plan plan;
     try {
       plan = planner.prepare(table.entry());
-      table
-          .leakIn(plan)
-          .ifPresent(
-              column -> {
-                throw new Refusal(
-                    "The column "
-                        + column
-                        + " of "
-                        + table.entry().from()
-                        + " is a new name for one that the rules omit or replace.",
-                    "Omit it too, or give it a set rule, and restart.");
-              });
+      refuseLeak(table, plan);
     } catch (Refusal e) {
       faulted.remove(table);
       stop(table, String.valueOf(e.getMessage()));
@@ -129,6 +119,16 @@ public final class SchemaKeeper implements Worker {
     }
     sequencer.offer(table, doubts, new Candidate(plan, settlesAt, empty), !faulted.remove(table));
     return true;
+  }
+
+  private static void refuseLeak(TableTrack table, Plan plan) {
+    Optional<String> leak = table.leakIn(plan);
+    if (leak.isPresent()) {
+      throw new Refusal(
+          "The column %s of %s is a new name for one that the rules omit or replace, by a rename in the table or in a copy of it."
+              .formatted(leak.get(), table.entry().from()),
+          "Omit it too, or give it a set rule, and restart.");
+    }
   }
 
   private void stop(TableTrack table, String reason) throws InterruptedException {
