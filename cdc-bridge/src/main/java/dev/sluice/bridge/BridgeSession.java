@@ -138,17 +138,17 @@ final class BridgeSession {
     Map<String, byte[]> stored = kafka.latest(topics.state());
     StreamFit fit = new StreamFit(topics, kafka, servers.store());
     long lastStream = 0;
+    TablesState tables = new TablesState(Map.of());
     if (stored.containsKey(StreamState.KEY) && stored.containsKey(TablesState.KEY)) {
       StreamState stream =
           StoredJson.read(new String(stored.get(StreamState.KEY), UTF_8), StreamState.class);
+      tables = StoredJson.read(new String(stored.get(TablesState.KEY), UTF_8), TablesState.class);
       Optional<String> misfit =
           stream.marks().size() == pipeline.lanes()
               ? fit.atStart(stream.marks())
               : Optional.of("the number of lanes changed");
       if (misfit.isEmpty() && !historyLost) {
-        return new SavedState(
-            stream,
-            StoredJson.read(new String(stored.get(TablesState.KEY), UTF_8), TablesState.class));
+        return new SavedState(stream, tables);
       }
       misfit.ifPresent(
           reason -> LOG.warn("Starting a new stream and reconciling every table: {}.", reason));
@@ -157,8 +157,7 @@ final class BridgeSession {
     // The end is read before any schema, so that no DDL can fall between the two.
     ResumePoint end = new ResumePoint(BinlogStatus.read(servers.source()).end(), "");
     return new SavedState(
-        new StreamState(fit.openStream(pipeline.lanes(), lastStream), end),
-        new TablesState(Map.of()));
+        new StreamState(fit.openStream(pipeline.lanes(), lastStream), end), tables.forNewStream());
   }
 
   private static void pump(BinlogFeed feed, Sequencer sequencer) throws InterruptedException {

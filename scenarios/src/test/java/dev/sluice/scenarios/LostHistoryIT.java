@@ -2,6 +2,7 @@ package dev.sluice.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.core.report.TableReport;
 import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.Scratch;
 import dev.sluice.scenarios.kit.Server;
@@ -20,7 +21,14 @@ class LostHistoryIT {
   static void start() {
     db = Server.shared();
     db.createUsers("t_user", 10_000);
-    sluice = new Sluice(db, Sluice.users("t_user")).start();
+    db.sql(
+        "CREATE TABLE raw.secrets (id INT PRIMARY KEY, password VARCHAR(20)); INSERT INTO raw.secrets VALUES (1, 'secret')");
+    sluice =
+        new Sluice(
+                db,
+                Sluice.users("t_user")
+                    + "- {from: raw.secrets, to: clean.secrets, omit: [password]}")
+            .start();
   }
 
   @BeforeEach
@@ -40,13 +48,19 @@ class LostHistoryIT {
   }
 
   @Test
-  void aPurgedBinlog() {
+  void aPurgedBinlogWhileATableIsStoppedToPreventALeak() {
+    db.sql("ALTER TABLE raw.secrets CHANGE password pwd VARCHAR(20), ADD password VARCHAR(20)");
+    sluice.awaitState("secrets", TableReport.State.STOPPED);
     sluice.stop();
     write();
     db.purgeBinlogs();
     sluice.start();
 
     db.awaitUsers("t_user");
+    assertThat(sluice.table("secrets").detail()).contains("is a new name");
+    assertThat(db.rows("SELECT * FROM clean.secrets")).noneMatch(row -> row.contains("secret"));
+
+    db.sql("ALTER TABLE raw.secrets DROP pwd");
     assertThat(sluice.awaitCalm().expect(0, "status"))
         .containsPattern("Last error: .*reconciles every table");
   }

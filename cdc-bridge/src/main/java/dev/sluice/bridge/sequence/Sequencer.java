@@ -3,6 +3,7 @@ package dev.sluice.bridge.sequence;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.Mark;
@@ -360,11 +361,8 @@ public final class Sequencer {
   }
 
   private void commit() {
-    Map<String, TablesState.Progress> progress = new HashMap<>();
-    savedTables
-        .tables()
-        .keySet()
-        .forEach(target -> progress.put(target, TablesState.Progress.LEFT));
+    Map<String, TablesState.Progress> progress =
+        new HashMap<>(Maps.transformValues(savedTables.tables(), TablesState.Progress::left));
     tables.forEach(table -> progress.put(table.target(), table.progress()));
     boolean tablesChanged = savedStream == null || !progress.equals(savedTables.tables());
     boolean positionDue =

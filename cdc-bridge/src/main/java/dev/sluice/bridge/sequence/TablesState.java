@@ -1,5 +1,6 @@
 package dev.sluice.bridge.sequence;
 
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -7,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 /** The work that is pending on each table, by target. It is committed whenever it changes. */
 public record TablesState(Map<String, Progress> tables) {
   public static final String KEY = "tables";
+
+  /** Where a new stream starts. Only the disguises are kept, since no schema shows them. */
+  public TablesState forNewStream() {
+    return new TablesState(Map.copyOf(Maps.transformValues(tables, Progress::anew)));
+  }
 
   /**
    * One table.
@@ -25,8 +31,14 @@ public record TablesState(Map<String, Progress> tables) {
       List<String> disguised) {
     static final Progress NEW = new Progress("", true, null, false, List.of());
 
+    private Progress anew() {
+      return new Progress("", true, null, false, disguised);
+    }
+
     /** A table that left the file misses changes, so it is compared if it ever comes back. */
-    static final Progress LEFT = new Progress("", false, null, true, List.of());
+    Progress left() {
+      return new Progress("", false, null, true, disguised);
+    }
   }
 
   /**
