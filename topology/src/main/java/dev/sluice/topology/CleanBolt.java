@@ -2,12 +2,15 @@ package dev.sluice.topology;
 
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.LaneRecord;
+import dev.sluice.core.lane.Mark;
 import dev.sluice.core.lane.Outcome;
-import dev.sluice.core.plan.Plan;
 import dev.sluice.planning.cleaning.Cleaner;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.FailedException;
@@ -24,8 +27,17 @@ final class CleanBolt extends BaseBasicBolt {
   private static final long serialVersionUID = 1;
   private static final Logger LOG = LoggerFactory.getLogger(CleanBolt.class);
 
+  /** A plan that cannot be used is looked for again this often, and not for each of its records. */
+  private static final Duration RETRY = Duration.ofSeconds(1);
+
+  /** Stands for a mark that cannot be read: no checkpoint passes it. */
+  private static final Mark NEVER = new Mark(Long.MAX_VALUE, 0);
+
+  private record Setback(String reason, Instant until) {}
+
   private final Wiring wiring;
   private final HashMap<String, Cleaner> cleaners = new HashMap<>();
+  private final HashMap<String, Setback> setbacks = new HashMap<>();
 
   CleanBolt(Wiring wiring) {
     this.wiring = wiring;
@@ -33,19 +45,19 @@ final class CleanBolt extends BaseBasicBolt {
 
   @Override
   public void execute(Tuple tuple, BasicOutputCollector collector) {
+    Integer lane = tuple.getInteger(0);
     try {
       Optional<LaneRecord> record = LaneRecord.parse(tuple.getBinary(1));
       if (record.isEmpty()) {
-        LOG.warn("Skipping a message in lane {} that Sluice did not write.", tuple.getInteger(0));
+        LOG.warn("Skipping a message in lane {} that Sluice did not write.", lane);
         return;
       }
-      collector.emit(new Values(tuple.getInteger(0), clean(record.get())));
+      collector.emit(new Values(lane, clean(record.get())));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new FailedException(e);
     } catch (RuntimeException e) {
-      LOG.error("Cannot clean a record, and will try again: {}", e.toString());
-      throw new FailedException(e);
+      collector.emit(new Values(lane, new Cleaning.Failed(NEVER, reason(e))));
     }
   }
 
@@ -54,21 +66,41 @@ final class CleanBolt extends BaseBasicBolt {
     declarer.declare(new Fields("lane", "cleaned"));
   }
 
-  private CleanRecord clean(LaneRecord record) throws InterruptedException {
-    Cleaner cleaner = cleaners.get(record.planId());
-    if (cleaner == null) {
-      Optional<Plan> plan = Plans.find(wiring.settings(), record.planId());
-      if (plan.isEmpty()) {
-        return new CleanRecord(record.mark(), record.planId(), null);
+  private Cleaning clean(LaneRecord record) throws InterruptedException {
+    Setback setback = setbacks.get(record.planId());
+    if (setback != null && Instant.now().isBefore(setback.until)) {
+      return new Cleaning.Failed(record.mark(), setback.reason);
+    }
+    try {
+      Cleaner cleaner = cleaner(record.planId());
+      List<Change> changes = record.changes(cleaner.plan());
+      List<Outcome> outcomes = new ArrayList<>(changes.size());
+      for (Change change : changes) {
+        outcomes.add(cleaner.clean(change));
       }
-      cleaner = new Cleaner(plan.get());
-      cleaners.put(record.planId(), cleaner);
+      return new Cleaning.Done(record.mark(), record.planId(), outcomes);
+    } catch (RuntimeException e) {
+      return new Cleaning.Failed(record.mark(), reason(e));
     }
-    List<Change> changes = record.changes(cleaner.plan());
-    List<Outcome> outcomes = new ArrayList<>(changes.size());
-    for (Change change : changes) {
-      outcomes.add(cleaner.clean(change));
+  }
+
+  private Cleaner cleaner(String planId) throws InterruptedException {
+    Cleaner cleaner = cleaners.get(planId);
+    if (cleaner == null) {
+      try {
+        cleaner = new Cleaner(Plans.find(wiring.settings(), planId));
+      } catch (RuntimeException e) {
+        setbacks.put(planId, new Setback(reason(e), Instant.now().plus(RETRY)));
+        throw e;
+      }
+      cleaners.put(planId, cleaner);
     }
-    return new CleanRecord(record.mark(), record.planId(), outcomes);
+    return cleaner;
+  }
+
+  private static String reason(RuntimeException failure) {
+    LOG.debug("Cannot clean a record", failure);
+    return "A worker cannot clean a record: "
+        + Objects.requireNonNullElse(failure.getMessage(), failure.toString());
   }
 }

@@ -1,11 +1,8 @@
 package dev.sluice.topology;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Iterables;
 import dev.sluice.core.lane.LaneOrder;
 import dev.sluice.core.lane.Mark;
-import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.database.write.LaneTarget;
 import dev.sluice.database.write.TableBatch;
@@ -14,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -34,19 +32,29 @@ final class LaneWriter implements AutoCloseable {
   /** An idle connection is used before the server drops it. */
   private static final long IDLE_MILLIS = 45_000;
 
+  private static final long RETRY_MILLIS = 1_000;
+
   /** Finds a plan by its id. */
   interface PlanSource {
     Plan find(String id) throws InterruptedException;
   }
 
-  /** Is told, once, whether a record is in the target or was displaced by a copy of itself. */
+  /** Is told, once, whether a record is in the target or must be replayed. */
   interface Receipt {
     void settle(boolean applied);
   }
 
-  private record Held(CleanRecord record, Receipt receipt) {}
+  private record Held(Cleaning.Done record, Receipt receipt) {}
+
+  private record Uncleaned(Cleaning.Failed record, Receipt receipt) {}
+
+  private record OpenBatch(String planId, TableBatch batch) {}
 
   private final LaneOrder<Held> order = new LaneOrder<>();
+
+  /** Guarded by the order's lock. */
+  private final List<Uncleaned> uncleaned = new ArrayList<>();
+
   private final Supplier<LaneTarget> connect;
   private final PlanSource plans;
   private final Thread thread;
@@ -66,10 +74,14 @@ final class LaneWriter implements AutoCloseable {
     return writer;
   }
 
-  void offer(CleanRecord record, Receipt receipt) {
-    Optional<Held> displaced;
+  void offer(Cleaning record, Receipt receipt) {
+    Optional<Held> displaced = Optional.empty();
     synchronized (order) {
-      displaced = order.hold(record.mark(), new Held(record, receipt));
+      if (record instanceof Cleaning.Done done) {
+        displaced = order.hold(done.mark(), new Held(done, receipt));
+      } else if (record instanceof Cleaning.Failed failed) {
+        uncleaned.add(new Uncleaned(failed, receipt));
+      }
       order.notifyAll();
     }
     displaced.ifPresent(held -> held.receipt.settle(false));
@@ -87,10 +99,11 @@ final class LaneWriter implements AutoCloseable {
           awaitRecords();
           drain();
         } catch (RuntimeException e) {
+          LOG.debug("A write failed", e);
           disconnect();
           boolean again = !lastError.isEmpty();
-          report(e);
-          Thread.sleep(again ? 1_000 : 20);
+          report(String.valueOf(e.getMessage()));
+          Thread.sleep(again ? RETRY_MILLIS : 20);
         }
       }
     } catch (InterruptedException e) {
@@ -100,7 +113,7 @@ final class LaneWriter implements AutoCloseable {
 
   private void awaitRecords() throws InterruptedException {
     synchronized (order) {
-      while (order.isEmpty()) {
+      while (order.isEmpty() && uncleaned.isEmpty()) {
         order.wait();
       }
     }
@@ -108,15 +121,16 @@ final class LaneWriter implements AutoCloseable {
 
   /** Applies records for as long as they keep coming, reading the checkpoint only when in doubt. */
   private void drain() throws InterruptedException {
-    LaneTarget lane = connected();
-    Mark checkpoint = lane.checkpoint();
+    Mark checkpoint = connected().checkpoint();
     while (true) {
       List<Held> passed;
       synchronized (order) {
         passed = order.release(checkpoint);
       }
       passed.forEach(held -> held.receipt.settle(true));
-      List<CleanRecord> next = awaitNext(checkpoint);
+      sendBackUncleaned(checkpoint);
+      List<Cleaning.Done> next = awaitNext(checkpoint);
+      LaneTarget lane = connected();
       if (next.isEmpty()) {
         checkpoint = lane.checkpoint();
       } else {
@@ -127,45 +141,60 @@ final class LaneWriter implements AutoCloseable {
     }
   }
 
+  /** Says why records could not be cleaned, and has them replayed after a pause. */
+  private void sendBackUncleaned(Mark checkpoint) throws InterruptedException {
+    List<Uncleaned> taken;
+    synchronized (order) {
+      taken = List.copyOf(uncleaned);
+      uncleaned.clear();
+    }
+    Predicate<Uncleaned> passed = each -> each.record.mark().compareTo(checkpoint) <= 0;
+    Optional<Uncleaned> needed = taken.stream().filter(passed.negate()).findFirst();
+    if (needed.isPresent()) {
+      report(needed.get().record.reason());
+      Thread.sleep(RETRY_MILLIS);
+    }
+    taken.forEach(each -> each.receipt.settle(passed.test(each)));
+  }
+
   /** One transaction's worth of records, or none after a wait or a wake-up that brought none. */
   @SuppressWarnings("WaitNotInLoop") // The caller loops, reading the checkpoint in between.
-  private List<CleanRecord> awaitNext(Mark checkpoint) throws InterruptedException {
+  private List<Cleaning.Done> awaitNext(Mark checkpoint) throws InterruptedException {
     synchronized (order) {
-      if (applicable(checkpoint).isEmpty()) {
+      if (applicable(checkpoint).isEmpty() && uncleaned.isEmpty()) {
         order.wait(order.isEmpty() ? IDLE_MILLIS : GAP_MILLIS);
       }
       return applicable(checkpoint);
     }
   }
 
-  private List<CleanRecord> applicable(Mark checkpoint) {
-    List<CleanRecord> records = new ArrayList<>();
+  private List<Cleaning.Done> applicable(Mark checkpoint) {
+    List<Cleaning.Done> records = new ArrayList<>();
     int rows = 0;
     for (Held held : order.next(checkpoint)) {
-      List<Outcome> outcomes = held.record.outcomes();
-      if (outcomes == null || rows >= TRANSACTION_ROWS) {
+      if (rows >= TRANSACTION_ROWS) {
         break;
       }
       records.add(held.record);
-      rows += outcomes.size();
+      rows += held.record.outcomes().size();
     }
     return records;
   }
 
   /** Records that can meet in one row are merged for as long as they share a plan. */
-  private List<TableBatch> batches(List<CleanRecord> records) throws InterruptedException {
+  private List<TableBatch> batches(List<Cleaning.Done> records) throws InterruptedException {
     List<TableBatch> batches = new ArrayList<>();
-    Map<String, Map.Entry<String, TableBatch>> open = new HashMap<>();
-    for (CleanRecord record : records) {
+    Map<String, OpenBatch> openByRows = new HashMap<>();
+    for (Cleaning.Done record : records) {
       Plan plan = plans.find(record.planId());
       String rows = plan.sharesKeys() ? plan.target().name().toString() : plan.name();
-      Map.Entry<String, TableBatch> batch = open.get(rows);
-      if (batch == null || !batch.getKey().equals(record.planId())) {
-        batch = Map.entry(record.planId(), new TableBatch(plan));
-        open.put(rows, batch);
-        batches.add(batch.getValue());
+      OpenBatch open = openByRows.get(rows);
+      if (open == null || !open.planId.equals(record.planId())) {
+        open = new OpenBatch(record.planId(), new TableBatch(plan));
+        openByRows.put(rows, open);
+        batches.add(open.batch);
       }
-      batch.getValue().add(requireNonNull(record.outcomes()));
+      open.batch.add(record.outcomes());
     }
     return batches;
   }
@@ -184,11 +213,11 @@ final class LaneWriter implements AutoCloseable {
     }
   }
 
-  private void report(RuntimeException failure) {
-    LOG.debug("A write failed", failure);
-    String error = String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+  /** Tells the log once, and {@code status} each time. */
+  private void report(String failure) {
+    String error = failure.lines().findFirst().orElse("");
     if (!error.equals(lastError)) {
-      LOG.warn("A write to the target failed, and will be retried: {}", error);
+      LOG.warn("Changes cannot be applied, and will be retried: {}", error);
       lastError = error;
     }
     try {

@@ -5,8 +5,8 @@ import dev.sluice.lanes.KafkaClients;
 import dev.sluice.lanes.PlanArchive;
 import dev.sluice.lanes.Topics;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,8 +17,8 @@ final class Plans {
 
   private Plans() {}
 
-  /** Waits out an outage of Kafka. Empty means that Kafka has lost the plan. */
-  static Optional<Plan> find(Wiring.Settings settings, String id) throws InterruptedException {
+  /** Waits out an outage of Kafka. Fails if Kafka has lost the plan. */
+  static Plan find(Wiring.Settings settings, String id) throws InterruptedException {
     PlanArchive archive =
         ARCHIVES.computeIfAbsent(
             settings,
@@ -27,8 +27,10 @@ final class Plans {
                     new KafkaClients(settings.kafka()), new Topics(settings.pipeline())));
     while (true) {
       try {
-        return archive.find(id);
-      } catch (org.apache.kafka.common.KafkaException e) {
+        return archive
+            .find(id)
+            .orElseThrow(() -> new IllegalStateException("Kafka has lost the plan " + id + "."));
+      } catch (KafkaException e) {
         LOG.debug("Cannot read the plans yet", e);
         Thread.sleep(1_000);
       }

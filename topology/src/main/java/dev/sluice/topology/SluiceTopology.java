@@ -40,7 +40,8 @@ public final class SluiceTopology {
     conf.put(Config.WORKER_HEAP_MEMORY_MB, 1536);
     conf.put(Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB, 1536);
     Stream.of(
-            CleanRecord.class,
+            Cleaning.Done.class,
+            Cleaning.Failed.class,
             Mark.class,
             Key.class,
             Outcome.Kept.class,

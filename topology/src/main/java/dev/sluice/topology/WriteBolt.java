@@ -43,7 +43,7 @@ final class WriteBolt extends BaseRichBolt {
   public void execute(Tuple tuple) {
     writers
         .computeIfAbsent(tuple.getInteger(0), this::writer)
-        .offer((CleanRecord) tuple.getValue(1), applied -> settle(tuple, applied));
+        .offer((Cleaning) tuple.getValue(1), applied -> settle(tuple, applied));
   }
 
   @Override
@@ -62,7 +62,7 @@ final class WriteBolt extends BaseRichBolt {
     return LaneWriter.start(
         lane,
         () -> new LaneTarget(settings.target(), settings.pipeline(), lane),
-        id -> Plans.find(settings, id).orElseThrow());
+        id -> Plans.find(settings, id));
   }
 
   /** The writers call this from their own threads. */

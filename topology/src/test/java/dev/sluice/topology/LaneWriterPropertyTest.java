@@ -14,6 +14,7 @@ import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.value.Key;
+import dev.sluice.database.store.Checkpoints;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.StoreSchema;
 import dev.sluice.database.write.LaneTarget;
@@ -28,7 +29,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -89,12 +93,12 @@ class LaneWriterPropertyTest {
   void anyReorderingOrRepetitionOfALanesRecordsGivesTheSameTable(@ForAll long seed) {
     Random dice = new Random(seed);
     store.checkpoints().begin("p", 0, ++stream);
-    List<CleanRecord> records = history(dice);
-    List<CleanRecord> deliveries = new ArrayList<>(records);
+    List<Cleaning.Done> records = history(dice);
+    List<Cleaning.Done> deliveries = new ArrayList<>(records);
     dice.ints(dice.nextInt(2 * records.size()), 0, records.size())
         .forEach(again -> deliveries.add(records.get(again)));
     deliveries.add(
-        new CleanRecord(
+        new Cleaning.Done(
             new Mark(stream - 1, 99),
             "plan",
             List.of(new Outcome.Kept(new Key(new Object[] {1L}), new Object[] {1L, 99L}))));
@@ -105,7 +109,7 @@ class LaneWriterPropertyTest {
     try (LaneWriter first = writer();
         LaneWriter second = writer()) {
       for (LaneWriter writer : dice.nextBoolean() ? List.of(first) : List.of(first, second)) {
-        for (CleanRecord record : deliveries) {
+        for (Cleaning.Done record : deliveries) {
           unsettled.incrementAndGet();
           writer.offer(record, applied -> unsettled.decrementAndGet());
           if (dice.nextInt(4) == 0) {
@@ -127,13 +131,36 @@ class LaneWriterPropertyTest {
         .isEqualTo(Iterables.getLast(records).mark());
   }
 
+  @Example
+  void aRecordThatCannotBeCleanedIsReportedAndReplayedUnlessItIsVoid() throws Exception {
+    store.checkpoints().begin("p", 0, ++stream);
+    CompletableFuture<Boolean> voided = new CompletableFuture<>();
+    CompletableFuture<Boolean> needed = new CompletableFuture<>();
+    CompletableFuture<Boolean> replayed = new CompletableFuture<>();
+    Mark first = new Mark(stream, 1);
+
+    try (LaneWriter writer = writer()) {
+      writer.offer(new Cleaning.Failed(new Mark(stream - 1, 99), "No plan."), voided::complete);
+      writer.offer(new Cleaning.Failed(first, "No jar."), needed::complete);
+      assertThat(voided.get(1, TimeUnit.MINUTES)).isTrue();
+      assertThat(needed.get(1, TimeUnit.MINUTES)).isFalse();
+      assertThat(store.checkpoints().all("p"))
+          .containsExactly(new Checkpoints.Row(stream, 0, "No jar."));
+
+      writer.offer(new Cleaning.Done(first, "plan", List.of()), replayed::complete);
+      assertThat(replayed.get(1, TimeUnit.MINUTES)).isTrue();
+      assertThat(store.checkpoints().all("p"))
+          .containsExactly(new Checkpoints.Row(stream, 1, null));
+    }
+  }
+
   private static LaneWriter writer() {
     return LaneWriter.start(0, () -> new LaneTarget(account, "p", 0), id -> plan);
   }
 
-  private static List<CleanRecord> history(Random dice) {
+  private static List<Cleaning.Done> history(Random dice) {
     Cleaner cleaner = new Cleaner(plan);
-    List<CleanRecord> records = new ArrayList<>();
+    List<Cleaning.Done> records = new ArrayList<>();
     StringBuilder script = new StringBuilder("BEGIN;");
     for (int sequence = 1, count = 1 + dice.nextInt(20); sequence <= count; sequence++) {
       List<Outcome> outcomes = new ArrayList<>();
@@ -147,7 +174,7 @@ class LaneWriterPropertyTest {
         outcomes.add(
             cleaner.clean(delete ? Change.absent(Key.of(row, 1)) : Change.present(row, 1)));
       }
-      records.add(new CleanRecord(new Mark(stream, sequence), "plan", outcomes));
+      records.add(new Cleaning.Done(new Mark(stream, sequence), "plan", outcomes));
     }
     database.execute(script + "COMMIT");
     return records;
