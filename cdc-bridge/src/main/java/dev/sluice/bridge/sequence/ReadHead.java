@@ -1,6 +1,9 @@
 package dev.sluice.bridge.sequence;
 
+import com.google.common.collect.Lists;
+import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.core.position.BinlogPosition;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -50,14 +53,17 @@ public final class ReadHead {
     exact = false;
   }
 
-  void polled(boolean anyEvent, @Nullable BinlogPosition boundary) {
-    if (boundary != null) {
-      position = boundary;
+  void polled(List<BinlogEvent> events) {
+    for (BinlogEvent event : Lists.reverse(events)) {
+      if (event instanceof BinlogEvent.Boundary last) {
+        position = last.point().position();
+        break;
+      }
     }
-    if (anyEvent) {
-      lastEventNanos = System.nanoTime();
-    } else {
+    if (events.isEmpty()) {
       lastEmptyPollNanos = System.nanoTime();
+    } else {
+      lastEventNanos = System.nanoTime();
     }
   }
 }

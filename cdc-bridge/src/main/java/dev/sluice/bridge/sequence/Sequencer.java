@@ -2,28 +2,19 @@ package dev.sluice.bridge.sequence;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.pipeline.TableEntry;
-import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
-import dev.sluice.core.position.BinlogPosition;
-import dev.sluice.core.position.ResumePoint;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.Session;
 import dev.sluice.lanes.LanePublisher;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,9 +28,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Sequencer {
   private static final Logger LOG = LoggerFactory.getLogger(Sequencer.class);
-
-  /** How often a position that only passed other tables' transactions is saved. */
-  private static final long SAVE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   /** How long a copy holds up the binlog at a time. Each turn costs a Kafka transaction. */
   private static final long COPY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -55,12 +43,8 @@ public final class Sequencer {
   private final ReadHead head = new ReadHead();
   private final Signal signal = new Signal();
   private final List<TableTrack> tables;
-  private final Map<TableName, Set<TableTrack>> watchers = new HashMap<>();
-  private ResumePoint resume;
-  private @Nullable StreamState savedStream;
-  private TablesState savedTables;
-  private long savedAtNanos;
-  private volatile List<Mark> published;
+  private final Journal journal;
+  private final EventRouter router;
   private volatile @Nullable RuntimeException failure;
 
   public Sequencer(
@@ -72,9 +56,6 @@ public final class Sequencer {
     this.publisher = publisher;
     this.source = source;
     this.view = new SourceView(source, stream.resume().position());
-    this.resume = stream.resume();
-    this.published = stream.marks();
-    this.savedTables = saved;
     this.tables =
         entries.stream()
             .map(
@@ -84,6 +65,8 @@ public final class Sequencer {
                         saved.tables().getOrDefault(entry.name(), TablesState.Progress.NEW),
                         signal))
             .toList();
+    this.journal = new Journal(publisher, tables, stream, saved);
+    this.router = new EventRouter(view, journal);
     publisher.resume(stream.marks());
   }
 
@@ -102,23 +85,12 @@ public final class Sequencer {
 
   /** Each lane's last committed record. */
   public List<Mark> published() {
-    return published;
+    return journal.published();
   }
 
   /** Fixes which tables' events are wanted, from the plans at hand, and returns them. */
   public Set<TableName> watch() {
-    for (TableTrack table : tables) {
-      Publication publication = table.publication();
-      Candidate candidate = table.candidate();
-      Plan plan =
-          publication != null ? publication.plan() : candidate != null ? candidate.plan() : null;
-      Stream.concat(
-              Stream.of(table.entry().from()),
-              plan == null ? Stream.empty() : plan.parents().stream().map(Parent::table))
-          .forEach(
-              name -> watchers.computeIfAbsent(name, unused -> new LinkedHashSet<>()).add(table));
-    }
-    return Set.copyOf(watchers.keySet());
+    return router.watch(tables);
   }
 
   /** A stock Canal starts where it likes, so whatever it skipped must be found by comparing. */
@@ -129,14 +101,8 @@ public final class Sequencer {
 
   /** Publishes one poll of the feed. */
   public void accept(List<BinlogEvent> events) throws InterruptedException {
-    BinlogPosition boundary =
-        Lists.reverse(events).stream()
-            .filter(BinlogEvent.Boundary.class::isInstance)
-            .findFirst()
-            .map(event -> ((BinlogEvent.Boundary) event).point().position())
-            .orElse(null);
-    locked(() -> events.forEach(this::handle));
-    head.polled(!events.isEmpty(), boundary);
+    locked(() -> events.forEach(router::route));
+    head.polled(events);
     for (TableTrack table : tables) {
       Candidate candidate = table.candidate();
       if (candidate != null && head.reached(candidate.settlesAt())) {
@@ -154,9 +120,7 @@ public final class Sequencer {
   public void offer(TableTrack table, long columnDoubts, Candidate candidate, boolean mended)
       throws InterruptedException {
     Plan plan = candidate.plan();
-    if (!watchers.isEmpty()
-        && !plan.parents().stream()
-            .allMatch(parent -> watchers.getOrDefault(parent.table(), Set.of()).contains(table))) {
+    if (router.missesParentOf(table, plan)) {
       throw new StartOver(table.entry().from() + " has a new cascading foreign key");
     }
     locked(
@@ -225,7 +189,7 @@ public final class Sequencer {
             readSource(
                 table,
                 () -> {
-                  publication.keyless().resend(this::commit);
+                  publication.keyless().resend(journal::commit);
                   table.reconciled(table.rowDoubts());
                 });
           }
@@ -273,44 +237,6 @@ public final class Sequencer {
     failure = new StartOver("the session has ended");
   }
 
-  private void handle(BinlogEvent event) {
-    if (event instanceof BinlogEvent.Boundary boundary) {
-      resume = boundary.point();
-    } else if (event instanceof BinlogEvent.Rows rows) {
-      view.shown(rows.at());
-      watchers.getOrDefault(rows.table(), Set.of()).forEach(table -> publish(table, rows));
-    } else if (event instanceof BinlogEvent.ColumnsInDoubt doubt) {
-      view.shown(doubt.at());
-      for (TableTrack table : watchers.getOrDefault(doubt.table(), Set.of())) {
-        table.renamed(
-            doubt.table().equals(table.entry().from()) ? doubt.renamedColumns() : Map.of());
-        table.doubtColumns();
-      }
-    } else if (event instanceof BinlogEvent.RowsInDoubt doubt) {
-      view.shown(doubt.at());
-      watchers.getOrDefault(doubt.table(), Set.of()).forEach(TableTrack::doubtRows);
-    } else if (event instanceof BinlogEvent.XaCommitted xa) {
-      view.shown(xa.at());
-      view.xaCommitted(xa.xid());
-    }
-  }
-
-  private static void publish(TableTrack table, BinlogEvent.Rows rows) {
-    Publication publication = table.publication();
-    if (publication == null) {
-      return;
-    }
-    if (rows.table().equals(table.entry().from())
-        && !publication.publish(rows.images(), rows.at())) {
-      table.doubtColumns();
-    }
-    for (Parent parent : publication.plan().parents()) {
-      if (parent.table().equals(rows.table()) && Cascades.mayFollow(parent, rows.images())) {
-        table.doubtRows();
-      }
-    }
-  }
-
   private void settle(TableTrack table, Candidate candidate) {
     if (candidate.equals(table.candidate())) {
       table.settle(
@@ -348,7 +274,7 @@ public final class Sequencer {
           readSource(table, publication::refresh);
         }
       }
-      commit();
+      journal.commit();
     } catch (RuntimeException e) {
       failure = e;
       throw e;
@@ -358,30 +284,5 @@ public final class Sequencer {
     } finally {
       lock.unlock();
     }
-  }
-
-  private void commit() {
-    Map<String, TablesState.Progress> progress =
-        new HashMap<>(Maps.transformValues(savedTables.tables(), TablesState.Progress::left));
-    tables.forEach(table -> progress.put(table.target(), table.progress()));
-    boolean tablesChanged = savedStream == null || !progress.equals(savedTables.tables());
-    boolean positionDue =
-        savedStream != null
-            && !resume.equals(savedStream.resume())
-            && (System.nanoTime() - savedAtNanos > SAVE_NANOS
-                || !resume.fileIdentity().equals(savedStream.resume().fileIdentity()));
-    if (!tablesChanged && !positionDue && !publisher.hasUncommitted()) {
-      return;
-    }
-    StreamState stream = new StreamState(publisher.sealAll(), resume);
-    TablesState pending = new TablesState(progress);
-    publisher.commit(
-        tablesChanged
-            ? Map.of(StreamState.KEY, stream, TablesState.KEY, pending)
-            : Map.of(StreamState.KEY, stream));
-    savedStream = stream;
-    savedTables = pending;
-    savedAtNanos = System.nanoTime();
-    published = stream.marks();
   }
 }

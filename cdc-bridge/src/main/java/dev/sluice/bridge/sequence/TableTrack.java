@@ -1,8 +1,10 @@
 package dev.sluice.bridge.sequence;
 
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.report.TableReport;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -134,6 +136,16 @@ public final class TableTrack {
 
   void renamed(Map<String, String> columns) {
     disguises = disguises.afterRenames(columns, entry.rules());
+  }
+
+  /** The tables that cascade into this one, by the plan that is in force or waits to be. */
+  List<Parent> parents() {
+    Publication current = publication;
+    if (current != null) {
+      return current.plan().parents();
+    }
+    Candidate next = candidate;
+    return next == null ? List.of() : next.plan().parents();
   }
 
   @Nullable Candidate candidate() {

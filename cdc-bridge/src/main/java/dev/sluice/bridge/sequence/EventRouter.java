@@ -1,0 +1,89 @@
+package dev.sluice.bridge.sequence;
+
+import dev.sluice.binlog.BinlogEvent;
+import dev.sluice.core.plan.Parent;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.schema.TableName;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Takes each binlog event to the tables that it concerns: its own, and those it cascades into. */
+final class EventRouter {
+  private final SourceView view;
+  private final Journal journal;
+
+  /** Fixed before the feed opens, and only read afterwards. */
+  private final Map<TableName, Set<TableTrack>> watchers = new HashMap<>();
+
+  EventRouter(SourceView view, Journal journal) {
+    this.view = view;
+    this.journal = journal;
+  }
+
+  Set<TableName> watch(List<TableTrack> tables) {
+    for (TableTrack table : tables) {
+      watch(table.entry().from(), table);
+      table.parents().forEach(parent -> watch(parent.table(), table));
+    }
+    return Set.copyOf(watchers.keySet());
+  }
+
+  /**
+   * Whether the feed is open, and does not bring this table the events of all the plan's parents.
+   */
+  boolean missesParentOf(TableTrack table, Plan plan) {
+    return !watchers.isEmpty()
+        && plan.parents().stream().anyMatch(parent -> !watchersOf(parent.table()).contains(table));
+  }
+
+  /** Runs under the sequencer's lock. */
+  void route(BinlogEvent event) {
+    if (event instanceof BinlogEvent.Boundary boundary) {
+      journal.reached(boundary.point());
+    } else if (event instanceof BinlogEvent.Rows rows) {
+      view.shown(rows.at());
+      watchersOf(rows.table()).forEach(table -> publish(table, rows));
+    } else if (event instanceof BinlogEvent.ColumnsInDoubt doubt) {
+      view.shown(doubt.at());
+      for (TableTrack table : watchersOf(doubt.table())) {
+        if (doubt.table().equals(table.entry().from())) {
+          table.renamed(doubt.renamedColumns());
+        }
+        table.doubtColumns();
+      }
+    } else if (event instanceof BinlogEvent.RowsInDoubt doubt) {
+      view.shown(doubt.at());
+      watchersOf(doubt.table()).forEach(TableTrack::doubtRows);
+    } else if (event instanceof BinlogEvent.XaCommitted xa) {
+      view.shown(xa.at());
+      view.xaCommitted(xa.xid());
+    }
+  }
+
+  private void watch(TableName name, TableTrack table) {
+    watchers.computeIfAbsent(name, unused -> new LinkedHashSet<>()).add(table);
+  }
+
+  private Set<TableTrack> watchersOf(TableName name) {
+    return watchers.getOrDefault(name, Set.of());
+  }
+
+  private static void publish(TableTrack table, BinlogEvent.Rows rows) {
+    Publication publication = table.publication();
+    if (publication == null) {
+      return;
+    }
+    if (rows.table().equals(table.entry().from())
+        && !publication.publish(rows.images(), rows.at())) {
+      table.doubtColumns();
+    }
+    for (Parent parent : publication.plan().parents()) {
+      if (parent.table().equals(rows.table()) && Cascades.mayFollow(parent, rows.images())) {
+        table.doubtRows();
+      }
+    }
+  }
+}
