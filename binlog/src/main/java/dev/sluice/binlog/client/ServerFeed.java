@@ -1,22 +1,19 @@
 package dev.sluice.binlog.client;
 
 import com.alibaba.otter.canal.protocol.CanalEntry.Entry;
-import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.binlog.BinlogFeed;
 import dev.sluice.binlog.FeedException;
-import dev.sluice.binlog.dump.EventQueue;
+import dev.sluice.binlog.dump.ReadAheadFeed;
 import dev.sluice.binlog.wire.FeedEntries;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 
-/** A feed from Sluice's Canal server, whose own thread fetches a bounded way ahead of its user. */
-final class ServerFeed implements BinlogFeed {
+/** A feed from Sluice's Canal server. Batches are acknowledged as they arrive. */
+final class ServerFeed extends ReadAheadFeed {
   /** The server sends an entry every second. */
   private static final Duration SILENCE = Duration.ofSeconds(10);
 
   private final CanalLink link;
-  private final EventQueue queue = new EventQueue();
 
   private ServerFeed(CanalLink link) {
     this.link = link;
@@ -26,29 +23,12 @@ final class ServerFeed implements BinlogFeed {
   static BinlogFeed start(CanalLink link, CanalLink.Batch first) {
     ServerFeed feed = new ServerFeed(link);
     feed.accept(first);
-    Thread fetcher = new Thread(feed::fetch, "canal-client");
-    fetcher.setDaemon(true);
-    fetcher.start();
+    startReading("canal-client", feed::fetch);
     return feed;
   }
 
   @Override
-  public List<BinlogEvent> poll(Duration wait) throws InterruptedException {
-    return queue.take(wait);
-  }
-
-  /** Batches are acknowledged as they arrive, since each subscription says where to resume. */
-  @Override
-  public void acknowledge() {}
-
-  @Override
-  public boolean exact() {
-    return true;
-  }
-
-  @Override
-  public void close() {
-    queue.close();
+  protected void disconnect() {
     link.close();
   }
 

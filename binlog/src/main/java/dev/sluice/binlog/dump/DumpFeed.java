@@ -1,7 +1,6 @@
 package dev.sluice.binlog.dump;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.binlog.BinlogFeed;
 import dev.sluice.binlog.FeedException;
 import dev.sluice.binlog.parse.BinlogParser;
@@ -12,20 +11,19 @@ import dev.sluice.core.schema.TableName;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 
-/** A feed whose own thread reads and parses the binlog, a bounded way ahead of its user. */
-public final class DumpFeed implements BinlogFeed {
+/** A feed that reads and parses the binlog in this process. */
+public final class DumpFeed extends ReadAheadFeed {
   /** Canal's driver waits without limit for some replies, so the opening is timed from outside. */
   private static final Duration OPENING = Duration.ofSeconds(30);
 
   private final SourceErrors errors;
   private final DumpConnection connection;
-  private final EventQueue queue = new EventQueue();
+
   private final CompletableFuture<Boolean> accepted = new CompletableFuture<>();
 
   private DumpFeed(Account source) {
@@ -35,9 +33,7 @@ public final class DumpFeed implements BinlogFeed {
 
   public static BinlogFeed open(Account source, ResumePoint from, Set<TableName> watched) {
     DumpFeed feed = new DumpFeed(source);
-    Thread reader = new Thread(() -> feed.read(from, watched), "binlog-reader");
-    reader.setDaemon(true);
-    reader.start();
+    startReading("binlog-reader", () -> feed.read(from, watched));
     try {
       Uninterruptibles.getUninterruptibly(feed.accepted, OPENING);
       return feed;
@@ -50,22 +46,7 @@ public final class DumpFeed implements BinlogFeed {
   }
 
   @Override
-  public List<BinlogEvent> poll(Duration wait) throws InterruptedException {
-    return queue.take(wait);
-  }
-
-  /** The source keeps no cursor for a replica. */
-  @Override
-  public void acknowledge() {}
-
-  @Override
-  public boolean exact() {
-    return true;
-  }
-
-  @Override
-  public void close() {
-    queue.close();
+  protected void disconnect() {
     connection.close();
   }
 
