@@ -71,7 +71,7 @@ public final class TopicFollower implements Worker {
           stop(String.valueOf(e.getMessage()));
         } catch (DatabaseException e) {
           stop(
-              "The target refuses its rows: "
+              "Its rows cannot be written: "
                   + e.getMessage()
                   + ". The messages wait in the topic.");
         }
