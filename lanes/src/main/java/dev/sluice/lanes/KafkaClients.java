@@ -1,15 +1,19 @@
 package dev.sluice.lanes;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import dev.sluice.core.pipeline.KafkaAccess;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -27,14 +31,19 @@ import org.jspecify.annotations.Nullable;
 public record KafkaClients(KafkaAccess access) {
   private static final Map<String, Object> DEFAULTS =
       Map.of(
-          "default.api.timeout.ms",
-          "20000",
-          "request.timeout.ms",
-          "15000",
-          "enable.metrics.push",
-          "false",
-          "metric.reporters",
-          "");
+          "default.api.timeout.ms", "20000",
+          "request.timeout.ms", "15000",
+          "enable.metrics.push", "false",
+          "metric.reporters", "");
+
+  private static final Map<String, Object> PRODUCER_DEFAULTS =
+      Map.of(
+          "linger.ms", "0",
+          "batch.size", "65536",
+          "retry.backoff.ms", "2",
+          "compression.type", "lz4",
+          "delivery.timeout.ms", "30000",
+          "max.block.ms", "30000");
 
   public Admin admin() {
     return Admin.create(properties(Map.of(), Map.of()));
@@ -43,19 +52,7 @@ public record KafkaClients(KafkaAccess access) {
   public Producer<String, byte[]> producer(String transactionalId) {
     return new KafkaProducer<>(
         properties(
-            Map.of(
-                "linger.ms",
-                "0",
-                "batch.size",
-                "65536",
-                "retry.backoff.ms",
-                "2",
-                "compression.type",
-                "lz4",
-                "delivery.timeout.ms",
-                "30000",
-                "max.block.ms",
-                "30000"),
+            PRODUCER_DEFAULTS,
             Map.of(
                 "transactional.id",
                 transactionalId,
@@ -108,6 +105,11 @@ public record KafkaClients(KafkaAccess access) {
     } catch (ExecutionException e) {
       throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e);
     }
+  }
+
+  public static TopicDescription describeTopic(Admin admin, String name)
+      throws InterruptedException {
+    return requireNonNull(await(admin.describeTopics(List.of(name)).allTopicNames()).get(name));
   }
 
   /** The cause of a failure. Kafka's complaints about a JAAS entry quote it, password and all. */

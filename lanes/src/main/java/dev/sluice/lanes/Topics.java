@@ -1,6 +1,5 @@
 package dev.sluice.lanes;
 
-import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.List;
@@ -18,6 +17,27 @@ import org.apache.kafka.common.errors.TopicExistsException;
 public record Topics(String pipeline) {
   /** Room for the largest row after escaping, and for the record that it joins. */
   public static final int MESSAGE_BYTES = 72 << 20;
+
+  private static final Map<String, String> LANES =
+      Map.of(
+          "max.message.bytes", "" + MESSAGE_BYTES,
+          "cleanup.policy", "delete",
+          "retention.ms", "" + Duration.ofDays(3).toMillis(),
+          "segment.bytes", "" + (256 << 20),
+          "segment.ms", "" + Duration.ofHours(12).toMillis());
+
+  private static final Map<String, String> PLANS =
+      Map.of(
+          "max.message.bytes", "" + (8 << 20),
+          "cleanup.policy", "compact",
+          "segment.bytes", "" + (16 << 20));
+
+  /** The state is written in every transaction and read whole at every start. */
+  private static final Map<String, String> STATE =
+      Map.of(
+          "cleanup.policy", "compact",
+          "segment.bytes", "" + (4 << 20),
+          "min.cleanable.dirty.ratio", "0.1");
 
   public String lanes() {
     return "sluice." + pipeline + ".lanes";
@@ -64,51 +84,17 @@ public record Topics(String pipeline) {
 
   /** Creates what is missing, with the cluster's own replication factor. */
   public void create(Admin admin, int laneCount) throws InterruptedException {
-    Map<String, String> log =
-        Map.of(
-            "max.message.bytes",
-            "" + MESSAGE_BYTES,
-            "cleanup.policy",
-            "delete",
-            "retention.ms",
-            "" + Duration.ofDays(3).toMillis(),
-            "segment.bytes",
-            "" + (256 << 20),
-            "segment.ms",
-            "" + Duration.ofHours(12).toMillis());
-    Map<String, String> plans =
-        Map.of(
-            "max.message.bytes",
-            "" + (8 << 20),
-            "cleanup.policy",
-            "compact",
-            "segment.bytes",
-            "" + (16 << 20));
-    // The state is written in every transaction and read whole at every start.
-    Map<String, String> state =
-        Map.of(
-            "cleanup.policy",
-            "compact",
-            "segment.bytes",
-            "" + (4 << 20),
-            "min.cleanable.dirty.ratio",
-            "0.1");
     Set<String> present = KafkaClients.await(admin.listTopics().names());
     List<NewTopic> missing =
         Stream.of(
-                topic(lanes(), laneCount, log),
-                topic(plans().topic(), 1, plans),
-                topic(state().topic(), 1, state))
+                topic(lanes(), laneCount, LANES),
+                topic(plans().topic(), 1, PLANS),
+                topic(state().topic(), 1, STATE))
             .filter(topic -> !present.contains(topic.name()))
             .toList();
     create(admin, missing);
     if (present.contains(lanes())
-        && requireNonNull(
-                    KafkaClients.await(admin.describeTopics(List.of(lanes())).allTopicNames())
-                        .get(lanes()))
-                .partitions()
-                .size()
-            < laneCount) {
+        && KafkaClients.describeTopic(admin, lanes()).partitions().size() < laneCount) {
       KafkaClients.await(
           admin.createPartitions(Map.of(lanes(), NewPartitions.increaseTo(laneCount))).all());
     }

@@ -49,7 +49,7 @@ public final class Transactions {
     state = State.ANNOUNCED;
   }
 
-  public void begin(boolean xa) {
+  void begin(boolean xa) {
     state = State.OPEN;
     if (xa && branch == null) {
       branch = branches.open();
@@ -93,7 +93,7 @@ public final class Transactions {
     }
   }
 
-  public void commit(BinlogPosition at) {
+  void commit(BinlogPosition at) {
     if (branch != null) {
       prepare(true, at);
       return;
@@ -107,7 +107,7 @@ public final class Transactions {
   }
 
   /** Ends an XA transaction's events. MySQL logs a one-phase commit as a kind of prepare. */
-  public void prepare(boolean committed, BinlogPosition at) {
+  void prepare(boolean committed, BinlogPosition at) {
     XaBranches.Branch prepared = branch;
     branch = null;
     if (prepared != null && committed) {

@@ -55,7 +55,7 @@ final class TopicPass implements AutoCloseable {
 
   /** Finds each partition's place. Only an entry's very first start can be "from now". */
   void begin() throws InterruptedException {
-    TopicDescription described = describe();
+    TopicDescription described = KafkaClients.describeTopic(admin, topic.name());
     topicId = described.topicId().toString();
     List<TopicPartition> partitions =
         described.partitions().stream()
@@ -102,7 +102,7 @@ final class TopicPass implements AutoCloseable {
 
   /** Whether the topic was made anew, or has gained partitions. */
   boolean isOutdated() throws InterruptedException {
-    TopicDescription now = describe();
+    TopicDescription now = KafkaClients.describeTopic(admin, topic.name());
     return !now.topicId().toString().equals(topicId) || now.partitions().size() != applied.size();
   }
 
@@ -146,11 +146,5 @@ final class TopicPass implements AutoCloseable {
 
   private Offsets.Place place(TopicPartition partition) {
     return new Offsets.Place(plan.name(), topicId, partition.partition());
-  }
-
-  private TopicDescription describe() throws InterruptedException {
-    return requireNonNull(
-        KafkaClients.await(admin.describeTopics(List.of(topic.name())).allTopicNames())
-            .get(topic.name()));
   }
 }

@@ -67,6 +67,11 @@ public final class TableTrack {
     return rowDoubts.get();
   }
 
+  /** How many reconciles have ended in this session. */
+  public long passes() {
+    return passes.get();
+  }
+
   public boolean isFresh() {
     return fresh;
   }

@@ -32,10 +32,13 @@ final class LagMeter {
     while (!unapplied.isEmpty() && Backlog.between(unapplied.element().marks, applied) == 0) {
       unapplied.remove();
     }
-    long oldest =
-        !unapplied.isEmpty()
-            ? unapplied.element().sampledAtNanos
-            : !unread.isEmpty() ? unread.element().setAtNanos() : end.setAtNanos();
-    return TimeUnit.NANOSECONDS.toSeconds(end.setAtNanos() - oldest);
+    return TimeUnit.NANOSECONDS.toSeconds(end.setAtNanos() - oldestPendingNanos(end));
+  }
+
+  private long oldestPendingNanos(Goal end) {
+    if (!unapplied.isEmpty()) {
+      return unapplied.element().sampledAtNanos;
+    }
+    return (unread.isEmpty() ? end : unread.element()).setAtNanos();
   }
 }

@@ -100,11 +100,12 @@ public final class Monitor implements Worker {
    * transaction on another table looks the same, and would otherwise never be read to its end.
    */
   private void requireSameBinlog(@Nullable BinlogPosition read, Goal end, boolean stalled) {
-    if (read != null
-        && (!end.position().reached(read)
-            || (stalled
-                && sequencer.head().isStarved()
-                && !read.equals(reopenedAt.getAndSet(read))))) {
+    if (read == null) {
+      return;
+    }
+    boolean shrank = !end.position().reached(read);
+    boolean starved = stalled && sequencer.head().isStarved();
+    if (shrank || (starved && !read.equals(reopenedAt.getAndSet(read)))) {
       throw new StartOver("the source's binlog may have been replaced");
     }
   }

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * Compares each table whose rows are in doubt with its target, and refreshes the keys that differ.
@@ -47,7 +48,8 @@ public record Reconciler(Pipeline pipeline, Sequencer sequencer) implements Work
 
   private void reconcile(TablePass pass) throws InterruptedException {
     Publication publication = pass.publication();
-    long doubts = publication.table().rowDoubts();
+    TableTrack table = publication.table();
+    long doubts = table.rowDoubts();
     sequencer.awaitVisible();
     pass.backlog().awaitApplied();
     // The source may no longer have a rejected row, and then the scan would not meet its key.
@@ -62,17 +64,12 @@ public record Reconciler(Pipeline pipeline, Sequencer sequencer) implements Work
               refreshed.addAndGet(differences.size());
             });
     pass.backlog().awaitApplied();
-    if (!pass.servers().store().targets().condition(publication.table().target()).faulted()) {
+    if (!pass.servers().store().targets().condition(table.target()).faulted()) {
       sequencer.reconciled(publication, doubts);
-      LOG.atLevel(
-              refreshed.get() > 0 || publication.table().report().passes() <= 1
-                  ? org.slf4j.event.Level.INFO
-                  : org.slf4j.event.Level.DEBUG)
+      boolean news = refreshed.get() > 0 || table.passes() <= 1;
+      LOG.atLevel(news ? Level.INFO : Level.DEBUG)
           .log(
-              "{}: reconciled, {} rows compared and {} refreshed",
-              publication.table().target(),
-              rows,
-              refreshed);
+              "{}: reconciled, {} rows compared and {} refreshed", table.target(), rows, refreshed);
     }
   }
 }

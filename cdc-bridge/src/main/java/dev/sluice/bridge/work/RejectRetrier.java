@@ -39,10 +39,9 @@ public final class RejectRetrier implements Worker {
       while (true) {
         Instant start = Instant.now();
         retryClashes(store.rejects().targetsWithClashes());
-        Thread.sleep(
-            1_000
-                + Math.min(
-                    4 * Duration.between(start, Instant.now()).toMillis(), ALL_EVERY.toMillis()));
+        // A slow round earns a longer rest.
+        long roundMillis = Duration.between(start, Instant.now()).toMillis();
+        Thread.sleep(1_000 + Math.min(4 * roundMillis, ALL_EVERY.toMillis()));
         if (Instant.now().isAfter(allDue)) {
           long rows = retryAll(store);
           allDue = Instant.now().plus(ALL_EVERY).plusSeconds(rows / ROWS_PER_SECOND);
@@ -58,7 +57,7 @@ public final class RejectRetrier implements Worker {
         changesAtLastTry.remove(table);
         continue;
       }
-      long changes = publication.rowEvents() + table.report().passes();
+      long changes = publication.rowEvents() + table.passes();
       if (!Objects.equals(changesAtLastTry.put(table, changes), changes)) {
         retry(publication, true);
       }

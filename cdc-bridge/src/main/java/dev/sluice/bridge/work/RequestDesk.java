@@ -62,11 +62,8 @@ public record RequestDesk(Pipeline pipeline, Sequencer sequencer) implements Wor
   private void replanIfOutdated(TablePass pass) throws InterruptedException {
     TableTrack table = pass.publication().table();
     try {
-      if (!new Planner(pipeline, pass.servers().source(), pass.servers().store())
-          .propose(table.entry())
-          .plan()
-          .id()
-          .equals(pass.publication().planId())) {
+      Planner planner = new Planner(pipeline, pass.servers().source(), pass.servers().store());
+      if (!planner.propose(table.entry()).plan().id().equals(pass.publication().planId())) {
         sequencer.doubtColumns(table);
       }
     } catch (Refusal e) {

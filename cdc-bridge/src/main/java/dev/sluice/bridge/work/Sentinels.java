@@ -33,20 +33,33 @@ final class Sentinels {
 
   /** Raises a doubt if need be, and returns whether these sentinels are of any further use. */
   boolean stand(Sequencer sequencer, Session session) throws InterruptedException {
-    boolean read = goneAt != null && sequencer.head().reached(goneAt);
-    List<Key> untouched = keys.stream().filter(watch::untouched).toList();
-    boolean standing = !read && !untouched.isEmpty();
-    if (read && !untouched.isEmpty()) {
-      sequencer.doubtRows(publication.table());
-    } else if (standing && goneAt == null) {
-      int left = present(untouched).size();
-      goneAt = left == 0 ? Goal.endOf(session) : null;
-      standing = left == 0 || left == keys.size();
-    }
+    boolean standing = check(sequencer, session);
     if (!standing) {
       watch.close();
     }
     return standing;
+  }
+
+  private boolean check(Sequencer sequencer, Session session) throws InterruptedException {
+    // Asked first, so that the watch has seen all of the binlog up to there.
+    boolean readPastTheirLoss = goneAt != null && sequencer.head().reached(goneAt);
+    List<Key> untouched = keys.stream().filter(watch::untouched).toList();
+    if (untouched.isEmpty()) {
+      return false;
+    }
+    if (readPastTheirLoss) {
+      sequencer.doubtRows(publication.table());
+      return false;
+    }
+    if (goneAt != null) {
+      return true;
+    }
+    int left = present(untouched).size();
+    if (left == 0) {
+      goneAt = Goal.endOf(session);
+      return true;
+    }
+    return left == keys.size();
   }
 
   private List<Key> present(List<Key> wanted) {

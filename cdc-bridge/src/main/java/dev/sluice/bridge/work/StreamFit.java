@@ -24,12 +24,8 @@ public record StreamFit(Topics topics, LogReader kafka, Store store) {
     List<Checkpoints.Row> applied = checkpoints();
     for (int lane = 0; lane < published.size(); lane++) {
       Mark end = published.get(lane);
-      if ((lane < applied.size() && applied.get(lane).mark().compareTo(end) > 0)
-          || first(
-                  lane,
-                  Math.max(0, kafka.end(topics.lane(lane)) - TAIL_OFFSETS),
-                  record -> record.mark().compareTo(end) > 0)
-              .isPresent()) {
+      boolean targetAhead = lane < applied.size() && applied.get(lane).mark().compareTo(end) > 0;
+      if (targetAhead || hasRecordAfter(lane, end)) {
         return Optional.of("the target or a lane is ahead of the bridge's saved state");
       }
     }
@@ -85,6 +81,11 @@ public record StreamFit(Topics topics, LogReader kafka, Store store) {
 
   private List<Checkpoints.Row> checkpoints() {
     return store.checkpoints().all(topics.pipeline());
+  }
+
+  private boolean hasRecordAfter(int lane, Mark mark) throws InterruptedException {
+    long tail = Math.max(0, kafka.end(topics.lane(lane)) - TAIL_OFFSETS);
+    return first(lane, tail, record -> record.mark().compareTo(mark) > 0).isPresent();
   }
 
   private Optional<LaneRecord> first(int lane, long from, Predicate<LaneRecord> wanted)
