@@ -135,6 +135,17 @@ public final class Source implements AutoCloseable {
     return new ResumePoint(new BinlogPosition(status.get(0), Long.parseLong(status.get(1))), "");
   }
 
+  /** Where a file's last change ends. MariaDB may add a checkpoint after it at any moment. */
+  public long endOfChanges(BinlogPosition from) {
+    return session
+        .query("SHOW BINLOG EVENTS IN '%s' FROM %d".formatted(from.file(), from.offset()))
+        .stream()
+        .filter(event -> !event.get(2).equals("Binlog_checkpoint"))
+        .mapToLong(event -> Long.parseLong(event.get(4)))
+        .max()
+        .orElseThrow();
+  }
+
   public List<String> binlogFiles() {
     return session.query("SHOW BINARY LOGS").stream().map(row -> row.get(0)).toList();
   }

@@ -1,6 +1,5 @@
 package dev.sluice.lanes;
 
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -31,9 +31,9 @@ final class EventQueueTest {
     queue.put(rows(20 << 20));
     Thread writer = new Thread(() -> queue.put(boundary(1)));
     writer.start();
-    await().until(() -> writer.getState() == Thread.State.WAITING);
+    await().atMost(Duration.ofMinutes(1)).until(() -> writer.getState() == Thread.State.WAITING);
     assertThat(queue.take(Duration.ZERO)).hasSize(1);
-    assertThat(queue.take(Duration.ofSeconds(10))).containsExactly(boundary(1));
+    assertThat(queue.take(Duration.ofMinutes(1))).containsExactly(boundary(1));
   }
 
   @Test

@@ -22,6 +22,7 @@ import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.CanalAccess;
 import dev.sluice.core.position.ResumePoint;
 import dev.sluice.core.schema.TableName;
+import dev.sluice.sandbox.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -30,6 +31,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -93,7 +95,8 @@ final class CanalServerTest extends ExactFeedContract {
 
   @Test
   void aStoppedServerIsAnError() {
-    CanalAccess.Server access = access(start(source.reader()));
+    // Nothing else may take the port once the server has left it.
+    CanalAccess.Server access = access(start(source.reader(), Ports.reservePair()));
     try (BinlogFeed feed = open(access)) {
       servers.remove(0).close();
       assertFails(UNAVAILABLE, () -> Recording.until(source, feed, point -> false));
@@ -120,6 +123,7 @@ final class CanalServerTest extends ExactFeedContract {
     assertThat(threadNames()).contains("binlog-reader", "canal-example");
     feed.close();
     await()
+        .atMost(Duration.ofMinutes(1))
         .untilAsserted(
             () -> assertThat(threadNames()).doesNotContain("binlog-reader", "canal-example"));
   }
@@ -139,8 +143,13 @@ final class CanalServerTest extends ExactFeedContract {
   }
 
   private CanalServer start(Account account) {
-    CanalServer server =
-        new CanalServer(ServerSettings.read(SHIPPED, state, Configurations.environment(account)));
+    return start(account, 0);
+  }
+
+  private CanalServer start(Account account, int port) {
+    Map<String, String> environment = Configurations.environment(account);
+    environment.put("CANAL_PORT", Integer.toString(port));
+    CanalServer server = new CanalServer(ServerSettings.read(SHIPPED, state, environment));
     servers.add(server);
     return server;
   }

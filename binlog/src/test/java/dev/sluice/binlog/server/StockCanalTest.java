@@ -11,7 +11,6 @@ import dev.sluice.binlog.RandomTable;
 import dev.sluice.binlog.Recording;
 import dev.sluice.binlog.RowImages;
 import dev.sluice.binlog.Source;
-import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.position.ResumePoint;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Family;
@@ -147,8 +146,8 @@ final class StockCanalTest {
   private Recording record(String script) {
     try (BinlogFeed feed = open()) {
       source.run(script);
-      BinlogPosition end = source.now().position();
-      return Recording.until(source, feed, at -> at.position().offset() == end.offset());
+      long end = source.endOfChanges(from.position());
+      return Recording.until(source, feed, at -> at.position().offset() == end);
     }
   }
 }
