@@ -1,5 +1,6 @@
 package dev.sluice.database;
 
+import com.mysql.cj.jdbc.JdbcConnection;
 import dev.sluice.core.pipeline.Account;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,9 @@ public final class Session implements AutoCloseable {
 
   private final Connection connection;
   private final boolean mariaDb;
+
+  /** The driver holds its lock for each row of a streamed result, and not between them. */
+  private volatile boolean streaming;
 
   private Session(Connection connection) throws SQLException {
     this.connection = connection;
@@ -124,6 +129,7 @@ public final class Session implements AutoCloseable {
 
   /** Visits a result without holding all of it in memory. */
   public void stream(Sql sql, RowVisitor visitor) {
+    streaming = true;
     try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
       sql.bind(statement);
       statement.setFetchSize(Integer.MIN_VALUE);
@@ -135,6 +141,8 @@ public final class Session implements AutoCloseable {
       }
     } catch (SQLException e) {
       throw new DatabaseException(e);
+    } finally {
+      streaming = false;
     }
   }
 
@@ -164,13 +172,27 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Drops the connection, which rolls back and frees any thread that waits on it. */
+  /**
+   * Rolls back, and never waits, whichever thread calls it. An idle session signs off, since a
+   * server logs each connection that is merely dropped. A busy one is dropped, which frees the
+   * thread that waits on it.
+   */
   @Override
   public void close() {
+    Lock driver = ((JdbcConnection) connection).getConnectionLock();
+    boolean locked = driver.tryLock();
     try {
-      connection.abort(Runnable::run);
+      if (locked && !streaming) {
+        connection.close();
+      } else {
+        connection.abort(Runnable::run);
+      }
     } catch (SQLException e) {
       throw new DatabaseException(e);
+    } finally {
+      if (locked) {
+        driver.unlock();
+      }
     }
   }
 }
