@@ -97,7 +97,7 @@ final class Drafter {
       Column replacement = computed.remove(column.name().toLowerCase(Locale.ROOT));
       boolean copied =
           replacement == null
-              && !omitted(column.name())
+              && !entry.rules().omits(column.name())
               && (key.contains(column) || chosen(column.name()));
       if (replacement != null) {
         products.add(
@@ -164,7 +164,7 @@ final class Drafter {
             Spelling.hint(name, Column.names(source.columns()))
                 + " If it was renamed, omit its new name.");
       }
-      if (entry.rules().set().stream().anyMatch(rule -> rule.name().equalsIgnoreCase(name))) {
+      if (entry.rules().sets(name)) {
         problem(
             "omit." + name,
             "The column " + name + " is both set and omitted.",
@@ -176,8 +176,7 @@ final class Drafter {
   private void checkCells() {
     HBaseOptions hbase = entry.hbase();
     for (String name : hbase == null ? List.<String>of() : hbase.cells()) {
-      if (Column.indexOf(source.columns(), name) < 0
-          && entry.rules().set().stream().noneMatch(rule -> rule.name().equalsIgnoreCase(name))) {
+      if (Column.indexOf(source.columns(), name) < 0 && !entry.rules().sets(name)) {
         problem(
             "cells",
             source.name() + " has no column " + name + " to write.",
@@ -203,7 +202,9 @@ final class Drafter {
     return previous.omits(name)
         && source.columns().stream()
             .allMatch(
-                column -> Column.indexOf(before, column.name()) >= 0 || omitted(column.name()));
+                column ->
+                    Column.indexOf(before, column.name()) >= 0
+                        || entry.rules().omits(column.name()));
   }
 
   /**
@@ -268,7 +269,7 @@ final class Drafter {
             "The key column " + name + " of " + source.name() + " can be NULL.",
             "Choose NOT NULL columns.");
       }
-      if (omitted(name)) {
+      if (entry.rules().omits(name)) {
         problem(
             "omit." + name,
             "The key column " + name + " is omitted.",
@@ -299,11 +300,7 @@ final class Drafter {
     return hbase == null || hbase.takes(name);
   }
 
-  private boolean omitted(String name) {
-    return entry.rules().omit().stream().anyMatch(name::equalsIgnoreCase);
-  }
-
   private void problem(String part, String cause, String remedy) {
-    problems.add(new Problem(entry.lineOf(part), cause, remedy));
+    problems.add(entry.problem(part, cause, remedy));
   }
 }

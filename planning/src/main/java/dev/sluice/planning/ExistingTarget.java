@@ -179,9 +179,7 @@ final class ExistingTarget {
     boolean inPrimaryKey =
         target.indexes().stream()
             .anyMatch(index -> index.primary() && index.columns().contains(column.name()));
-    boolean released =
-        before(column.name()).isPresent()
-            || entry.rules().omit().stream().anyMatch(column.name()::equalsIgnoreCase);
+    boolean released = before(column.name()).isPresent() || entry.rules().omits(column.name());
     if (released && !inPrimaryKey) {
       modify(column, new Column(column.name(), column.type(), true, column.fill()));
     } else if (released || column.fill() == Column.Fill.NONE) {
@@ -303,6 +301,6 @@ final class ExistingTarget {
   }
 
   private void problem(String cause, String remedy) {
-    problems.add(new Problem(entry.lineOf("to"), cause, remedy));
+    problems.add(entry.problem("to", cause, remedy));
   }
 }

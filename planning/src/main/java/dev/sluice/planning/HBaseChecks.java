@@ -27,7 +27,7 @@ record HBaseChecks(HBaseLibrary library, Catalog target) {
       return List.of();
     } catch (Refusal e) {
       return e.problems().stream()
-          .map(problem -> new Problem(entry.lineOf("to"), problem.cause(), problem.remedy()))
+          .map(problem -> entry.problem("to", problem.cause(), problem.remedy()))
           .toList();
     }
   }

@@ -1,7 +1,6 @@
 package dev.sluice.planning;
 
 import dev.sluice.core.pipeline.Origin;
-import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Provenance;
@@ -110,6 +109,6 @@ final class Merging {
   }
 
   private Refusal refusal(String cause, String remedy) {
-    return new Refusal(List.of(new Problem(entry.lineOf("key"), cause, remedy)));
+    return new Refusal(entry.problem("key", cause, remedy));
   }
 }

@@ -61,8 +61,8 @@ public final class ServerChecks {
       for (TableEntry entry : pipeline.sourceTables()) {
         if (!status.logs(entry.from().database())) {
           problems.add(
-              new Problem(
-                  entry.lineOf("from"),
+              entry.problem(
+                  "from",
                   "The source leaves the database "
                       + entry.from().database()
                       + " out of its binlog.",
@@ -138,8 +138,8 @@ public final class ServerChecks {
           && entry.sink() == null
           && pipeline.tables().stream().anyMatch(other -> reads(other, entry.to()))) {
         problems.add(
-            new Problem(
-                entry.lineOf("to"),
+            entry.problem(
+                "to",
                 entry.to()
                     + " is both a source (from) and a target (to), and a source is only ever read.",
                 "Choose another table under to."));
@@ -158,8 +158,8 @@ public final class ServerChecks {
                   other.line() < entry.line()
                       && (other.to().equals(entry.to()) || other.name().equals(entry.name())))) {
         problems.add(
-            new Problem(
-                entry.lineOf("to"),
+            entry.problem(
+                "to",
                 entry.destination() + " is the target of two entries.",
                 "Give each entry its own target."));
       }

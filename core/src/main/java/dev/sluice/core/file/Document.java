@@ -85,6 +85,6 @@ final class Document {
   }
 
   private static Refusal refusal(int line, String cause, String remedy) {
-    return new Refusal(List.of(new Problem(line, cause, remedy)));
+    return new Refusal(new Problem(line, cause, remedy));
   }
 }

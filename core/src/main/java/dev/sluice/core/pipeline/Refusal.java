@@ -14,8 +14,12 @@ public final class Refusal extends RuntimeException {
     this.problems = List.copyOf(problems);
   }
 
+  public Refusal(Problem problem) {
+    this(List.of(problem));
+  }
+
   public Refusal(String cause, String remedy) {
-    this(List.of(new Problem(0, cause, remedy)));
+    this(new Problem(0, cause, remedy));
   }
 
   public List<Problem> problems() {

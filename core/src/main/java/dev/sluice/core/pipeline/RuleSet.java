@@ -12,4 +12,12 @@ import java.util.List;
 public record RuleSet(List<Rule> keep, List<Rule> set, List<String> omit) {
   /** A named expression. */
   public record Rule(String name, String expression) {}
+
+  public boolean sets(String column) {
+    return set.stream().anyMatch(rule -> rule.name.equalsIgnoreCase(column));
+  }
+
+  public boolean omits(String column) {
+    return omit.stream().anyMatch(column::equalsIgnoreCase);
+  }
 }

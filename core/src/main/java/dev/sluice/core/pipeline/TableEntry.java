@@ -77,6 +77,11 @@ public record TableEntry(
     return lines.getOrDefault(part, line);
   }
 
+  /** A problem on the line of one of its parts. */
+  public Problem problem(String part, String cause, String remedy) {
+    return new Problem(lineOf(part), cause, remedy);
+  }
+
   public TableEntry withTables(TableName source, Origin newOrigin, TableName target) {
     return new TableEntry(
         source, newOrigin, target, sink, rules, key, adopt, api, stream, line, lines);

@@ -92,7 +92,7 @@ public record Plan(
 
   /** Whether a source column's values must not be shown. */
   public boolean omits(String column) {
-    return rules.omit().stream().anyMatch(column::equalsIgnoreCase);
+    return rules.omits(column);
   }
 
   /** Whether two rows with different keys can clash in the target. */

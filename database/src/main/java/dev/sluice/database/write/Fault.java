@@ -27,6 +27,16 @@ enum Fault {
   private static final Set<Integer> READ_ONLY = Set.of(1290, 1792, 1836);
   private static final Set<Integer> LIMITS = Set.of(0, 1135, 1203, 1226, 1461, 3024, 4031);
 
+  /** Whether the other rows of the statement could have been written. */
+  boolean blamesRow() {
+    return this == ROW || this == CLASH;
+  }
+
+  /** Whether the failure is a trigger's SIGNAL, whose text is the trigger's own. */
+  static boolean isSignal(DatabaseException failure) {
+    return failure.code() == 1644 || failure.state().startsWith("45");
+  }
+
   static Fault of(DatabaseException failure) {
     int code = failure.code();
     if (CLASHES.contains(code)) {

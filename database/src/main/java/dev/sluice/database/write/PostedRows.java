@@ -111,11 +111,11 @@ public final class PostedRows {
 
   private static RuntimeException explain(DatabaseException failure, TableSchema table, int row) {
     Fault fault = Fault.of(failure);
-    if (fault != Fault.ROW && fault != Fault.CLASH && !REASONS.containsKey(failure.code())) {
+    if (!fault.blamesRow() && !REASONS.containsKey(failure.code())) {
       return failure;
     }
     String cause =
-        failure.code() == 1644 || failure.state().startsWith("45")
+        Fault.isSignal(failure)
             ? "a trigger refused it"
             : blamed(String.valueOf(failure.getMessage()), table).orElse("a column")
                 + " "

@@ -35,7 +35,7 @@ final class RefusedRow {
   private RefusedRow() {}
 
   static Outcome.Rejected of(Key key, DatabaseException failure, Plan plan) {
-    boolean signalled = failure.code() == 1644 || failure.state().startsWith("45");
+    boolean signalled = Fault.isSignal(failure);
     Matcher named = COLUMN.matcher(String.valueOf(failure.getMessage()));
     String name = !signalled && named.matches() ? named.group(1) : "";
     if (failure.code() == 1062) {

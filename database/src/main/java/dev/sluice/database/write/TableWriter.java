@@ -116,8 +116,7 @@ final class TableWriter {
         store.statements().run(insert(rows, Sql::value));
       }
     } catch (DatabaseException e) {
-      Fault fault = Fault.of(e);
-      if (fault != Fault.ROW && fault != Fault.CLASH) {
+      if (!Fault.of(e).blamesRow()) {
         throw e;
       }
       if (rows.size() > 1) {
@@ -173,7 +172,7 @@ final class TableWriter {
               .count()
           == empty;
     } catch (DatabaseException e) {
-      if (Fault.of(e) == Fault.ROW || Fault.of(e) == Fault.CLASH) {
+      if (Fault.of(e).blamesRow()) {
         return false;
       }
       throw e;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Family;
 import dev.sluice.core.schema.SqlType;
@@ -135,9 +136,7 @@ public final class Fit {
           "The value is not written as the target's column of dates or times needs it.");
     }
     String clock = Objects.requireNonNullElse(parts.group(2), "00:00:00");
-    String fraction =
-        com.google.common.base.Strings.padEnd(
-            Objects.requireNonNullElse(parts.group(3), ""), 6, '0');
+    String fraction = Strings.padEnd(Objects.requireNonNullElse(parts.group(3), ""), 6, '0');
     if (!"000000".startsWith(fraction.substring(to.scale()))
         || (to.sql() == SqlType.DATE && !clock.equals("00:00:00"))) {
       throw changed();
