@@ -67,7 +67,7 @@ record HttpSection(Variables variables) {
         .map(text -> text.matches("\\d+") ? USUAL.host() + ":" + text : text)
         .flatMap(
             text ->
-                Servers.isAddress(text) && !text.contains("/")
+                ServerSections.isAddress(text) && !text.contains("/")
                     ? Optional.of(HostAndPort.fromString(text.toLowerCase(Locale.ROOT)))
                     : value.refuse(
                         value.name() + " is not an address.",

@@ -90,7 +90,7 @@ public final class PipelineFile {
   }
 
   private Optional<Pipeline> pipeline(Section file) {
-    Servers servers = new Servers(variables);
+    ServerSections servers = new ServerSections(variables);
     String name = file.required("name", "users").flatMap(PipelineFile::name).orElse("unnamed");
     Path dataDir = file.optional("data-dir").flatMap(this::folder).orElse(Path.of("data", name));
     Optional<Account> source = file.required("source", ACCOUNT_EXAMPLE).flatMap(servers::account);

@@ -15,11 +15,11 @@ final class TableApis {
   static final List<String> INSERTER_KEYS = List.of("user", "password");
   private static final Set<String> RESERVED = Set.of("status", "tables");
 
-  private final Servers servers;
+  private final ServerSections servers;
   private final @Nullable Account source;
   private final Map<String, Integer> linesByName = new HashMap<>();
 
-  TableApis(Servers servers, @Nullable Account source) {
+  TableApis(ServerSections servers, @Nullable Account source) {
     this.servers = servers;
     this.source = source;
   }

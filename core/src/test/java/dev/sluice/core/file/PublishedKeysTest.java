@@ -21,10 +21,10 @@ class PublishedKeysTest {
   static Stream<Arguments> sections() {
     return Stream.of(
         arguments(List.of(), PipelineFile.KEYS),
-        arguments(List.of("properties", "kafka"), Servers.KAFKA_KEYS),
-        arguments(List.of("properties", "canal"), Servers.CANAL_KEYS),
+        arguments(List.of("properties", "kafka"), ServerSections.KAFKA_KEYS),
+        arguments(List.of("properties", "canal"), ServerSections.CANAL_KEYS),
         arguments(List.of("properties", "hbase"), HBaseEntries.KEYS),
-        arguments(List.of("$defs", "account"), Servers.ACCOUNT_KEYS),
+        arguments(List.of("$defs", "account"), ServerSections.ACCOUNT_KEYS),
         arguments(List.of("$defs", "audit"), PipelineFile.AUDIT_KEYS),
         arguments(List.of("$defs", "http"), HttpSection.KEYS),
         arguments(List.of("$defs", "inserter"), TableApis.INSERTER_KEYS),

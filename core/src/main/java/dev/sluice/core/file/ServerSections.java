@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the sections that say how to reach a server: source, target, kafka and canal. */
-record Servers(Variables variables) {
+record ServerSections(Variables variables) {
   static final List<String> ACCOUNT_KEYS = List.of("url", "user", "password");
   static final List<String> KAFKA_KEYS = List.of("bootstrap-servers", "properties");
   private static final List<String> CANAL_SERVER_KEYS =
@@ -151,7 +151,7 @@ record Servers(Variables variables) {
                     value.name() + " holds an account or a password.",
                     "Give them as user and password, since a URL may be logged.");
               }
-              return resolved.map(Servers::isUrl).orElse(true)
+              return resolved.map(ServerSections::isUrl).orElse(true)
                   ? Optional.of(url)
                   : value.refuse(
                       value.name() + " is not the URL of one server.",
