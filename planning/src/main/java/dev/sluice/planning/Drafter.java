@@ -1,7 +1,6 @@
 package dev.sluice.planning;
 
 import dev.sluice.core.hbase.Counters;
-import dev.sluice.core.hbase.HBaseOptions;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.Refusal;
@@ -174,8 +173,7 @@ final class Drafter {
   }
 
   private void checkCells() {
-    HBaseOptions hbase = entry.hbase();
-    for (String name : hbase == null ? List.<String>of() : hbase.cells()) {
+    for (String name : entry.cells()) {
       if (Column.indexOf(source.columns(), name) < 0 && !entry.rules().sets(name)) {
         problem(
             "cells",
@@ -213,7 +211,7 @@ final class Drafter {
    */
   private boolean goesWithoutKey(@Nullable Plan previous) {
     return entry.sink() != null
-        && entry.hbase() == null
+        && !entry.sinkHoldsRows()
         && entry.origin() instanceof Origin.Table
         && entry.key().isEmpty()
         && (previous == null ? source.keys().isEmpty() : previous.keyless());
@@ -296,8 +294,7 @@ final class Drafter {
   }
 
   private boolean chosen(String name) {
-    HBaseOptions hbase = entry.hbase();
-    return hbase == null || hbase.takes(name);
+    return entry.cells().isEmpty() || entry.cells().stream().anyMatch(name::equalsIgnoreCase);
   }
 
   private void problem(String part, String cause, String remedy) {

@@ -270,7 +270,7 @@ public final class Planner {
 
   /** An HBase row is written whole, so whatever the rules no longer give leaves it. */
   private static List<String> blanked(TableEntry entry, Draft draft, TableSchema target) {
-    return entry.hbase() == null
+    return !entry.sinkHoldsRows()
         ? entry.rules().omit()
         : Column.names(target.columns()).stream()
             .filter(name -> draft.product(name).isEmpty())

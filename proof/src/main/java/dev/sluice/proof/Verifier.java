@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Multiset;
-import dev.sluice.core.hbase.HBaseOptions;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.report.TableReport;
+import dev.sluice.core.schema.TableSchema;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.Proposal;
 import dev.sluice.planning.Servers;
@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Verifies a pipeline's tables, with the bridge's help if one is running. */
 public final class Verifier {
@@ -75,14 +76,9 @@ public final class Verifier {
     }
     Plan previous = proposal.previous();
     String alone = whyAlone(table, proposal);
-    HBaseOptions hbase = entry.hbase();
-    boolean readsHBase =
-        hbase != null
-            && previous != null
-            && previous.target().name().equals(entry.to())
-            && proposal.present() != null;
+    Plan held = entry.sinkHoldsRows() ? mirrorPlan(proposal) : null;
     String mirrored =
-        entry.sink() == null || readsHBase
+        entry.sink() == null || held != null
             ? ""
             : " This compares what was sent to " + entry.sink() + ", not what it holds.";
     Verdict verdict =
@@ -95,17 +91,26 @@ public final class Verifier {
                         ? alone + " Nothing was changed: a repair goes through the running bridge."
                         : alone)
                     + mirrored);
-    if (readsHBase && verdict.undecided().isEmpty()) {
+    if (held != null && verdict.undecided().isEmpty()) {
       ParcelClock clock = new ParcelClock(servers.store(), pipeline, entry.to().table());
       verdict =
           new HBaseVerification(
                   servers.store().session(), clock, repair && alone.isEmpty(), progress, found)
-              .run(verdict, requireNonNull(previous), requireNonNull(hbase));
+              .run(verdict, held, requireNonNull(entry.hbase()));
     }
     if (verdict.right() && previous != null && previous.id().equals(proposal.plan().id())) {
       servers.store().targets().markProved(verdict.target());
     }
     return verdict;
+  }
+
+  /** The plan that the mirror was written under, unless there is no mirror yet. */
+  private static @Nullable Plan mirrorPlan(Proposal proposal) {
+    Plan previous = proposal.previous();
+    TableSchema mirror = proposal.present();
+    return previous != null && mirror != null && previous.target().name().equals(mirror.name())
+        ? previous
+        : null;
   }
 
   /** Why the bridge cannot be asked about this table, or nothing. */

@@ -34,7 +34,7 @@ public record Layout(
         plan.outputs().stream()
             .collect(
                 Collectors.partitioningBy(
-                    output -> sink.hbase() == null && output.origin() == Output.Origin.BLANK));
+                    output -> !sink.kind().holdsRows() && output.origin() == Output.Origin.BLANK));
     return new Layout(
         sink,
         plan.source().name(),

@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import dev.sluice.core.hbase.HBaseOptions;
+import dev.sluice.core.hbase.RowKey;
 import dev.sluice.core.schema.TableName;
+import dev.sluice.core.value.Key;
+import dev.sluice.core.value.Values;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,17 +22,35 @@ import org.jspecify.annotations.Nullable;
  */
 public record Sink(Kind kind, String name, @Nullable HBaseOptions hbase) {
   /** A larger row is a reject, since its message and its parcel must stay within default limits. */
-  public static final int ROW_BYTES = 512 << 10;
+  private static final int ROW_BYTES = 512 << 10;
 
   /** What a sink is. */
   public enum Kind {
     KAFKA,
     LOG,
-    HBASE
+    HBASE;
+
+    /**
+     * Whether it holds each row under its key, and is not merely told of changes. Such a sink needs
+     * a key, has its rows written whole, and can come to differ from its mirror.
+     */
+    public boolean holdsRows() {
+      return this == HBASE;
+    }
   }
 
   public Sink(Kind kind, String name) {
     this(kind, name, null);
+  }
+
+  /** Why it cannot take this clean row, if it cannot. */
+  public Optional<String> whyTooLarge(Key key, @Nullable Object[] row) {
+    if (kind == Kind.HBASE && Values.size(key.values()) > RowKey.MOST_CHARACTERS) {
+      return Optional.of("The key is too long for a row key of HBase.");
+    }
+    return Values.size(row) > ROW_BYTES
+        ? Optional.of("The row is larger than this target's limit of 512 KiB.")
+        : Optional.empty();
   }
 
   /** The table that holds what this sink has been sent from one source. */

@@ -9,8 +9,4 @@ import java.util.List;
  * @param family the column family, which is Sluice's alone
  * @param cells the source columns that are written besides the key, or none for all
  */
-public record HBaseOptions(HBaseAccess access, String family, List<String> cells) {
-  public boolean takes(String column) {
-    return cells.isEmpty() || cells.stream().anyMatch(column::equalsIgnoreCase);
-  }
-}
+public record HBaseOptions(HBaseAccess access, String family, List<String> cells) {}

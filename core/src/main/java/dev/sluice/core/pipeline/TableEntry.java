@@ -69,6 +69,17 @@ public record TableEntry(
     return sink == null ? null : sink.hbase();
   }
 
+  /** Whether the target is a sink that {@linkplain Sink.Kind#holdsRows holds rows}. */
+  public boolean sinkHoldsRows() {
+    return sink != null && sink.kind().holdsRows();
+  }
+
+  /** The source columns that are written besides the key, or none for all. */
+  public List<String> cells() {
+    HBaseOptions hbase = hbase();
+    return hbase == null ? List.of() : hbase.cells();
+  }
+
   public boolean hasTargetOf(TableEntry other) {
     return to.equalsIgnoreCase(other.to);
   }

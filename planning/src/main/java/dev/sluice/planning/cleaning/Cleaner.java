@@ -1,20 +1,20 @@
 package dev.sluice.planning.cleaning;
 
 import dev.sluice.core.delivery.Sink;
-import dev.sluice.core.hbase.RowKey;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.Outcome;
+import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.RowLimit;
-import dev.sluice.core.value.Values;
 import dev.sluice.rules.Expression;
 import dev.sluice.rules.RuleCompiler;
 import dev.sluice.rules.RuleFailure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -37,20 +37,12 @@ public final class Cleaner {
   public Cleaner(Plan plan) {
     this.plan = plan;
     RuleCompiler compiler = RuleCompiler.knowing(plan.facts());
-    plan.rules()
-        .keep()
-        .forEach(
-            rule ->
-                keep.add(
-                    new Rule(
-                        rule.name(),
-                        compiler.compileCondition(rule.expression(), plan.carried()))));
-    plan.rules()
-        .set()
-        .forEach(
-            rule ->
-                set.add(
-                    new Rule(rule.name(), compiler.compile(rule.expression(), plan.carried()))));
+    for (RuleSet.Rule rule : plan.rules().keep()) {
+      keep.add(new Rule(rule.name(), compiler.compileCondition(rule.expression(), plan.carried())));
+    }
+    for (RuleSet.Rule rule : plan.rules().set()) {
+      set.add(new Rule(rule.name(), compiler.compile(rule.expression(), plan.carried())));
+    }
     steps = plan.outputs().stream().map(output -> step(output, plan, set)).toArray(Step[]::new);
   }
 
@@ -116,14 +108,9 @@ public final class Cleaner {
       }
     }
     Sink sink = plan.sink();
-    if (sink != null
-        && sink.hbase() != null
-        && Values.size(key.values()) > RowKey.MOST_CHARACTERS) {
-      return new Outcome.Rejected(key, "", "The key is too long for a row key of HBase.", false);
-    }
-    return sink != null && Values.size(cleaned) > Sink.ROW_BYTES
-        ? new Outcome.Rejected(
-            key, "", "The row is larger than this target's limit of 512 KiB.", false)
+    Optional<String> tooLarge = sink == null ? Optional.empty() : sink.whyTooLarge(key, cleaned);
+    return tooLarge.isPresent()
+        ? new Outcome.Rejected(key, "", tooLarge.get(), false)
         : new Outcome.Kept(key, cleaned);
   }
 
