@@ -52,6 +52,12 @@ public final class Catalog {
     return schemas;
   }
 
+  public boolean hasDatabase(String name) {
+    return session
+        .first("SELECT 1 FROM information_schema.SCHEMATA WHERE SCHEMA_NAME = ?", name)
+        .isPresent();
+  }
+
   public String comment(TableName name) {
     return session
         .first(
