@@ -1,5 +1,8 @@
 package dev.sluice.planning;
 
+import static dev.sluice.core.plan.Output.Origin.COMPUTED;
+import static dev.sluice.core.plan.Output.Origin.COPIED;
+
 import dev.sluice.core.hbase.Counters;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Problem;
@@ -7,7 +10,6 @@ import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.Spelling;
 import dev.sluice.core.pipeline.TableEntry;
-import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Provenance;
@@ -20,7 +22,6 @@ import dev.sluice.rules.Expression;
 import dev.sluice.rules.InvalidRule;
 import dev.sluice.rules.RuleCompiler;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,12 +29,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks one entry's key and rules against its source table, and finds every problem in them. */
+/** Works out the clean row that an entry's rules make of its source, or finds every problem. */
 final class Drafter {
-  private static final Index NO_KEY = new Index("", false, false, List.of());
 
   private final TableEntry entry;
   private final TableSchema source;
@@ -52,11 +51,9 @@ final class Drafter {
   Draft draft(@Nullable Plan previous, List<Parent> parents) {
     entry.rules().keep().forEach(rule -> compile("keep", rule));
     Map<String, Expression> set = new LinkedHashMap<>();
-    entry
-        .rules()
-        .set()
-        .forEach(
-            rule -> compile("set", rule).ifPresent(compiled -> set.put(rule.name(), compiled)));
+    for (RuleSet.Rule rule : entry.rules().set()) {
+      compile("set", rule).ifPresent(compiled -> set.put(rule.name(), compiled));
+    }
     checkOmitted(previous);
     checkCells();
     set.forEach(this::checkCountable);
@@ -66,66 +63,69 @@ final class Drafter {
             : null;
     List<String> keyNames =
         entry.key().stream().filter(name -> merging == null || !merging.marks(name)).toList();
-    Optional<Index> keyIndex =
-        goesWithoutKey(previous)
-            ? Optional.of(NO_KEY)
-            : keyIndex(
-                keyNames, previous == null ? List.of() : Column.names(previous.keyColumns()));
+    KeyChoice choice = new KeyChoice(entry, source, problems::add);
+    Optional<Index> keyIndex = choice.index(keyNames, previous);
     List<Column> key =
         keyIndex
-            .map(index -> keyColumns(keyNames.isEmpty() ? index.columns() : keyNames))
+            .map(index -> choice.columns(keyNames.isEmpty() ? index.columns() : keyNames))
             .orElse(List.of());
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }
-
     Shard shard = merging == null ? null : merging.shard();
-    Map<String, Column> computed = new LinkedHashMap<>();
-    set.forEach(
-        (name, rule) ->
-            computed.put(
-                name.toLowerCase(Locale.ROOT),
-                new Column(
-                    name,
-                    rule.type(),
-                    shard == null || !shard.inKey() || !shard.marks().containsKey(name))));
-    List<Column> carried = new ArrayList<>(key);
-    List<Draft.Product> products = new ArrayList<>();
-    for (int i = 0; i < source.columns().size(); i++) {
-      Column column = source.columns().get(i);
-      Column replacement = computed.remove(column.name().toLowerCase(Locale.ROOT));
-      boolean copied =
-          replacement == null
-              && !entry.rules().omits(column.name())
-              && (key.contains(column) || chosen(column.name()));
-      if (replacement != null) {
-        products.add(
-            new Draft.Product(
-                new Column(column.name(), replacement.type(), true), Output.Origin.COMPUTED));
-      } else if (copied) {
-        products.add(
-            new Draft.Product(
-                new Column(column.name(), column.type(), column.nullable()), Output.Origin.COPIED));
-      }
-      if ((copied || readByRules.contains(i)) && !key.contains(column)) {
-        carried.add(column);
-      }
-    }
-    IntStream.range(source.columns().size(), readable.size())
-        .filter(readByRules::contains)
-        .forEach(position -> carried.add(readable.get(position)));
-    computed
-        .values()
-        .forEach(column -> products.add(new Draft.Product(column, Output.Origin.COMPUTED)));
     return new Draft(
         source,
         key.size(),
         keyIndex.orElseThrow(),
-        carried,
-        products,
+        carried(key),
+        products(key, set, shard),
         shard,
         parents,
         compiler.facts());
+  }
+
+  /** The key, and then each other column that is copied or that a rule reads. */
+  private List<Column> carried(List<Column> key) {
+    List<Column> carried = new ArrayList<>(key);
+    for (int i = 0; i < readable.size(); i++) {
+      Column column = readable.get(i);
+      boolean copied = i < source.columns().size() && isCopied(column);
+      if ((copied || readByRules.contains(i)) && !key.contains(column)) {
+        carried.add(column);
+      }
+    }
+    return carried;
+  }
+
+  /** The source's columns in their order, copied or replaced, and then those that rules add. */
+  private List<Draft.Product> products(
+      List<Column> key, Map<String, Expression> set, @Nullable Shard shard) {
+    Map<String, Column> added = new LinkedHashMap<>();
+    set.forEach(
+        (name, rule) -> {
+          boolean inKey = shard != null && shard.inKey() && shard.marks().containsKey(name);
+          added.put(name.toLowerCase(Locale.ROOT), new Column(name, rule.type(), !inKey));
+        });
+    List<Draft.Product> products = new ArrayList<>();
+    for (Column column : source.columns()) {
+      Column replacement = added.remove(column.name().toLowerCase(Locale.ROOT));
+      if (replacement != null) {
+        products.add(
+            new Draft.Product(new Column(column.name(), replacement.type(), true), COMPUTED));
+      } else if (key.contains(column) || isCopied(column)) {
+        products.add(
+            new Draft.Product(new Column(column.name(), column.type(), column.nullable()), COPIED));
+      }
+    }
+    added.values().forEach(column -> products.add(new Draft.Product(column, COMPUTED)));
+    return products;
+  }
+
+  private boolean isCopied(Column column) {
+    String name = column.name();
+    return !entry.rules().sets(name)
+        && !entry.rules().omits(name)
+        && (entry.cells().isEmpty() || entry.cells().stream().anyMatch(name::equalsIgnoreCase));
   }
 
   private Optional<Expression> compile(String section, RuleSet.Rule rule) {
@@ -139,14 +139,8 @@ final class Drafter {
     } catch (InvalidRule e) {
       problem(
           section + "." + rule.name(),
-          "The "
-              + section
-              + " rule "
-              + rule.name()
-              + " of "
-              + source.name()
-              + " is refused: "
-              + e.getMessage(),
+          "The %s rule %s of %s is refused: %s"
+              .formatted(section, rule.name(), source.name(), e.getMessage()),
           e.remedy());
       return Optional.empty();
     }
@@ -192,6 +186,7 @@ final class Drafter {
     }
   }
 
+  /** Whether it is gone for sure: no column that could be its new name came as it went. */
   private boolean wasDropped(String name, Plan previous) {
     List<Column> before = previous.source().columns();
     if (Column.indexOf(before, name) < 0) {
@@ -203,98 +198,6 @@ final class Drafter {
                 column ->
                     Column.indexOf(before, column.name()) >= 0
                         || entry.rules().omits(column.name()));
-  }
-
-  /**
-   * A topic and the log take a table without a key. What they were sent one way cannot be followed
-   * the other way.
-   */
-  private boolean goesWithoutKey(@Nullable Plan previous) {
-    return entry.sink() != null
-        && !entry.sinkHoldsRows()
-        && entry.origin() instanceof Origin.Table
-        && entry.key().isEmpty()
-        && (previous == null ? source.keys().isEmpty() : previous.keyless());
-  }
-
-  /** The key in use stays for as long as it is one, whatever other keys the table gains. */
-  private Optional<Index> keyIndex(List<String> wanted, List<String> inUse) {
-    List<String> unknown =
-        wanted.stream().filter(name -> Column.indexOf(source.columns(), name) < 0).toList();
-    unknown.forEach(
-        name ->
-            problem(
-                "key",
-                source.name() + " has no key column " + name + ".",
-                Column.indexOf(readable, name) >= 0
-                    ? "Give it a column, as in `set: {shard: "
-                        + name
-                        + "}`, and put that in the key."
-                    : Spelling.hint(name, Column.names(source.columns()))));
-    Optional<Index> index =
-        source.keys().stream()
-            .filter(
-                candidate ->
-                    wanted.isEmpty()
-                        || candidate.columns().stream()
-                            .allMatch(name -> wanted.stream().anyMatch(name::equalsIgnoreCase)))
-            .min(Comparator.comparing(candidate -> !candidate.columns().equals(inUse)));
-    if (index.isEmpty() && wanted.isEmpty()) {
-      problem(
-          "from",
-          source.name() + " has no primary key, and no unique key on NOT NULL columns.",
-          "Add one: Sluice finds each row's copy by its key.");
-    } else if (index.isEmpty() && unknown.isEmpty()) {
-      problem(
-          "key",
-          "Two rows of " + source.name() + " could share the key " + wanted + ".",
-          "Name the columns of a unique key on NOT NULL columns, or add such a key.");
-    }
-    return unknown.isEmpty() ? index : Optional.empty();
-  }
-
-  private List<Column> keyColumns(List<String> names) {
-    List<Column> key =
-        names.stream()
-            .map(name -> Column.find(source.columns(), name).orElseThrow())
-            .distinct()
-            .toList();
-    for (Column column : key) {
-      String name = column.name();
-      if (column.nullable()) {
-        problem(
-            "key",
-            "The key column " + name + " of " + source.name() + " can be NULL.",
-            "Choose NOT NULL columns.");
-      }
-      if (entry.rules().omits(name)) {
-        problem(
-            "omit." + name,
-            "The key column " + name + " is omitted.",
-            "Keep it, or name another unique key under key.");
-      }
-      if (column.type().labels().stream().anyMatch(column.type()::garbles)) {
-        problem(
-            "key",
-            "The server cannot tell the labels of the key column " + name + " exactly.",
-            "Name another unique key under key.");
-      }
-      entry.rules().set().stream()
-          .filter(rule -> rule.name().equalsIgnoreCase(name))
-          .forEach(
-              rule ->
-                  problem(
-                      "set." + rule.name(),
-                      "The set rule "
-                          + rule.name()
-                          + " changes the key, so two rows could become one.",
-                      "Set a new column to the cleaned value, or name another unique key under key."));
-    }
-    return key;
-  }
-
-  private boolean chosen(String name) {
-    return entry.cells().isEmpty() || entry.cells().stream().anyMatch(name::equalsIgnoreCase);
   }
 
   private void problem(String part, String cause, String remedy) {
