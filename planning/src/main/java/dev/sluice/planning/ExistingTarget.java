@@ -9,16 +9,13 @@ import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
-import dev.sluice.core.schema.Family;
 import dev.sluice.core.schema.Index;
-import dev.sluice.core.schema.SqlType;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.planning.cleaning.Fit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -120,56 +117,17 @@ final class ExistingTarget {
     boolean nullable = present.nullable();
     if (previous != null) {
       boolean inKey = Column.indexOf(draft.key(), wanted.name()) >= 0;
-      Predicate<ColumnType> usable =
-          candidate ->
-              Fit.between(wanted.type(), candidate).isPresent()
-                  && (!inKey || comparesAlike(candidate, wanted.type()));
-      boolean unchanged = before.filter(column -> column.type().equals(wanted.type())).isPresent();
-      boolean narrowed =
-          before.filter(column -> Widening.holds(column.type(), wanted.type())).isPresent();
-      if (!unchanged && !(narrowed && usable.test(type))) {
-        // Where no type holds both, the target is converted as the source was; the server may
-        // refuse.
-        type =
-            Widening.join(type, wanted.type())
-                .filter(usable)
-                .orElse(before.isPresent() || inKey ? wanted.type() : type);
-      }
-      if (before.isPresent()
-          && type.collation() != null
-          && wanted.type().collation() != null
-          && !wanted.type().collation().equals(before.get().type().collation())) {
-        type = recollated(type, wanted.type());
-      }
+      type = Retyping.follow(type, before.map(Column::type).orElse(null), wanted.type(), inKey);
       nullable |= !inKey && wanted.nullable() && before.filter(Column::nullable).isEmpty();
     }
     if (Fit.between(wanted.type(), type).isEmpty()) {
       problem(
-          "The column "
-              + present.name()
-              + " of "
-              + target.name()
-              + " is "
-              + type.declaration()
-              + ", which cannot hold a "
-              + wanted.type().declaration()
-              + ".",
+          "The column %s of %s is %s, which cannot hold a %s."
+              .formatted(
+                  present.name(), target.name(), type.declaration(), wanted.type().declaration()),
           "Convert it in a set rule, or run: " + modifyStatement(wanted));
     }
     modify(present, new Column(present.name(), type, nullable, present.fill()));
-  }
-
-  private static ColumnType recollated(ColumnType type, ColumnType wanted) {
-    return type.charset().equals(wanted.charset())
-        ? new ColumnType(
-            type.sql(),
-            type.declaration(),
-            type.length(),
-            type.scale(),
-            type.unsigned(),
-            wanted.collation(),
-            type.labels())
-        : type;
   }
 
   private void leaveUnwritten(Column column) {
@@ -184,10 +142,8 @@ final class ExistingTarget {
       modify(column, new Column(column.name(), column.type(), true, column.fill()));
     } else if (released || column.fill() == Column.Fill.NONE) {
       problem(
-          target.name()
-              + " needs a value for its column "
-              + column.name()
-              + ", which the rules do not give.",
+          "%s needs a value for its column %s, which the rules do not give."
+              .formatted(target.name(), column.name()),
           inPrimaryKey
               ? rekeyRemedy()
               : "Give it one under set, give the column a default, or make it nullable.");
@@ -226,39 +182,15 @@ final class ExistingTarget {
           rekeyRemedy());
     }
     for (Column wanted : draft.key()) {
-      Column.find(columns, wanted.name())
-          .filter(stored -> stored.generated() || !comparesAlike(stored.type(), wanted.type()))
-          .ifPresent(
-              stored ->
-                  problem(
-                      "The key column "
-                          + stored.name()
-                          + " of "
-                          + target.name()
-                          + " is "
-                          + stored.type()
-                          + ", so it would not tell rows apart as the source does.",
-                      "Run: " + modifyStatement(wanted)));
+      Column stored = Column.find(columns, wanted.name()).orElse(null);
+      if (stored != null
+          && (stored.generated() || !Retyping.comparesAlike(stored.type(), wanted.type()))) {
+        problem(
+            "The key column %s of %s is %s, so it would not tell rows apart as the source does."
+                .formatted(stored.name(), target.name(), stored.type()),
+            "Run: " + modifyStatement(wanted));
+      }
     }
-  }
-
-  private static boolean comparesAlike(ColumnType stored, ColumnType source) {
-    return switch (source.family()) {
-      case INTEGER ->
-          stored.family() == Family.INTEGER
-              && (stored.sql() == SqlType.YEAR) == (source.sql() == SqlType.YEAR);
-      case TEXT ->
-          stored.family() == Family.TEXT
-              && Objects.equals(stored.collation(), source.collation())
-              && (stored.sql() != SqlType.CHAR || source.sql() == SqlType.CHAR);
-      case BYTES ->
-          stored.family() == Family.BYTES
-              && (stored.sql() != SqlType.BINARY || stored.equals(source));
-      case DECIMAL, REAL, TEMPORAL, PRINTED ->
-          stored.sql() == source.sql()
-              && stored.scale() == source.scale()
-              && stored.labels().equals(source.labels());
-    };
   }
 
   /** The column as the previous plan produced it. */

@@ -6,6 +6,7 @@ import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Plan;
 import dev.sluice.database.Catalog;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,30 +25,27 @@ public record Inspection(List<Problem> refusals, List<Problem> stops, List<Propo
     List<Problem> stops = new ArrayList<>();
     List<Proposal> proposals = new ArrayList<>();
     Planner planner = new Planner(pipeline, servers.source(), servers.store());
+    Ownership ownership = new Ownership(pipeline.name(), servers.store());
     HBaseChecks hbase =
         new HBaseChecks(HBaseLibrary.INSTALLED, new Catalog(servers.store().session()));
     for (TableEntry entry : pipeline.tables()) {
-      List<Problem> blame =
-          planner
-                  .previous(entry)
-                  .filter(
-                      plan ->
-                          (entry.origin() instanceof Origin.Shards
-                                  || plan.source().name().equals(entry.from()))
-                              && plan.rules().equals(entry.rules())
-                              && Objects.equals(plan.sink(), entry.sink()))
-                  .isPresent()
-              ? stops
-              : refusals;
+      boolean ranBefore = planner.previous(entry).filter(plan -> isOf(plan, entry)).isPresent();
       try {
         proposals.add(planner.propose(entry));
       } catch (Refusal e) {
-        blame.addAll(e.problems());
+        (ranBefore ? stops : refusals).addAll(e.problems());
       }
-      new Ownership(pipeline.name(), servers.store()).check(entry).ifPresent(refusals::add);
+      ownership.check(entry).ifPresent(refusals::add);
       refusals.addAll(hbase.check(entry));
     }
     // Shards have the same problems with their rules and their target.
     return new Inspection(refusals.stream().distinct().toList(), stops, proposals);
+  }
+
+  /** Whether a plan was made for the entry as it is written now, or for another of its shards. */
+  private static boolean isOf(Plan plan, TableEntry entry) {
+    return (entry.origin() instanceof Origin.Shards || plan.source().name().equals(entry.from()))
+        && plan.rules().equals(entry.rules())
+        && Objects.equals(plan.sink(), entry.sink());
   }
 }

@@ -5,7 +5,9 @@ import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.Index;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +19,31 @@ final class KeyRename {
   private KeyRename() {}
 
   static TargetChange follow(Draft draft, TableSchema target, @Nullable Plan previous) {
+    Map<String, String> newNames = newNames(draft, target, previous);
+    List<String> statements = new ArrayList<>();
+    newNames.forEach(
+        (was, now) ->
+            statements.add(
+                "ALTER TABLE %s RENAME COLUMN %s TO %s"
+                    .formatted(target.name().sql(), TableName.quote(was), TableName.quote(now))));
+    UnaryOperator<String> newName = name -> newNames.getOrDefault(name, name);
+    return new TargetChange(
+        statements,
+        target.reshaped(
+            target.columns().stream().map(column -> renamed(column, newName)).toList(),
+            target.indexes().stream().map(index -> renamed(index, newName)).toList()));
+  }
+
+  /**
+   * A key column was renamed if its name left the source as a new one took its place in the key.
+   */
+  private static Map<String, String> newNames(
+      Draft draft, TableSchema target, @Nullable Plan previous) {
+    if (previous == null || previous.keySize() != draft.keySize()) {
+      return Map.of();
+    }
     Map<String, String> newNames = new LinkedHashMap<>();
-    for (int i = 0;
-        previous != null && previous.keySize() == draft.keySize() && i < draft.keySize();
-        i++) {
+    for (int i = 0; i < draft.keySize(); i++) {
       String was = previous.keyColumns().get(i).name();
       String now = draft.key().get(i).name();
       if (Column.indexOf(draft.source().columns(), was) < 0
@@ -29,40 +52,19 @@ final class KeyRename {
         Column.find(target.columns(), was).ifPresent(column -> newNames.put(column.name(), now));
       }
     }
-    UnaryOperator<String> renamed = name -> newNames.getOrDefault(name, name);
-    return new TargetChange(
-        newNames.entrySet().stream()
-            .map(
-                name ->
-                    "ALTER TABLE "
-                        + target.name().sql()
-                        + " RENAME COLUMN "
-                        + TableName.quote(name.getKey())
-                        + " TO "
-                        + TableName.quote(name.getValue()))
-            .toList(),
-        target.reshaped(
-            target.columns().stream()
-                .map(
-                    column ->
-                        new Column(
-                            renamed.apply(column.name()),
-                            column.type(),
-                            column.nullable(),
-                            column.fill()))
-                .toList(),
-            target.indexes().stream()
-                .map(
-                    index ->
-                        new Index(
-                            index.name(),
-                            index.unique(),
-                            index.ordered(),
-                            index.parts().stream()
-                                .map(
-                                    part ->
-                                        new Index.Part(renamed.apply(part.column()), part.prefix()))
-                                .toList()))
-                .toList()));
+    return newNames;
+  }
+
+  private static Column renamed(Column column, UnaryOperator<String> newName) {
+    return new Column(
+        newName.apply(column.name()), column.type(), column.nullable(), column.fill());
+  }
+
+  private static Index renamed(Index index, UnaryOperator<String> newName) {
+    List<Index.Part> parts =
+        index.parts().stream()
+            .map(part -> new Index.Part(newName.apply(part.column()), part.prefix()))
+            .toList();
+    return new Index(index.name(), index.unique(), index.ordered(), parts);
   }
 }
