@@ -1,21 +1,26 @@
 package dev.sluice.planning;
 
+import dev.sluice.core.delivery.Sink;
+import dev.sluice.core.hbase.HBaseOptions;
 import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.database.Catalog;
-import dev.sluice.database.Session;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Store;
+import dev.sluice.database.store.Targets;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Keeps a pipeline off targets that are someone else's, unless an entry adopts them. */
 record Ownership(String pipeline, Store store) {
-  private static final String REMEDY =
+  private static final String TABLE_REMEDY =
       "Choose another target, or set adopt: true to let Sluice overwrite and delete its rows.";
+  private static final String SINK_REMEDY =
+      "Choose another target, or remove the entry from that pipeline and set adopt: true here.";
 
   /** Marks a created table as ours if the sluice database is lost. A copy has another name. */
   String comment(TableName table) {
@@ -26,18 +31,13 @@ record Ownership(String pipeline, Store store) {
         + ")";
   }
 
-  /** Before a start: the target must be ours, missing or empty. */
+  /** Before a start: the target must be no other pipeline's, and hold no rows but ours. */
   Optional<Problem> check(TableEntry entry) {
-    Session session = store.session();
-    if (isFree(entry) || !Grants.allow(session, "SELECT * FROM " + entry.to().sql())) {
+    if (isFree(entry) || !Grants.allow(store.session(), "SELECT * FROM " + entry.to().sql())) {
       return Optional.empty();
     }
-    boolean foreignRows =
-        owner(entry).isEmpty()
-            && !TableReader.isEmpty(session, entry.to())
-            && !new Catalog(session).comment(entry.to()).equals(comment(entry.to()));
-    return foreignRows
-        ? Optional.of(problem(entry, " already holds rows that Sluice did not write."))
+    return entry.sink() == null && holdsForeignRows(entry.to())
+        ? Optional.of(problem(entry, entry.to() + " already holds rows that Sluice did not write."))
         : otherPipeline(entry);
   }
 
@@ -45,30 +45,66 @@ record Ownership(String pipeline, Store store) {
   void claim(TableEntry entry) {
     Optional<Problem> taken = otherPipeline(entry);
     if (taken.isPresent() && !isFree(entry)) {
-      throw new Refusal(List.of(taken.get()));
+      throw new Refusal(taken.get());
     }
     Stream.of(entry.to().toString(), entry.name())
         .distinct()
         .forEach(name -> store.targets().claim(name, pipeline));
   }
 
+  /** Each pipeline has a mirror of its own, so a missing one says nothing of its sink. */
   private boolean isFree(TableEntry entry) {
-    return entry.adopt() || new Catalog(store.session()).table(entry.to()).isEmpty();
+    return entry.adopt()
+        || (entry.sink() == null && new Catalog(store.session()).table(entry.to()).isEmpty());
+  }
+
+  private boolean holdsForeignRows(TableName table) {
+    return owner(table.toString()).isEmpty()
+        && !TableReader.isEmpty(store.session(), table)
+        && !new Catalog(store.session()).comment(table).equals(comment(table));
   }
 
   private Optional<Problem> otherPipeline(TableEntry entry) {
-    return owner(entry)
-        .filter(owner -> !owner.equals(pipeline))
-        .map(owner -> problem(entry, " belongs to the pipeline " + owner + "."));
+    for (String name : contestedNames(entry)) {
+      String owner = owner(name).orElse(pipeline);
+      if (!owner.equals(pipeline)) {
+        return Optional.of(problem(entry, name + " belongs to the pipeline " + owner + "."));
+      }
+    }
+    return Optional.empty();
   }
 
-  private Optional<String> owner(TableEntry entry) {
-    return store.hasSchema()
-        ? Optional.ofNullable(store.targets().owner(entry.to().toString()))
-        : Optional.empty();
+  /**
+   * The names under which another pipeline could have claimed what this entry writes. A topic and
+   * the log can be shared, but not an entry's name: its plan, offsets and rejects are kept under
+   * that.
+   */
+  private List<String> contestedNames(TableEntry entry) {
+    HBaseOptions hbase = entry.hbase();
+    if (hbase == null || !store.hasSchema() || owner(entry.name()).isPresent()) {
+      return List.of(entry.sink() == null ? entry.to().toString() : entry.name());
+    }
+    return store.targets().all().stream()
+        .map(Targets.Row::target)
+        .filter(name -> name.startsWith(entry.namePrefix()) && writesFamily(name, hbase.family()))
+        .toList();
   }
 
-  private static Problem problem(TableEntry entry, String what) {
-    return new Problem(entry.lineOf("to"), entry.to() + what, REMEDY);
+  private boolean writesFamily(String name, String family) {
+    return store
+        .targets()
+        .plan(name)
+        .map(Plan::sink)
+        .map(Sink::hbase)
+        .filter(hbase -> hbase.family().equals(family))
+        .isPresent();
+  }
+
+  private Optional<String> owner(String name) {
+    return store.hasSchema() ? Optional.ofNullable(store.targets().owner(name)) : Optional.empty();
+  }
+
+  private static Problem problem(TableEntry entry, String cause) {
+    return entry.problem("to", cause, entry.sink() == null ? TABLE_REMEDY : SINK_REMEDY);
   }
 }

@@ -215,7 +215,7 @@ class HBaseScenarios extends TargetContract {
               "has no column bb to write",
               "cannot count values of the type blob");
       other.tables("- {from: raw.t_user, to: \"hbase:users\", adopt: true}").expect(0, "check");
-      other.tables("- {from: raw.t_user, to: \"hbase:users\", family: free}").expect(0, "check");
+      other.tables("- {from: raw.words, to: \"hbase:users\", family: free}").expect(0, "check");
       other.environment().put("SLUICE_HBASE", other.dataDir().toString());
       assertThat(other.expect(2, "run")).contains("client is not installed", "bin/build-hbase");
     }
