@@ -16,6 +16,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +37,15 @@ public final class TypedKey {
       return Optional.of(words);
     }
     List<String> own = new ArrayList<>(parts);
-    return shard.marks().entrySet().stream()
-            .allMatch(mark -> own.remove(mark.toString()) || own.remove(mark.getValue()))
-        ? Optional.of(own)
-        : Optional.empty();
+    for (Map.Entry<String, String> mark : shard.marks().entrySet()) {
+      // A bare value names the shard only in front; further on it is the row's own.
+      int named = own.indexOf(mark.getKey() + "=" + mark.getValue());
+      if (named < 0 && !own.get(0).equals(mark.getValue())) {
+        return Optional.empty();
+      }
+      own.remove(Math.max(named, 0));
+    }
+    return Optional.of(own);
   }
 
   private static List<String> parts(List<String> words, int columns) {
@@ -67,6 +73,11 @@ public final class TypedKey {
       int equals = part.indexOf('=');
       int named = equals < 0 ? -1 : Column.indexOf(columns, part.substring(0, equals));
       int position = named < 0 ? i : named;
+      if (values[position] != null) {
+        throw new Refusal(
+            "The key column " + columns.get(position).name() + " is given twice.",
+            "Name each value's column, or give them in the order " + Column.names(columns) + ".");
+      }
       values[position] =
           value(
               named < 0 ? part : part.substring(equals + 1).replaceAll("^'(.*)'$", "$1"),
