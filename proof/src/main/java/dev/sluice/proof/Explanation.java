@@ -64,10 +64,9 @@ public record Explanation(
     Cleaner cleaner = new Cleaner(plan);
     Outcome outcome = row == null ? new Outcome.Deleted(typed) : cleaner.clean(row);
     Difference difference = Difference.between(outcome, actual, plan.storedColumns());
-    Finding finding =
-        difference == null
-            ? null
-            : Finding.of(Refusals.mark(List.of(difference), plan, servers.store()).get(0), plan);
+    if (difference != null) {
+      difference = Refusals.mark(List.of(difference), plan, servers.store()).get(0);
+    }
     return new Explanation(
         plan.name(),
         outcome.key().show(plan.keyColumns()),
@@ -75,10 +74,8 @@ public record Explanation(
         row == null ? List.of() : verdicts(cleaner, row, outcome instanceof Outcome.Kept),
         outcome instanceof Outcome.Kept kept ? ShownRows.target(plan, kept.row()) : Map.of(),
         actual == null ? Map.of() : ShownRows.target(plan, actual),
-        finding != null && finding.kind() == Difference.Kind.REFUSED
-            ? String.join(", ", finding.columns()) + ": " + finding.reason()
-            : "",
-        conclusion(outcome, finding));
+        difference == null ? "" : reject(difference),
+        difference == null ? agreement(outcome) : disagreement(difference, proposal, servers));
   }
 
   private static @Nullable Object @Nullable [] only(TableReader table, Key key) {
@@ -137,22 +134,34 @@ public record Explanation(
     return new RuleVerdict(section, written.name(), written.expression(), saw, result);
   }
 
-  private static String conclusion(Outcome outcome, @Nullable Finding finding) {
-    if (finding == null) {
-      return outcome instanceof Outcome.Dropped dropped
-          ? "The row is not in the target because the rule " + dropped.rule() + " drops it."
-          : outcome instanceof Outcome.Kept
-              ? "The target's row is right."
-              : "The source has no such row, and neither has the target.";
+  private static String reject(Difference difference) {
+    return difference.kind() == Difference.Kind.REFUSED
+            && difference.expected() instanceof Outcome.Rejected reject
+        ? reject.show()
+        : "";
+  }
+
+  private static String agreement(Outcome outcome) {
+    if (outcome instanceof Outcome.Dropped dropped) {
+      return "The row is not in the target because the rule " + dropped.rule() + " drops it.";
     }
-    String remedy = " Unless a change is in flight, verify --repair mends it.";
-    return switch (finding.kind()) {
+    return outcome instanceof Outcome.Kept
+        ? "The target's row is right."
+        : "The source has no such row, and neither has the target.";
+  }
+
+  private static String disagreement(Difference difference, Proposal proposal, Servers servers) {
+    String remedy =
+        Standstill.read(servers.store(), proposal)
+            .orElse("Unless a change is in flight, verify --repair mends it.");
+    return switch (difference.kind()) {
       case REFUSED ->
           "The row is not in the target because it is refused. It arrives once the row or the target is mended.";
-      case MISSING -> "The row is missing from the target." + remedy;
-      case EXTRA -> "The row should not be in the target." + remedy;
+      case MISSING -> "The row is missing from the target. " + remedy;
+      case EXTRA -> "The row should not be in the target. " + remedy;
       case DIFFERENT ->
-          "The target's row differs in " + String.join(", ", finding.columns()) + "." + remedy;
+          "The target's row differs in %s. %s"
+              .formatted(String.join(", ", difference.columns(proposal.plan())), remedy);
     };
   }
 }

@@ -52,7 +52,7 @@ public record Preview(
   public record Sample(String what, Map<String, String> before, Map<String, String> after) {
     static String describe(Outcome outcome) {
       if (outcome instanceof Outcome.Rejected reject) {
-        return "refused (" + reject.column() + ": " + reject.reason() + ")";
+        return "refused (" + reject.show() + ")";
       }
       return outcome instanceof Outcome.Dropped drop ? "dropped by " + drop.rule() : "kept";
     }

@@ -16,8 +16,8 @@ import dev.sluice.planning.Servers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -75,27 +75,25 @@ public final class Verifier {
       return new Verdict(entry.name(), 0, Map.of(), 0, String.valueOf(e.getMessage()), "", true);
     }
     Plan previous = proposal.previous();
-    String alone = whyAlone(table, proposal);
+    Optional<String> standstill = Standstill.of(table, proposal);
     Plan held = entry.sinkHoldsRows() ? mirrorPlan(proposal) : null;
-    String mirrored =
-        entry.sink() == null || held != null
-            ? ""
-            : " This compares what was sent to " + entry.sink() + ", not what it holds.";
+    StringJoiner note = new StringJoiner(" ");
+    standstill.ifPresent(note::add);
+    if (repair && standstill.isPresent()) {
+      note.add("Nothing was changed: only a table that runs under this file's rules is repaired.");
+    }
+    if (entry.sink() != null && held == null) {
+      note.add("This compares what was sent to " + entry.sink() + ", not what it holds.");
+    }
+    boolean followed = standstill.isEmpty();
     Verdict verdict =
-        new Verification(
-                proposal, servers, alone.isEmpty() ? bridge : null, repair, progress, found)
-            .run(
-                entry,
-                throttle,
-                (repair && !alone.isEmpty()
-                        ? alone + " Nothing was changed: a repair goes through the running bridge."
-                        : alone)
-                    + mirrored);
+        new Verification(proposal, servers, followed ? bridge : null, repair, progress, found)
+            .run(entry, throttle, note.toString());
     if (held != null && verdict.undecided().isEmpty()) {
       ParcelClock clock = new ParcelClock(servers.store(), pipeline, entry.to().table());
       verdict =
           new HBaseVerification(
-                  servers.store().session(), clock, repair && alone.isEmpty(), progress, found)
+                  servers.store().session(), clock, repair && followed, progress, found)
               .run(verdict, held, requireNonNull(entry.hbase()));
     }
     if (verdict.right() && previous != null && previous.id().equals(proposal.plan().id())) {
@@ -111,24 +109,5 @@ public final class Verifier {
     return previous != null && mirror != null && previous.target().name().equals(mirror.name())
         ? previous
         : null;
-  }
-
-  /** Why the bridge cannot be asked about this table, or nothing. */
-  private static String whyAlone(Optional<TableReport> table, Proposal proposal) {
-    Plan running = proposal.previous();
-    if (table.isEmpty()) {
-      return "No bridge is running for this table, so changes made since it stopped count as differences.";
-    }
-    if (table.get().state() == TableReport.State.STOPPED) {
-      return "The table is stopped: " + table.get().detail();
-    }
-    if (table.get().state() == TableReport.State.PAUSED) {
-      return "The table is paused, so changes made since then count as differences.";
-    }
-    return running != null
-            && running.rules().equals(proposal.plan().rules())
-            && Objects.equals(running.sink(), proposal.plan().sink())
-        ? ""
-        : "The bridge runs other rules than this file's. Restart it to apply these.";
   }
 }

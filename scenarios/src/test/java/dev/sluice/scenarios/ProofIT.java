@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.alibaba.fastjson2.JSON;
 import com.alibaba.fastjson2.JSONObject;
+import dev.sluice.core.report.TableReport;
 import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
@@ -117,6 +118,22 @@ class ProofIT {
 
   @Test
   @Order(4)
+  void explainAdvisesARepairOnlyWhereOneCanHelp() {
+    db.sql("DELETE FROM clean.t_user WHERE id = 4012");
+    assertThat(sluice.expect(0, "explain", "t_user", "4012")).contains("verify --repair mends it");
+
+    db.sql("UPDATE sluice.targets SET paused = TRUE");
+    sluice.awaitState("t_user", TableReport.State.PAUSED);
+    assertThat(sluice.expect(0, "explain", "t_user", "4012"))
+        .contains("missing from the target. The table is paused")
+        .doesNotContain("--repair");
+
+    db.sql("UPDATE sluice.targets SET paused = FALSE");
+    db.awaitUsers("t_user");
+  }
+
+  @Test
+  @Order(5)
   void withNoBridgeVerifyStillComparesAndRepairChangesNothing() {
     sluice.stop();
     sluice.expect(0, "verify");
@@ -128,7 +145,7 @@ class ProofIT {
   }
 
   @Test
-  @Order(5)
+  @Order(6)
   void aRuleChangeIsPreviewedThenReachesOldRowsThroughACrash() {
     db.createUsers("added", 50);
     sluice.tables(
@@ -168,7 +185,7 @@ class ProofIT {
   }
 
   @Test
-  @Order(6)
+  @Order(7)
   void theAuditRepairsWhatWasTamperedWithAndNothingElse() {
     try (Churn churn = writes()) {
       churn.awaitMore(2_000);

@@ -34,5 +34,10 @@ public sealed interface Outcome {
    * @param reason why, without the row's values
    * @param clash whether another row is the cause, so that it may clear by itself
    */
-  record Rejected(Key key, String column, String reason, boolean clash) implements Outcome {}
+  record Rejected(Key key, String column, String reason, boolean clash) implements Outcome {
+    /** For people: the reason, after the column if one is at fault. */
+    public String show() {
+      return column.isEmpty() ? reason : column + ": " + reason;
+    }
+  }
 }
