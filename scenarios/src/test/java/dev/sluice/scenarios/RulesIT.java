@@ -145,14 +145,11 @@ class RulesIT {
       db.sql("UPDATE raw.locked SET name = 'later'");
       sluice.awaitTrouble("Lock wait timeout");
       assertThat(sluice.expect(1, "status")).contains("being retried");
+      assertThat(db.rows("SELECT * FROM sluice.rejects WHERE target = 'clean.locked'")).isEmpty();
     } finally {
       db.sql("SET GLOBAL innodb_lock_wait_timeout = DEFAULT");
     }
     db.awaitUsers("locked");
-    assertThat(
-            db.rows(
-                "SELECT * FROM sluice.counts WHERE target = 'clean.locked' AND counter = 'rejected'"))
-        .isEmpty();
     sluice.awaitCalm();
   }
 
