@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.alibaba.fastjson2.JSON;
 import com.alibaba.fastjson2.JSONObject;
 import com.alibaba.fastjson2.JSONReader;
+import com.alibaba.fastjson2.JSONWriter;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Provenance;
@@ -122,6 +123,10 @@ final class JsonRows {
     }
     if (field instanceof BigDecimal number && Math.abs((long) number.scale()) <= MOST_DIGITS) {
       return number.toPlainString();
+    }
+    if (field instanceof Map || field instanceof List) {
+      // Their toString leaves out each member that is null.
+      return JSON.toJSONString(field, JSONWriter.Feature.WriteNulls);
     }
     return type.family() == Family.TEMPORAL ? field.toString().replace('T', ' ') : field.toString();
   }

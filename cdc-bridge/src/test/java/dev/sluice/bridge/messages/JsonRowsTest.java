@@ -28,7 +28,8 @@ class JsonRowsTest {
                   new Column("age", ColumnType.of(SqlType.TINYINT), true),
                   new Column("price", ColumnType.decimal(4, 2), true),
                   new Column("speed", ColumnType.of(SqlType.DOUBLE), true),
-                  new Column("at", ColumnType.temporal(SqlType.DATETIME, 1), true)),
+                  new Column("at", ColumnType.temporal(SqlType.DATETIME, 1), true),
+                  new Column("note", ColumnType.text(40, "utf8mb4_bin"), true)),
               false)
           .schema(new TableName("kafka", "t"), List.of("name"));
   private static final JsonRows ROWS =
@@ -55,9 +56,15 @@ class JsonRowsTest {
     assertThat(
             read(
                 "\uFEFF{\"Name\":\"😀三\",\"age\":\"7\",\"price\":1.5,\"speed\":1e-3,\"at\":\"2026-01-31T12:00:00\",\"$ref\":\"$\"}\r\n"))
-        .containsExactly("😀三", 7L, new BigDecimal("1.50"), 0.001, "2026-01-31 12:00:00.0");
+        .containsExactly("😀三", 7L, new BigDecimal("1.50"), 0.001, "2026-01-31 12:00:00.0", null);
     assertThat(read("{\"name\":12,\"age\":true,\"price\":null}"))
-        .containsExactly("12", 1L, null, null, null);
+        .containsExactly("12", 1L, null, null, null, null);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"b\":null,\"a\":1.50}", "[null,{\"a\":null}]"})
+  void aNestedValueBecomesTextWithAllItsMembers(String nested) {
+    assertThat(read("{\"name\":\"a\",\"note\":" + nested + "}")).endsWith(nested);
   }
 
   @ParameterizedTest
