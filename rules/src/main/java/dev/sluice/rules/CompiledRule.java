@@ -6,6 +6,7 @@ import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.SqlType;
 import dev.sluice.rules.server.Server;
 import dev.sluice.rules.term.Coercions;
+import dev.sluice.rules.term.DateCoercions;
 import dev.sluice.rules.term.Evaluator;
 import dev.sluice.rules.term.Term;
 import dev.sluice.rules.term.Type;
@@ -110,7 +111,7 @@ final class CompiledRule implements Expression {
     Type type = term.type();
     return switch (type.kind()) {
       case DECIMAL -> term.map(type, (BigDecimal value) -> fitted(value, type.scale()));
-      case DATE, DATETIME, TIME -> term.map(type, value -> Coercions.printTemporal(value, type));
+      case DATE, DATETIME, TIME -> term.map(type, value -> DateCoercions.print(value, type));
       case TEXT ->
           type.collation().binary()
               ? term.map(type, (String value) -> value.getBytes(ISO_8859_1))

@@ -88,7 +88,10 @@ final class Arithmetic {
         exactType(
             a, b, a.digits() + b.digits(), Math.min(a.scale() + b.scale(), server.maxScale()));
     return apply(
-        left, right, exact, new Operator(Math::multiplyExact, Decimals::multiply, (x, y) -> x * y));
+        left,
+        right,
+        exact,
+        new Operator(Math::multiplyExact, BigDecimal::multiply, (x, y) -> x * y));
   }
 
   private static Type exactType(Type a, Type b, int digits, int scale) {

@@ -74,8 +74,7 @@ final class CommonType {
           "A TIME that is mixed with dates takes today's date, which is not deterministic.",
           "Cast the values to one type.");
     }
-    if (terms.stream()
-        .anyMatch(term -> term.isColumn(SqlType.UUID, SqlType.INET4, SqlType.INET6))) {
+    if (terms.stream().anyMatch(Term::isUuidOrInet)) {
       throw new InvalidRule(
           "The source turns whatever is mixed with a UUID or INET into one.",
           "Write CAST(x AS CHAR).");

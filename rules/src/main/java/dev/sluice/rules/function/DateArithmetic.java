@@ -7,6 +7,7 @@ import dev.sluice.rules.InvalidRule;
 import dev.sluice.rules.RuleFailure;
 import dev.sluice.rules.server.Server;
 import dev.sluice.rules.term.Coercions;
+import dev.sluice.rules.term.DateCoercions;
 import dev.sluice.rules.term.Kind;
 import dev.sluice.rules.term.Term;
 import dev.sluice.rules.term.Type;
@@ -32,10 +33,12 @@ final class DateArithmetic {
 
   private final Server server;
   private final Coercions to;
+  private final DateCoercions dates;
 
   DateArithmetic(Server server) {
     this.server = server;
     this.to = new Coercions(server);
+    this.dates = new DateCoercions(server);
   }
 
   void addTo(FunctionTable table) {
@@ -83,7 +86,7 @@ final class DateArithmetic {
                     : date.type().scale());
     return Term.map(
         type,
-        to.wholeMoment(date),
+        dates.wholeMoment(date),
         to.whole(amount.value() instanceof String ? to.count(amount) : amount),
         (Moment moment, Number count) -> {
           long total = LongMath.saturatedMultiply(count.longValue(), size);
@@ -98,8 +101,8 @@ final class DateArithmetic {
   private Term between(Term start, Term end, int digits, ToLongBiFunction<Moment, Moment> measure) {
     return Term.map(
         Type.integer(digits, false),
-        to.wholeMoment(start),
-        to.wholeMoment(end),
+        dates.wholeMoment(start),
+        dates.wholeMoment(end),
         measure::applyAsLong);
   }
 
@@ -124,7 +127,7 @@ final class DateArithmetic {
   }
 
   private Term lastDay(Term term) {
-    return to.derived(
+    return dates.derived(
         term,
         DateRules.of(server).forFields(),
         Type.DATE,

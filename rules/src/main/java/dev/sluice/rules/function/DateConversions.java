@@ -7,6 +7,7 @@ import dev.sluice.rules.number.Decimals;
 import dev.sluice.rules.server.Server;
 import dev.sluice.rules.server.ZoneOffsets;
 import dev.sluice.rules.term.Coercions;
+import dev.sluice.rules.term.DateCoercions;
 import dev.sluice.rules.term.Kind;
 import dev.sluice.rules.term.Term;
 import dev.sluice.rules.term.Type;
@@ -25,19 +26,21 @@ import java.util.function.LongUnaryOperator;
 final class DateConversions {
   private final Server server;
   private final Coercions to;
+  private final DateCoercions dates;
 
   DateConversions(Server server) {
     this.server = server;
     this.to = new Coercions(server);
+    this.dates = new DateCoercions(server);
   }
 
   void addTo(FunctionTable table) {
     table.unary(
         "DATE,AS DATE",
-        term -> to.derived(term, DateRules.of(server), Type.DATE, moment -> moment.at(0)));
+        term -> dates.derived(term, DateRules.of(server), Type.DATE, moment -> moment.at(0)));
     table.add("AS DATETIME", 1, 2, this::dateTime);
     table.add("AS TIME", 1, 2, terms -> time(terms.get(0), scale(terms)));
-    table.unary("TIME", term -> time(term, to.time(term).type().scale()));
+    table.unary("TIME", term -> time(term, dates.time(term).type().scale()));
     table.unary("TIME_TO_SEC", this::seconds);
     table.binary("STR_TO_DATE", this::parse);
     table.unary("UNIX_TIMESTAMP", this::unixTime);
@@ -62,7 +65,7 @@ final class DateConversions {
   private Term dateTime(List<Term> arguments) {
     int scale = scale(arguments);
     LongUnaryOperator fit = fitting(scale);
-    return to.derived(
+    return dates.derived(
         arguments.get(0),
         DateRules.of(server),
         Type.of(Kind.DATETIME, scale),
@@ -87,7 +90,8 @@ final class DateConversions {
   private Term fitted(Term term, int scale) {
     LongUnaryOperator fit = fitting(scale);
     boolean signsZero = !server.mariaDb();
-    return to.time(term)
+    return dates
+        .time(term)
         .map(
             Type.of(Kind.TIME, scale),
             (Long micros) -> {
@@ -100,7 +104,7 @@ final class DateConversions {
   }
 
   private Term seconds(Term term) {
-    Term time = to.time(term);
+    Term time = dates.time(term);
     int scale = server.mariaDb() ? time.type().scale() : 0;
     return time.map(
         Type.exact(scale > 0 ? Kind.DECIMAL : Kind.INTEGER, 7, scale, false),

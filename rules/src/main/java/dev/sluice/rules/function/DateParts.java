@@ -2,8 +2,8 @@ package dev.sluice.rules.function;
 
 import dev.sluice.rules.InvalidRule;
 import dev.sluice.rules.server.Server;
-import dev.sluice.rules.term.Coercions;
 import dev.sluice.rules.term.Collation;
+import dev.sluice.rules.term.DateCoercions;
 import dev.sluice.rules.term.Kind;
 import dev.sluice.rules.term.Term;
 import dev.sluice.rules.term.Type;
@@ -34,11 +34,11 @@ final class DateParts {
           "MICROSECOND", micros -> micros % Times.SECOND);
 
   private final Server server;
-  private final Coercions to;
+  private final DateCoercions dates;
 
   DateParts(Server server) {
     this.server = server;
-    this.to = new Coercions(server);
+    this.dates = new DateCoercions(server);
   }
 
   void addTo(FunctionTable table) {
@@ -56,11 +56,11 @@ final class DateParts {
     table.unary("WEEKOFYEAR", term -> calendar(term, moment -> Weeks.week(moment, 3)));
     table.add("WEEK", 1, 2, this::week);
     table.add("YEARWEEK", 1, 2, this::yearWeek);
-    table.unary("MONTHNAME", term -> format(to.moment(term), "%M", name()));
+    table.unary("MONTHNAME", term -> format(dates.moment(term), "%M", name()));
     table.unary(
         "DAYNAME",
         term ->
-            format(to.wholeMoment(term), "%W", name())
+            format(dates.wholeMoment(term), "%W", name())
                 .refusing(Use.NUMBER, "DAYNAME is used as a number.", "Use WEEKDAY."));
     table.binary("DATE_FORMAT", this::dateFormat);
   }
@@ -86,17 +86,17 @@ final class DateParts {
     ToLongFunction<Moment> ofDate = DATE_FIELDS.get(unit);
     LongUnaryOperator ofTime = TIME_FIELDS.get(unit);
     if (ofDate != null) {
-      return to.moment(term).map(type, ofDate::applyAsLong);
+      return dates.moment(term).map(type, ofDate::applyAsLong);
     }
     if (ofTime == null) {
       throw new InvalidRule(
           "Rules cannot EXTRACT " + unit + ".", "Extract one field, or use DATE_FORMAT.");
     }
-    return to.time(term).map(type, (Long micros) -> ofTime.applyAsLong(Math.abs(micros)));
+    return dates.time(term).map(type, (Long micros) -> ofTime.applyAsLong(Math.abs(micros)));
   }
 
   private Term calendar(Term term, ToLongFunction<Moment> field) {
-    return to.wholeMoment(term).map(Type.integer(7, false), field::applyAsLong);
+    return dates.wholeMoment(term).map(Type.integer(7, false), field::applyAsLong);
   }
 
   private Term week(List<Term> arguments) {
@@ -124,7 +124,7 @@ final class DateParts {
       throw new InvalidRule(
           "A date format must be plain text that is not empty.", "Write it as '%Y-%m-%d'.");
     }
-    return format(to.moment(term), written, format.type());
+    return format(dates.moment(term), written, format.type());
   }
 
   private Term format(Term moment, String format, Type type) {

@@ -118,7 +118,7 @@ final class Edits {
   }
 
   private Term replace(List<Term> arguments) {
-    List<Term> texts = server.mariaDb() ? to.comparableTexts(arguments) : to.likeFirst(arguments);
+    List<Term> texts = to.searched(arguments);
     Type subject = texts.get(0).type();
     Type type =
         subject.withLength(

@@ -144,10 +144,7 @@ final class Matching {
   }
 
   private Term locate(Term text, Term wanted, @Nullable Term from) {
-    List<Term> texts =
-        server.mariaDb()
-            ? to.comparableTexts(List.of(text, wanted))
-            : to.likeFirst(List.of(text, wanted));
+    List<Term> texts = to.searched(List.of(text, wanted));
     if (from != null && texts.get(0).type().length() > to.text(text).type().length()) {
       throw new InvalidRule(
           "LOCATE looks for bytes in text from a position, which could count either.",

@@ -7,6 +7,7 @@ import dev.sluice.rules.number.Reals;
 import dev.sluice.rules.server.Server;
 import dev.sluice.rules.server.Weights;
 import dev.sluice.rules.term.Coercions;
+import dev.sluice.rules.term.DateCoercions;
 import dev.sluice.rules.term.Kind;
 import dev.sluice.rules.term.Literals;
 import dev.sluice.rules.term.Term;
@@ -31,8 +32,7 @@ record Ordering(List<Term> terms, Comparator<Object> order) {
     if (known.stream().anyMatch(term -> term.kind() == Kind.JSON)) {
       return JsonOrder.of(given, to);
     }
-    if (known.stream()
-        .anyMatch(term -> term.isColumn(SqlType.UUID, SqlType.INET4, SqlType.INET6))) {
+    if (known.stream().anyMatch(Term::isUuidOrInet)) {
       throw new InvalidRule(
           "UUID and INET values are ordered in ways of their own.",
           "Compare CAST(x AS CHAR) with text as the source prints it.");
@@ -147,14 +147,14 @@ record Ordering(List<Term> terms, Comparator<Object> order) {
           "MySQL compares a computed TIME with text letter by letter.",
           "Write the constant as TIME '12:30:00'.");
     }
-    Coercions to = new Coercions(server);
+    DateCoercions dates = new DateCoercions(server);
     List<Term> terms = new ArrayList<>();
     for (Term term : given) {
       Object value = term.value();
       if (term.kind() == Kind.NULL || (times ? term.kind() == Kind.TIME : term.kind().dated())) {
         terms.add(term.readAs(Use.COMPARED));
       } else if (term.kind() == Kind.TEXT && value instanceof String text) {
-        terms.add(times ? Coercions.constantTime(text) : to.constantMoment(text));
+        terms.add(times ? DateCoercions.constantTime(text) : dates.constantMoment(text));
       } else if (!times
           && Term.FALSE.equals(value)
           && term.kind() == Kind.INTEGER
@@ -166,7 +166,7 @@ record Ordering(List<Term> terms, Comparator<Object> order) {
           && given.size() == 2
           && number.toString().matches("\\d{8}|\\d{14}")
           && known.stream().anyMatch(other -> other.source() != null)) {
-        terms.add(to.constantMoment(number.toString()));
+        terms.add(dates.constantMoment(number.toString()));
       } else {
         throw new InvalidRule(
             "A date or time is compared with a value of type "

@@ -63,7 +63,7 @@ final class Slices {
       Term text = to.string(arguments.get(0));
       return text.map(text.type(), (String value) -> trim(value, " ", leading, trailing));
     }
-    List<Term> texts = server.mariaDb() ? to.comparableTexts(arguments) : to.likeFirst(arguments);
+    List<Term> texts = to.searched(arguments);
     return Term.map(
         texts.get(0).type(),
         texts.get(0),
@@ -113,10 +113,7 @@ final class Slices {
   }
 
   private Term substringIndex(List<Term> arguments) {
-    List<Term> texts =
-        server.mariaDb()
-            ? to.comparableTexts(arguments.subList(0, 2))
-            : to.likeFirst(arguments.subList(0, 2));
+    List<Term> texts = to.searched(arguments.subList(0, 2));
     boolean multibyte = server.characterSet(texts.get(0).type().collation().charset()).widest() > 1;
     return Term.map(
         texts.get(0).type(),

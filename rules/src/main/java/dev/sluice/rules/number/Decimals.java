@@ -65,10 +65,6 @@ public final class Decimals {
     return checked(dividend.divide(divisor, Math.max(carried, wanted), RoundingMode.DOWN));
   }
 
-  public static BigDecimal multiply(BigDecimal left, BigDecimal right) {
-    return left.multiply(right);
-  }
-
   /** Null for a divisor of 0. */
   public static @Nullable BigDecimal remainder(BigDecimal dividend, BigDecimal divisor) {
     if (divisor.signum() == 0) {

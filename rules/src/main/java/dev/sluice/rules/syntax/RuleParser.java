@@ -30,8 +30,6 @@ import com.alibaba.druid.sql.ast.expr.SQLTimestampExpr;
 import com.alibaba.druid.sql.ast.expr.SQLUnaryExpr;
 import com.alibaba.druid.sql.ast.statement.SQLCharacterDataType;
 import com.alibaba.druid.sql.dialect.mysql.ast.expr.MySqlCharExpr;
-import com.alibaba.druid.sql.dialect.mysql.parser.MySqlExprParser;
-import com.alibaba.druid.sql.parser.Token;
 import dev.sluice.rules.InvalidRule;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -43,15 +41,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Parses with Druid, and copies out only the nodes that are listed here. */
+/** Copies Druid's tree of a rule, and refuses every node that is not listed here. */
 public final class RuleParser {
-  private static final Set<String> COMPARISONS =
-      Set.of("=", "<>", "!=", "<", "<=", ">", ">=", "<=>", "IS", "IS NOT");
-  private static final Set<String> MATCHES =
-      Set.of("LIKE", "NOT LIKE", "ESCAPE", "REGEXP", "NOT REGEXP", "RLIKE", "NOT RLIKE");
-  private static final Set<String> ARITHMETIC =
-      Set.of("+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>");
-
   private final MaskedText masked;
   private final Set<String> modes;
   private int depth;
@@ -69,39 +60,12 @@ public final class RuleParser {
           "Take ORACLE out of its global sql_mode.");
     }
     MaskedText masked = MaskedText.of(text, modes);
-    return new RuleParser(masked, modes).read(druid(masked.sql()));
-  }
-
-  private static SQLExpr druid(String sql) {
-    String problem;
-    try {
-      MySqlExprParser parser = new DruidParser(sql);
-      SQLExpr parsed = parser.expr();
-      Token next = parser.getLexer().token();
-      if (parsed != null && next == Token.EOF) {
-        return parsed;
-      }
-      problem =
-          next == Token.EOF
-              ? "is empty"
-              : "goes on after its end" + (next.name == null ? "" : ", at " + next.name);
-    } catch (RuntimeException e) {
-      // Druid throws index and null-pointer exceptions too, and its messages quote the masks.
-      problem = "is not a complete SQL expression";
-    }
-    throw malformed(problem);
-  }
-
-  private static InvalidRule malformed(String problem) {
-    return new InvalidRule(
-        "The rule " + problem + ".",
-        "Write what would follow WHERE or SELECT. Check brackets and operators, put a column named"
-            + " like a keyword in backticks, and write text in YAML as \"'text'\".");
+    return new RuleParser(masked, modes).read(DruidParser.parse(masked.sql()));
   }
 
   private Syntax read(@Nullable SQLExpr node) {
     if (node == null) {
-      throw malformed("is not a complete SQL expression");
+      throw DruidParser.incomplete();
     }
     if (++depth > MaskedText.MAX_DEPTH) {
       throw MaskedText.tooDeep();
@@ -195,7 +159,7 @@ public final class RuleParser {
   }
 
   private Syntax binary(SQLBinaryOpExpr node) {
-    String operator = node.getOperator().name.toUpperCase(Locale.ROOT);
+    String operator = DruidParser.operator(node);
     SQLExpr left = node.getLeft();
     SQLExpr right = node.getRight();
     boolean not = operator.contains("NOT");
@@ -208,8 +172,12 @@ public final class RuleParser {
     return switch (operator) {
       case "AND", "OR" -> chain(node, "x " + operator);
       case "XOR" -> call("x XOR", read(left), read(right));
+      case "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>" ->
+          call(operator, operand(left), operand(right));
       case "DIV" -> call("x DIV", operand(left), operand(right));
       case "MOD" -> call("%", operand(left), operand(right));
+      case "=", "<>", "<", "<=", ">", ">=", "<=>" ->
+          call(operator, compared(left), compared(right));
       case "!=" -> call("<>", compared(left), compared(right));
       case "IS", "IS NOT" -> negated(not, call("IS " + truthWord(right), read(left)));
       case "LIKE", "NOT LIKE" -> negated(not, call("x LIKE", operand(left), pattern(right)));
@@ -219,15 +187,7 @@ public final class RuleParser {
       case "COLLATE" -> collated(left, right);
       case "->" -> call("JSON_EXTRACT", read(left), read(right));
       case "->>" -> call("JSON_UNQUOTE", call("JSON_EXTRACT", read(left), read(right)));
-      default -> {
-        if (ARITHMETIC.contains(operator)) {
-          yield call(operator, operand(left), operand(right));
-        }
-        if (!COMPARISONS.contains(operator)) {
-          throw unsupported();
-        }
-        yield call(operator, compared(left), compared(right));
-      }
+      default -> throw unsupported();
     };
   }
 
@@ -239,7 +199,7 @@ public final class RuleParser {
       SQLExpr next = pending.pop();
       if (next instanceof SQLBinaryOpExpr link && link.getOperator() == node.getOperator()) {
         if (link.getRight() == null) {
-          throw malformed("is not a complete SQL expression");
+          throw DruidParser.incomplete();
         }
         pending.push(link.getRight());
         pending.push(link.getLeft());
@@ -250,51 +210,19 @@ public final class RuleParser {
     return new Syntax.Call(name, operands);
   }
 
-  /** Druid reads {@code a = b IN (c)} from the left, and the servers from the right. */
   private Syntax operand(SQLExpr node) {
-    if (isBareCondition(node)) {
-      throw needsBrackets();
-    }
+    Precedence.checkOperand(node);
     return read(node);
   }
 
-  private static boolean isBareCondition(@Nullable SQLExpr node) {
-    if (node == null || DruidParser.bracketed(node)) {
-      return false;
-    }
-    if (node instanceof SQLBinaryOpExpr inner) {
-      String operator = inner.getOperator().name.toUpperCase(Locale.ROOT);
-      return COMPARISONS.contains(operator) || MATCHES.contains(operator);
-    }
-    return node instanceof SQLNotExpr
-        || node instanceof SQLInListExpr
-        || node instanceof SQLBetweenExpr;
-  }
-
-  /** Druid lets NOT, and IS TRUE, stand beside a comparison; the servers do not. */
   private Syntax compared(SQLExpr node) {
-    boolean truthTest =
-        node instanceof SQLBinaryOpExpr inner
-            && inner.getOperator().name.startsWith("IS")
-            && !(inner.getRight() instanceof SQLNullExpr);
-    return node instanceof SQLNotExpr || truthTest ? operand(node) : read(node);
+    Precedence.checkCompared(node);
+    return read(node);
   }
 
-  /** The servers differ on whether LIKE or arithmetic binds a pattern tighter. */
   private Syntax pattern(SQLExpr node) {
-    if (node instanceof SQLBinaryOpExpr inner
-        && !DruidParser.bracketed(inner)
-        && (ARITHMETIC.contains(inner.getOperator().name)
-            || Set.of("DIV", "MOD").contains(inner.getOperator().name))) {
-      throw needsBrackets();
-    }
-    return operand(node);
-  }
-
-  private static InvalidRule needsBrackets() {
-    return new InvalidRule(
-        "A condition is used as an operand, and it is unclear where it ends.",
-        "Put brackets round the part that comes first.");
+    Precedence.checkPattern(node);
+    return read(node);
   }
 
   private Syntax escaped(SQLExpr left, SQLExpr escape) {

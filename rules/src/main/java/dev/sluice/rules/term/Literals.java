@@ -24,7 +24,7 @@ public final class Literals {
       case HEX -> bytes(text, 16, (text.length() + 1) / 2);
       case BITS -> bytes(text, 2, (text.length() + 7) / 8);
       case DATE, TIMESTAMP -> {
-        Term moment = new Coercions(server).constantMoment(text);
+        Term moment = new DateCoercions(server).constantMoment(text);
         if ((moment.kind() == Kind.DATE) != (literal.form() == Syntax.Form.DATE)) {
           throw new InvalidRule(
               "'" + text + "' is not a " + literal.form() + ".",
@@ -32,7 +32,7 @@ public final class Literals {
         }
         yield moment;
       }
-      case TIME -> Coercions.constantTime(text);
+      case TIME -> DateCoercions.constantTime(text);
     };
   }
 

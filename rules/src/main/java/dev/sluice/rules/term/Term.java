@@ -152,6 +152,11 @@ public record Term(
     return source != null && Arrays.asList(types).contains(source.type().sql());
   }
 
+  /** Whether it is a bare column of a type that prints as text, and is not stored or ordered so. */
+  public boolean isUuidOrInet() {
+    return isColumn(SqlType.UUID, SqlType.INET4, SqlType.INET6);
+  }
+
   /** The same values under another type. */
   public Term as(Type other) {
     return new Term(other, code, cost, null, Map.of());

@@ -11,7 +11,7 @@ public final class LikePattern {
   private final int[] parts;
   private final Weights weights;
 
-  /** The escape is a code point, or -1 for none. */
+  /** The escape is a code point. */
   public LikePattern(String pattern, int escape, Weights weights) {
     int[] written = pattern.codePoints().toArray();
     int size = 0;

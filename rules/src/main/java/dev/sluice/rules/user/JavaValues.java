@@ -7,6 +7,7 @@ import dev.sluice.rules.RuleFunction.ValueType;
 import dev.sluice.rules.server.Server;
 import dev.sluice.rules.term.Coercions;
 import dev.sluice.rules.term.Collation;
+import dev.sluice.rules.term.DateCoercions;
 import dev.sluice.rules.term.Kind;
 import dev.sluice.rules.term.Term;
 import dev.sluice.rules.term.Type;
@@ -54,7 +55,7 @@ final class JavaValues {
       case INTEGER -> to.whole(term);
       case DECIMAL -> to.decimal(term);
       case DOUBLE -> to.real(term);
-      case DATE, DATETIME -> to.moment(term);
+      case DATE, DATETIME -> new DateCoercions(server).moment(term);
     };
   }
 
