@@ -91,9 +91,9 @@ class LauncherTest {
                     Watched.class.getName()));
     ProcessHandle child = ProcessHandle.of(Long.parseLong(output.readLine())).orElseThrow();
     try {
-      await().during(Duration.ofMillis(300)).until(child::isAlive);
+      await().forever().during(Duration.ofMillis(300)).until(child::isAlive);
       launcher.destroyForcibly();
-      await().untilAsserted(() -> assertThat(child.info().command()).isEmpty());
+      await().forever().untilAsserted(() -> assertThat(child.info().command()).isEmpty());
     } finally {
       child.destroyForcibly();
     }

@@ -30,8 +30,9 @@ class LocalStormTest {
   @EnabledOnOs(OS.LINUX)
   void timesTuplesOutListensOnlyOnLoopbackAndClosesQuietly() throws Exception {
     try (Probe storm = new Probe(Storm.class, folder.resolve("a folder with spaces"))) {
-      assertThat(storm.nextLine()).isEqualTo("received");
-      assertThat(storm.nextLine()).isEqualTo("timed out");
+      // The tuple may time out before a slow bolt has started.
+      assertThat(List.of(storm.nextLine(), storm.nextLine()))
+          .containsExactlyInAnyOrder("received", "timed out");
       assertThat(Listeners.of(storm.process())).containsExactly(Listeners.LOOPBACK);
 
       storm.process().getOutputStream().close();
