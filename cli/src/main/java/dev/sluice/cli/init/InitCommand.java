@@ -4,16 +4,13 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
 import dev.sluice.cli.ExitStatus;
-import dev.sluice.core.file.PipelineFile;
 import dev.sluice.core.pipeline.Account;
-import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.database.Catalog;
 import dev.sluice.database.Session;
-import dev.sluice.database.store.StoreSchema;
 import dev.sluice.planning.ServerChecks;
 import dev.sluice.planning.Servers;
 import java.io.IOException;
@@ -41,8 +38,6 @@ import picocli.CommandLine.Parameters;
     footer = "%nExample: sluice init users.yml --user app --table shop.users")
 public final class InitCommand implements Callable<Integer> {
   static final String PASSWORD_VARIABLE = "SLUICE_INIT_PASSWORD";
-
-  private static final int LONGEST_DATABASE_NAME = 64;
 
   @Parameters(
       arity = "0..1",
@@ -108,11 +103,16 @@ public final class InitCommand implements Callable<Integer> {
     try (Session session = Servers.connectSource(account)) {
       TableChoice choice = new TableChoice(new Catalog(session), prompts);
       List<TableSchema> chosen = tables.isEmpty() ? choice.asked() : choice.named(tables);
-      Outline outline = outline(account, session, withTargets(chosen, prompts));
+      Outline outline =
+          outline(
+              account,
+              session,
+              Targets.pair(chosen, targetDatabase(chosen, prompts), toServer == null));
       String text = PipelineText.of(outline);
-      List<Problem> obstacles = new ArrayList<>(ServerChecks.ofSource(read(text), session));
-      if (outline.reader().url().equals(outline.writer().url())) {
-        obstacles.addAll(takenTargets(outline, choice));
+      List<Problem> obstacles =
+          new ArrayList<>(ServerChecks.ofSource(PipelineText.read(text), session));
+      if (outline.onOneServer()) {
+        obstacles.addAll(Targets.taken(outline, choice));
       }
       String steps = NextSteps.of(file, AccountsSql.on(session, outline), obstacles);
       write(text);
@@ -135,26 +135,11 @@ public final class InitCommand implements Callable<Integer> {
     return Account.of(url, login, password);
   }
 
-  private List<Outline.Table> withTargets(List<TableSchema> sources, Prompts prompts) {
-    String database =
-        toDatabase != null || !tables.isEmpty()
-            ? toDatabase
-            : prompts.ask("Database for the clean tables", usualTarget(sources.get(0)));
-    List<Outline.Table> paired = new ArrayList<>();
-    for (TableSchema source : sources) {
-      TableName target =
-          new TableName(database != null ? database : usualTarget(source), source.name().table());
-      if (target.database().isBlank()
-          || target.database().length() > LONGEST_DATABASE_NAME
-          || target.database().equals(StoreSchema.DATABASE)
-          || (toServer == null && target.equalsIgnoreCase(source.name()))) {
-        throw new Refusal(
-            "The clean copy of " + source.name() + " cannot be " + target + ".",
-            "Give --to-database a name of 1 to 64 characters, other than the source's and sluice.");
-      }
-      paired.add(new Outline.Table(source, target));
-    }
-    return paired;
+  /** Absent where each source's database is to have a clean one beside it. */
+  private @Nullable String targetDatabase(List<TableSchema> sources, Prompts prompts) {
+    return toDatabase == null && tables.isEmpty()
+        ? prompts.ask("Database for the clean tables", Targets.usualDatabase(sources.get(0)))
+        : toDatabase;
   }
 
   private Outline outline(Account account, Session session, List<Outline.Table> paired) {
@@ -167,23 +152,6 @@ public final class InitCommand implements Callable<Integer> {
             ? new Outline.Login(url, writer, host)
             : new Outline.Login(url(toServer), writer, "%"),
         paired);
-  }
-
-  private static List<Problem> takenTargets(Outline outline, TableChoice choice) {
-    return outline.tables().stream()
-        .map(Outline.Table::target)
-        .filter(choice::exists)
-        .map(
-            target ->
-                new Problem(
-                    0,
-                    target + " exists already, and is refused if it holds rows.",
-                    "Change its entry's to, or add adopt: true, which deletes the rows that the rules do not give."))
-        .toList();
-  }
-
-  private static String usualTarget(TableSchema source) {
-    return source.name().database() + "_clean";
   }
 
   /** Pipelines that share a target server need different names. */
@@ -200,16 +168,6 @@ public final class InitCommand implements Callable<Integer> {
           "Write it as HOST:PORT or jdbc:mysql://HOST:PORT, with no account in it.");
     }
     return url;
-  }
-
-  /** Refuses what {@code check} would refuse in the text, before the file is written. */
-  private static Pipeline read(String text) throws IOException {
-    Path draft = Files.createTempFile("sluice-init", ".yml");
-    try {
-      return PipelineFile.readUnresolved(Files.writeString(draft, text)).orRefuse();
-    } finally {
-      Files.delete(draft);
-    }
   }
 
   private void write(String text) {

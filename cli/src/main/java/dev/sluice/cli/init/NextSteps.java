@@ -24,7 +24,7 @@ final class NextSteps {
               "Mend what would block a start:",
               obstacles.stream().flatMap(problem -> problem.in("").lines()).toList()));
     }
-    if (reader.url().equals(writer.url())) {
+    if (accounts.outline().onOneServer()) {
       steps.add(
           step(
               "Make the two accounts, as the server's administrator:",

@@ -24,4 +24,8 @@ record Outline(String name, Login reader, Login writer, List<Table> tables) {
   }
 
   record Table(TableSchema source, TableName target) {}
+
+  boolean onOneServer() {
+    return reader.url.equals(writer.url);
+  }
 }

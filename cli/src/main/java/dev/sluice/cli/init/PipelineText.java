@@ -2,10 +2,15 @@ package dev.sluice.cli.init;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.core.file.PipelineFile;
+import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Setting;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.Family;
 import dev.sluice.core.schema.TableName;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -64,6 +69,16 @@ final class PipelineText {
             setting(outline.writer().user()),
             Outline.WRITER_VARIABLE)
         + outline.tables().stream().map(PipelineText::entry).collect(joining("\n"));
+  }
+
+  /** Refuses what {@code check} would refuse in the text, before the file is written. */
+  static Pipeline read(String text) throws IOException {
+    Path draft = Files.createTempFile("sluice-init", ".yml");
+    try {
+      return PipelineFile.readUnresolved(Files.writeString(draft, text)).orRefuse();
+    } finally {
+      Files.delete(draft);
+    }
   }
 
   private static String entry(Outline.Table table) {
