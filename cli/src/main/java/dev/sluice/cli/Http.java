@@ -2,6 +2,7 @@ package dev.sluice.cli;
 
 import dev.sluice.cli.embedded.DataDir;
 import dev.sluice.core.pipeline.HttpAccess;
+import dev.sluice.core.pipeline.Setting;
 import dev.sluice.planning.Lineup;
 import dev.sluice.web.WebServer;
 import dev.sluice.web.access.Token;
@@ -28,11 +29,12 @@ public final class Http {
     if (access == null) {
       return null;
     }
-    Token token =
-        !access.needsToken()
-            ? null
-            : access.token() != null ? new Token(access.token().value()) : generated.get();
-    return WebServer.start(lineup, access, token);
+    if (!access.needsToken()) {
+      return WebServer.start(lineup, access, null);
+    }
+    Setting given = access.token();
+    return WebServer.start(
+        lineup, access, given == null ? generated.get() : new Token(given.value()));
   }
 
   private static Token sharedToken(Path folder) {

@@ -17,7 +17,6 @@ import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** {@code sluice check}. */
 @Command(
@@ -25,10 +24,7 @@ import picocli.CommandLine.Option;
     description =
         "Reports every problem in the file, the rules, the grants and the servers' settings. Writes nothing.",
     footer = "%nExample: sluice check examples/users.yml")
-public final class CheckCommand extends FileCommand {
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
-
+public final class CheckCommand extends ReportCommand {
   /** What {@code --json} prints. */
   public record Result(List<Problem> problems, List<String> notes) {}
 
@@ -43,16 +39,13 @@ public final class CheckCommand extends FileCommand {
       checkKafka(pipeline, problems);
     }
     problems.sort(Comparator.comparingInt(Problem::line));
-    if (json) {
-      Printing.json(new Result(problems, notes));
-    } else {
-      problems.forEach(problem -> System.out.println(problem.in(file().toString())));
-      notes.forEach(note -> System.out.println("Note: " + note));
-      System.out.println(
-          problems.isEmpty()
-              ? "No problems: the pipeline can run."
-              : problems.size() + " problem(s).");
-    }
+    forScripts(new Result(problems, notes));
+    problems.forEach(problem -> forPeople(problem.in(file().toString())));
+    notes.forEach(note -> forPeople("Note: " + note));
+    forPeople(
+        problems.isEmpty()
+            ? "No problems: the pipeline can run."
+            : problems.size() + " problem(s).");
     return problems.isEmpty() ? ExitStatus.FINE : ExitStatus.REFUSED;
   }
 
@@ -62,14 +55,9 @@ public final class CheckCommand extends FileCommand {
       problems.addAll(preflight.refusals());
       problems.addAll(preflight.inspection().stops());
       notes.addAll(preflight.feed().notes());
-      preflight
-          .inspection()
-          .proposals()
-          .forEach(
-              proposal ->
-                  proposal
-                      .statements()
-                      .forEach(statement -> notes.add("A start will run: " + statement)));
+      preflight.inspection().proposals().stream()
+          .flatMap(proposal -> proposal.statements().stream())
+          .forEach(statement -> notes.add("A start will run: " + statement));
     } catch (Refusal e) {
       problems.addAll(e.problems());
     }

@@ -12,9 +12,7 @@ import dev.sluice.proof.TypedKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code sluice explain}. */
@@ -22,7 +20,7 @@ import picocli.CommandLine.Parameters;
     name = "explain",
     description = "Says why a row is missing from the target, or is as it is.",
     footer = "%nExample: sluice explain examples/users.yml clean.t_user 3")
-public final class ExplainCommand extends FileCommand {
+public final class ExplainCommand extends ReportCommand {
   @Parameters(index = "1", paramLabel = "TABLE", description = "The target or the source table.")
   private String table = "";
 
@@ -33,58 +31,48 @@ public final class ExplainCommand extends FileCommand {
       description = "The key's values, in order or as COLUMN=VALUE.")
   private List<String> key = new ArrayList<>();
 
-  @Option(names = "--json", description = "Print one JSON object a target.")
-  private boolean json;
-
   @Override
   public Integer call() {
     Pipeline written = pipeline();
-    boolean explained = false;
     try (Servers servers = Servers.connect(written)) {
       Pipeline pipeline = TableNames.resolve(written, servers);
-      for (Proposal proposal : comparable(pipeline, table, servers)) {
-        Optional<List<String>> own = TypedKey.inShard(key, proposal.plan());
-        if (own.isEmpty()) {
-          continue;
-        }
-        explained = true;
-        Explanation explanation = Explanation.of(proposal, own.get(), servers);
-        if (json) {
-          Printing.json(explanation);
-        } else {
-          print(explanation);
-        }
+      List<Proposal> proposals = Proposals.ofComparable(pipeline.entries(table), pipeline, servers);
+      if (proposals.isEmpty()) {
+        throw new Refusal(
+            "No row of " + table + " can be explained.",
+            "sluice rejects lists its refused rows, and sluice status what each rule dropped.");
       }
-    }
-    if (!explained) {
-      throw new Refusal(
-          "No source table of " + table + " can have the key " + String.join(" ", key) + ".",
-          "If the key starts with a shard, name one that exists, or leave it out.");
+      List<Explanation> explanations = new ArrayList<>();
+      for (Proposal proposal : proposals) {
+        TypedKey.inShard(key, proposal.plan())
+            .ifPresent(own -> explanations.add(Explanation.of(proposal, own, servers)));
+      }
+      if (explanations.isEmpty()) {
+        throw new Refusal(
+            "No source table of " + table + " can have the key " + String.join(" ", key) + ".",
+            "If the key starts with a shard, name one that exists, or leave it out.");
+      }
+      explanations.forEach(this::print);
     }
     return ExitStatus.FINE;
   }
 
-  private static void print(Explanation explanation) {
-    System.out.println(explanation.target() + ", " + explanation.key());
-    System.out.println("  source:   " + row(explanation.source()));
+  private void print(Explanation explanation) {
+    forScripts(explanation);
+    forPeople(explanation.target() + ", " + explanation.key());
+    forPeople("  source:   " + row(explanation.source()));
     for (Explanation.RuleVerdict rule : explanation.rules()) {
-      System.out.println(
-          "  "
-              + rule.section()
-              + " "
-              + rule.name()
-              + ": "
-              + rule.expression()
-              + " -> "
-              + rule.result()
-              + (rule.saw().isEmpty() ? "" : "  (saw " + ShownRows.line(rule.saw()) + ")"));
+      String saw = rule.saw().isEmpty() ? "" : "  (saw " + ShownRows.line(rule.saw()) + ")";
+      forPeople(
+          "  %s %s: %s -> %s%s"
+              .formatted(rule.section(), rule.name(), rule.expression(), rule.result(), saw));
     }
-    System.out.println("  expected: " + row(explanation.expected()));
-    System.out.println("  actual:   " + row(explanation.actual()));
+    forPeople("  expected: " + row(explanation.expected()));
+    forPeople("  actual:   " + row(explanation.actual()));
     if (!explanation.reject().isEmpty()) {
-      System.out.println("  reject:   " + explanation.reject());
+      forPeople("  reject:   " + explanation.reject());
     }
-    System.out.println(explanation.conclusion());
+    forPeople(explanation.conclusion());
   }
 
   private static String row(Map<String, String> values) {

@@ -13,21 +13,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 /** {@code sluice preview}. */
 @Command(
     name = "preview",
     description = "Shows what the file would do to today's data. Writes nothing.",
     footer = "%nExample: sluice preview examples/users.yml")
-public final class PreviewCommand extends FileCommand {
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
-
-  @Option(names = "--table", description = "Only this table.")
-  private @Nullable String table;
+public final class PreviewCommand extends ReportCommand {
+  @Mixin private final TableOption table = new TableOption();
 
   @Override
   public Integer call() throws InterruptedException {
@@ -35,47 +30,33 @@ public final class PreviewCommand extends FileCommand {
     List<Preview> previews = new ArrayList<>();
     try (Servers servers = Servers.connect(written)) {
       Pipeline pipeline = TableNames.resolve(written, servers);
-      for (Proposal proposal : comparable(pipeline, table, servers)) {
+      for (Proposal proposal :
+          Proposals.ofComparable(table.entriesOf(pipeline), pipeline, servers)) {
         Consumer<String> progress = Printing.progress(proposal.plan().name());
         previews.add(Preview.of(proposal, servers, rows -> progress.accept(count(rows) + " rows")));
       }
     }
-    if (json) {
-      Printing.json(Map.of("tables", previews));
-    } else {
-      previews.forEach(PreviewCommand::print);
-    }
+    forScripts(Map.of("tables", previews));
+    previews.forEach(this::print);
     return ExitStatus.FINE;
   }
 
-  private static void print(Preview preview) {
-    System.out.println(preview.source() + " -> " + preview.target());
-    System.out.println(
-        "  "
-            + count(preview.rows())
-            + " rows: "
-            + count(preview.kept())
-            + " kept, "
-            + count(preview.refused())
-            + " refused");
+  private void print(Preview preview) {
+    forPeople(preview.source() + " -> " + preview.target());
+    forPeople(
+        "  %s rows: %s kept, %s refused"
+            .formatted(count(preview.rows()), count(preview.kept()), count(preview.refused())));
     preview
         .dropped()
-        .forEach((rule, rows) -> System.out.println("  " + count(rows) + " dropped by " + rule));
-    System.out.println(
-        "  The target would gain "
-            + count(preview.gain())
-            + ", lose "
-            + count(preview.lose())
-            + " and change "
-            + count(preview.change())
-            + " row(s).");
-    preview
-        .statements()
-        .forEach(statement -> System.out.println("  A start would run: " + statement));
+        .forEach((rule, rows) -> forPeople("  " + count(rows) + " dropped by " + rule));
+    forPeople(
+        "  The target would gain %s, lose %s and change %s row(s)."
+            .formatted(count(preview.gain()), count(preview.lose()), count(preview.change())));
+    preview.statements().forEach(statement -> forPeople("  A start would run: " + statement));
     for (Preview.Sample sample : preview.samples()) {
-      System.out.println("  " + sample.what() + ": " + ShownRows.line(sample.before()));
+      forPeople("  " + sample.what() + ": " + ShownRows.line(sample.before()));
       if (!sample.after().isEmpty()) {
-        System.out.println("    becomes: " + ShownRows.line(sample.after()));
+        forPeople("    becomes: " + ShownRows.line(sample.after()));
       }
     }
   }

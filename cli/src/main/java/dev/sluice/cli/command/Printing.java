@@ -1,25 +1,19 @@
 package dev.sluice.cli.command;
 
-import com.alibaba.fastjson2.JSON;
-import com.alibaba.fastjson2.JSONWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
-/** How commands print figures, JSON and progress. */
-public final class Printing {
+/** How commands print figures and progress. */
+final class Printing {
   private static final Duration PROGRESS_EVERY = Duration.ofSeconds(2);
 
   private Printing() {}
 
   static String count(long number) {
     return String.format(Locale.ROOT, "%,d", number);
-  }
-
-  public static void json(Object value) {
-    System.out.println(JSON.toJSONString(value, JSONWriter.Feature.WriteNulls));
   }
 
   /** Prints a table's progress on standard error, now and then. */

@@ -11,7 +11,6 @@ import dev.sluice.planning.Servers;
 import dev.sluice.planning.TableNames;
 import dev.sluice.proof.PipelineStatus;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** {@code sluice status}. */
 @Command(
@@ -19,10 +18,7 @@ import picocli.CommandLine.Option;
     description =
         "Shows the state, the lag, rows kept and dropped, and the last error. Exits 1 unless all is well.",
     footer = "%nExample: sluice status examples/users.yml")
-public final class StatusCommand extends FileCommand {
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
-
+public final class StatusCommand extends ReportCommand {
   @Override
   public Integer call() {
     Pipeline pipeline = pipeline();
@@ -32,68 +28,51 @@ public final class StatusCommand extends FileCommand {
     } catch (Refusal e) {
       status = PipelineStatus.unknown(pipeline, String.valueOf(e.getMessage()));
     }
-    if (json) {
-      Printing.json(status);
-    } else {
-      print(status);
-    }
+    print(status);
     return status.healthy() ? ExitStatus.FINE : ExitStatus.UNHEALTHY;
   }
 
-  private static void print(PipelineStatus status) {
-    if (status.running()) {
-      System.out.println(
-          status.pipeline()
-              + ": running, "
-              + (status.healthy() ? "healthy" : "NOT healthy")
-              + ", lag "
-              + status.lagSeconds()
-              + " s, "
-              + count(status.recordsBehind())
-              + " record(s) waiting in Kafka");
-    } else {
-      System.out.println(
-          status.pipeline()
-              + (status.trouble().isEmpty()
-                  ? ": not running. Start it with sluice run."
-                  : ": unknown"));
-    }
+  private void print(PipelineStatus status) {
+    forScripts(status);
+    forPeople(status.pipeline() + ": " + headline(status));
     if (!status.trouble().isEmpty()) {
-      System.out.println("  " + status.trouble());
+      forPeople("  " + status.trouble());
     }
-    status.tables().forEach(StatusCommand::print);
-    System.out.println(
-        "Last error: " + (status.lastError().isEmpty() ? "none" : status.lastError()));
+    status.tables().forEach(this::print);
+    forPeople("Last error: " + (status.lastError().isEmpty() ? "none" : status.lastError()));
   }
 
-  private static void print(PipelineStatus.Table table) {
-    long dropped = table.dropped().values().stream().mapToLong(Long::longValue).sum();
+  private static String headline(PipelineStatus status) {
+    if (!status.running()) {
+      return status.trouble().isEmpty() ? "not running. Start it with sluice run." : "unknown";
+    }
+    String health = status.healthy() ? "healthy" : "NOT healthy";
+    return "running, %s, lag %s s, %s record(s) waiting in Kafka"
+        .formatted(health, status.lagSeconds(), count(status.recordsBehind()));
+  }
+
+  private void print(PipelineStatus.Table table) {
+    String detail = table.detail().isEmpty() ? "" : ": " + table.detail();
+    String proof =
+        table.provedAt() == null ? "not proved right yet" : "last proved right " + table.provedAt();
+    forPeople(table.target() + ": " + table.state() + detail);
+    forPeople(
+        "  kept %s, dropped %s, deleted %s, rejects %s"
+            .formatted(
+                count(table.kept()),
+                dropped(table),
+                count(table.deleted()),
+                count(table.rejects())));
+    forPeople(
+        "  %s; the audit has repaired %s row(s)".formatted(proof, count(table.auditRepairs())));
+  }
+
+  private static String dropped(PipelineStatus.Table table) {
+    long total = table.dropped().values().stream().mapToLong(Long::longValue).sum();
     String byRule =
         table.dropped().entrySet().stream()
             .map(rule -> rule.getKey() + " " + count(rule.getValue()))
             .collect(joining(", ", " (", ")"));
-    System.out.println(
-        table.target()
-            + ": "
-            + table.state()
-            + (table.detail().isEmpty() ? "" : ": " + table.detail()));
-    System.out.println(
-        "  kept "
-            + count(table.kept())
-            + ", dropped "
-            + count(dropped)
-            + (dropped == 0 ? "" : byRule)
-            + ", deleted "
-            + count(table.deleted())
-            + ", rejects "
-            + count(table.rejects()));
-    System.out.println(
-        "  "
-            + (table.provedAt() == null
-                ? "not proved right yet"
-                : "last proved right " + table.provedAt())
-            + "; the audit has repaired "
-            + count(table.auditRepairs())
-            + " row(s)");
+    return count(total) + (total == 0 ? "" : byRule);
   }
 }

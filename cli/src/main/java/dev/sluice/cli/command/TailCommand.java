@@ -4,6 +4,7 @@ import dev.sluice.cli.ExitStatus;
 import dev.sluice.cli.embedded.EmbeddedBroker;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.LaneRecord;
+import dev.sluice.core.pipeline.KafkaAccess;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.plan.Plan;
@@ -13,10 +14,12 @@ import dev.sluice.lanes.Topics;
 import dev.sluice.proof.ShownRows;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -28,7 +31,7 @@ import picocli.CommandLine.Option;
     name = "tail",
     description = "Prints the changes in Kafka, before cleaning, until it is stopped.",
     footer = "%nExample: sluice tail examples/users.yml --from-beginning")
-public final class TailCommand extends FileCommand {
+public final class TailCommand extends ReportCommand {
   @Option(
       names = "--from-beginning",
       description = "Start with the oldest change that Kafka holds, not from now.")
@@ -37,9 +40,6 @@ public final class TailCommand extends FileCommand {
   @Option(names = "--no-follow", description = "Stop at the present end.")
   private boolean noFollow;
 
-  @Option(names = "--json", description = "Print one JSON object a line.")
-  private boolean json;
-
   /** What {@code --json} prints. The values are spelt as in SQL. */
   public record Entry(
       String time, int lane, String table, String change, Map<String, String> values) {}
@@ -47,15 +47,7 @@ public final class TailCommand extends FileCommand {
   @Override
   public Integer call() throws InterruptedException {
     Pipeline pipeline = pipeline();
-    KafkaClients clients =
-        new KafkaClients(
-            Optional.ofNullable(pipeline.kafka())
-                .or(() -> EmbeddedBroker.runningIn(pipeline.dataDir()))
-                .orElseThrow(
-                    () ->
-                        new Refusal(
-                            "The embedded broker of " + pipeline.dataDir() + " is not running.",
-                            "Start the pipeline with sluice run.")));
+    KafkaClients clients = new KafkaClients(kafka(pipeline));
     Topics topics = new Topics(pipeline.name());
     PlanArchive plans = new PlanArchive(clients, topics);
     try (Consumer<String, byte[]> consumer = clients.consumer()) {
@@ -73,51 +65,58 @@ public final class TailCommand extends FileCommand {
         ends.forEach(consumer::seek);
         System.err.println("Waiting for changes.");
       }
-      while (!System.out.checkError()
-          && !(noFollow
-              && ends.entrySet().stream()
-                  .allMatch(end -> consumer.position(end.getKey()) >= end.getValue()))) {
+      while (!System.out.checkError() && !(noFollow && hasReached(ends, consumer))) {
         for (ConsumerRecord<String, byte[]> message : consumer.poll(Duration.ofMillis(200))) {
-          print(message, plans);
+          print(message, plans, pipeline);
         }
       }
     }
     return ExitStatus.FINE;
   }
 
-  private void print(ConsumerRecord<String, byte[]> message, PlanArchive plans)
+  private static KafkaAccess kafka(Pipeline pipeline) {
+    return Optional.ofNullable(pipeline.kafka())
+        .or(() -> EmbeddedBroker.runningIn(pipeline.dataDir()))
+        .orElseThrow(
+            () ->
+                new Refusal(
+                    "The embedded broker of " + pipeline.dataDir() + " is not running.",
+                    "Start the pipeline with sluice run."));
+  }
+
+  private static boolean hasReached(Map<TopicPartition, Long> ends, Consumer<?, ?> consumer) {
+    return ends.entrySet().stream()
+        .allMatch(end -> consumer.position(end.getKey()) >= end.getValue());
+  }
+
+  private void print(ConsumerRecord<String, byte[]> message, PlanArchive plans, Pipeline pipeline)
       throws InterruptedException {
     LaneRecord record = LaneRecord.parse(message.value()).orElse(null);
     Plan plan = record == null ? null : plans.find(record.planId()).orElse(null);
     if (record == null || plan == null) {
-      System.err.println(
-          "Lane "
-              + message.partition()
-              + " has an unreadable message at offset "
-              + message.offset()
-              + ".");
+      System.err.printf(
+          "Lane %s has an unreadable message at offset %s.%n",
+          message.partition(), message.offset());
       return;
     }
+    String time = Instant.ofEpochMilli(message.timestamp()).toString();
+    String table = plan.source().name().toString();
+    List<String> omitted = omittedSince(plan, pipeline);
     for (Change change : record.changes(plan)) {
-      Entry entry =
-          new Entry(
-              Instant.ofEpochMilli(message.timestamp()).toString(),
-              message.partition(),
-              plan.source().name().toString(),
-              change.kind().name().toLowerCase(Locale.ROOT),
-              ShownRows.source(plan, change.values()));
-      if (json) {
-        Printing.json(entry);
-      } else {
-        System.out.println(
-            entry.time
-                + " "
-                + entry.table
-                + " "
-                + entry.change
-                + " "
-                + ShownRows.line(entry.values));
-      }
+      String kind = change.kind().name().toLowerCase(Locale.ROOT);
+      Map<String, String> values = new LinkedHashMap<>(ShownRows.source(plan, change.values()));
+      values.keySet().removeIf(column -> omitted.stream().anyMatch(column::equalsIgnoreCase));
+      forScripts(new Entry(time, message.partition(), table, kind, values));
+      forPeople(String.join(" ", time, table, kind, ShownRows.line(values)));
     }
+  }
+
+  /** Kafka keeps a record for days, so its plan may carry columns that the file omits by now. */
+  private static List<String> omittedSince(Plan plan, Pipeline pipeline) {
+    return Stream.concat(pipeline.tables().stream(), pipeline.undeployed().stream())
+        .filter(entry -> entry.to().equalsIgnoreCase(plan.target().name()))
+        .flatMap(entry -> entry.rules().omit().stream())
+        .filter(column -> !plan.omits(column))
+        .toList();
   }
 }

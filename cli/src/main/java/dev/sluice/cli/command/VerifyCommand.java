@@ -17,8 +17,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code sluice verify}. */
@@ -27,17 +27,13 @@ import picocli.CommandLine.Option;
     description =
         "Compares each target with the rules applied to its source. Exits 1 if they differ.",
     footer = "%nExample: sluice verify examples/users.yml --repair")
-public final class VerifyCommand extends FileCommand {
+public final class VerifyCommand extends ReportCommand {
   @Option(
       names = "--repair",
       description = "Mend the keys that differ, through the running bridge.")
   private boolean repair;
 
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
-
-  @Option(names = "--table", description = "Only this table.")
-  private @Nullable String table;
+  @Mixin private final TableOption table = new TableOption();
 
   @Option(
       names = "--limit",
@@ -60,17 +56,13 @@ public final class VerifyCommand extends FileCommand {
     try (Servers servers = Servers.connect(written)) {
       Pipeline pipeline = TableNames.resolve(written, servers);
       Verifier verifier = new Verifier(pipeline, servers, repair, new Throttle(rowsPerSecond));
-      for (TableEntry entry : pipeline.entries(table)) {
+      for (TableEntry entry : table.entriesOf(pipeline)) {
         VerifyReport result = verifier.report(entry, Printing.progress(entry.name()), limit);
-        if (!json) {
-          print(result);
-        }
+        print(result);
         results.add(result);
       }
     }
-    if (json) {
-      Printing.json(Map.of("tables", results));
-    }
+    forScripts(Map.of("tables", results));
     return results.stream().allMatch(result -> result.right() || !result.comparable())
         ? ExitStatus.FINE
         : ExitStatus.UNHEALTHY;
@@ -78,48 +70,42 @@ public final class VerifyCommand extends FileCommand {
 
   private void print(VerifyReport result) {
     if (!result.comparable()) {
-      System.out.println(result.target() + ": not verified. " + result.note());
+      forPeople(result.target() + ": not verified. " + result.note());
       return;
     }
-    String outcome =
-        !result.decided()
-            ? "NOT PROVED"
-            : !result.right() ? "WRONG" : result.repaired() > 0 ? "right after repair" : "right";
-    System.out.println(
-        result.target()
-            + ": "
-            + outcome
-            + ". "
-            + count(result.rows())
-            + " source rows; "
-            + count(result.missing())
-            + " missing, "
-            + count(result.extra())
-            + " extra, "
-            + count(result.different())
-            + " different"
-            + (repair ? "; " + count(result.repaired()) + " repaired" : "")
-            + (result.refused() > 0 ? "; " + count(result.refused()) + " refused" : "")
-            + ".");
-    result.findings().stream()
-        .sorted(Comparator.comparing(Finding::kind))
-        .forEach(
-            finding ->
-                System.out.println(
-                    ("  "
-                            + finding.kind().name().toLowerCase(Locale.ROOT)
-                            + " "
-                            + finding.key()
-                            + (finding.columns().isEmpty()
-                                ? ""
-                                : " (" + String.join(", ", finding.columns()) + ")")
-                            + " "
-                            + finding.reason())
-                        .stripTrailing()));
+    forPeople(result.target() + ": " + outcome(result) + ". " + figures(result) + ".");
+    result.findings().stream().sorted(Comparator.comparing(Finding::kind)).forEach(this::print);
     if (!result.note().isEmpty()) {
-      System.out.println("  " + result.note());
+      forPeople("  " + result.note());
     } else if (!result.right() && !repair) {
-      System.out.println("  verify --repair mends them.");
+      forPeople("  verify --repair mends them.");
     }
+  }
+
+  private void print(Finding finding) {
+    String kind = finding.kind().name().toLowerCase(Locale.ROOT);
+    String columns =
+        finding.columns().isEmpty() ? "" : " (" + String.join(", ", finding.columns()) + ")";
+    forPeople(
+        "  %s %s%s %s".formatted(kind, finding.key(), columns, finding.reason()).stripTrailing());
+  }
+
+  private static String outcome(VerifyReport result) {
+    if (!result.decided()) {
+      return "NOT PROVED";
+    }
+    if (!result.right()) {
+      return "WRONG";
+    }
+    return result.repaired() > 0 ? "right after repair" : "right";
+  }
+
+  private String figures(VerifyReport result) {
+    return count(result.rows())
+        + " source rows; "
+        + "%s missing, %s extra, %s different"
+            .formatted(count(result.missing()), count(result.extra()), count(result.different()))
+        + (repair ? "; " + count(result.repaired()) + " repaired" : "")
+        + (result.refused() > 0 ? "; " + count(result.refused()) + " refused" : "");
   }
 }

@@ -30,17 +30,17 @@ public final class Demo implements Callable<Integer> {
   private static final String INVITATION =
       """
 
-      Dashboard: %6$s/
+      Dashboard: %1$s/
       Ready for your own rows. In another terminal, post three users and get the clean two:
-        curl %6$s/api/user -d '[{"name":"张三","age":20},{"name":"李四","age":10},{"name":"王五","age":5}]'
-        curl %6$s/api/user
-      Or write SQL, on 127.0.0.1:%s:
-        %s --defaults-file=%s
+        curl %1$s/api/user -d '[{"name":"张三","age":20},{"name":"李四","age":10},{"name":"王五","age":5}]'
+        curl %1$s/api/user
+      Or write SQL, on 127.0.0.1:%2$s:
+        %3$s --defaults-file=%4$s
           INSERT INTO raw.t_user (name, age) VALUES ('Grace', 85);
           SELECT * FROM clean.t_user;
-        %s status %s
-        %4$s verify %5$s
-        %4$s explain %5$s clean.t_user 3
+        %5$s status %6$s
+        %5$s verify %6$s
+        %5$s explain %6$s clean.t_user 3
       A made-up shop keeps writing raw.t_order, for the dashboard to show.
       Ctrl-C stops everything, and deletes the database.
       """;
@@ -86,12 +86,12 @@ public final class Demo implements Callable<Integer> {
       shop.open();
       System.out.print(
           INVITATION.formatted(
+              requireNonNull(pipeline.web()).url(),
               database.port(),
               database.isMariaDb() ? "mariadb" : "mysql",
               Shell.word(example.clientFile()),
               Shell.sluice(),
-              Shell.word(example.pipelineFile()),
-              requireNonNull(pipeline.web()).url()));
+              Shell.word(example.pipelineFile())));
       Shutdown.await();
       System.out.println("Stopping.");
     } finally {

@@ -11,24 +11,15 @@ final class BrokerSettings {
 
   private static final Map<String, String> ALONE =
       Map.of(
-          "offsets.topic.replication.factor",
-          "1",
-          "offsets.topic.num.partitions",
-          "1",
-          "transaction.state.log.replication.factor",
-          "1",
-          "transaction.state.log.min.isr",
-          "1",
-          "transaction.state.log.num.partitions",
-          "1",
-          "group.initial.rebalance.delay.ms",
-          "0",
-          "add.partitions.to.txn.retry.backoff.ms",
-          "1",
-          "auto.create.topics.enable",
-          "false",
-          "auto.leader.rebalance.enable",
-          "false");
+          "offsets.topic.replication.factor", "1",
+          "offsets.topic.num.partitions", "1",
+          "transaction.state.log.replication.factor", "1",
+          "transaction.state.log.min.isr", "1",
+          "transaction.state.log.num.partitions", "1",
+          "group.initial.rebalance.delay.ms", "0",
+          "add.partitions.to.txn.retry.backoff.ms", "1",
+          "auto.create.topics.enable", "false",
+          "auto.leader.rebalance.enable", "false");
 
   private static final Map<String, String> SMALL =
       Map.of(

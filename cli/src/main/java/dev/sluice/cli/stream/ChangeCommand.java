@@ -40,7 +40,7 @@ abstract class ChangeCommand extends FileCommand {
     return Rollout.await(before, stream.get(), deployed);
   }
 
-  /** Refuses what would keep the pipeline from its next start. */
+  /** Refuses what a running bridge would not deploy. */
   static void inspect(Pipeline pipeline) {
     try (Servers servers = Servers.connect(pipeline)) {
       FileChange.refuse(Inspection.of(TableNames.resolve(pipeline, servers), servers).refusals());

@@ -2,6 +2,7 @@ package dev.sluice.cli.stream;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.core.file.PipelineFile;
 import dev.sluice.core.file.StreamEdits;
 import dev.sluice.core.pipeline.Pipeline;
@@ -38,7 +39,7 @@ final class FileChange implements AutoCloseable {
    *
    * @throws Refusal if the file would have a problem; its lines are those of no file that exists
    */
-  @com.google.errorprone.annotations.CanIgnoreReturnValue
+  @CanIgnoreReturnValue
   Pipeline edit(Function<StreamEdits, String> edit) throws IOException {
     Files.writeString(draft, edit.apply(StreamEdits.of(draft)));
     PipelineFile.Reading reading = PipelineFile.read(draft);

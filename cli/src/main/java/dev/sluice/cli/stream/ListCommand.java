@@ -2,8 +2,7 @@ package dev.sluice.cli.stream;
 
 import com.google.common.collect.Maps;
 import dev.sluice.cli.ExitStatus;
-import dev.sluice.cli.command.FileCommand;
-import dev.sluice.cli.command.Printing;
+import dev.sluice.cli.command.ReportCommand;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.database.store.Store;
@@ -15,17 +14,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
 
 /** {@code sluice stream list}. */
 @Command(
     name = "list",
     description = "Shows each entry of the file with its state.",
     footer = "%nExample: sluice stream list examples/users.yml")
-final class ListCommand extends FileCommand {
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
-
+final class ListCommand extends ReportCommand {
   /** What {@code --json} prints. An entry that is no stream has no name. */
   public record Listed(@Nullable String name, String source, String target, String state) {
     Listed(TableEntry entry, String state) {
@@ -48,18 +43,10 @@ final class ListCommand extends FileCommand {
       }
     }
     written.undeployed().forEach(entry -> listed.add(new Listed(entry, "undeployed")));
-    if (json) {
-      Printing.json(Map.of("streams", listed));
-    } else {
-      listed.forEach(
-          row ->
-              System.out.println(
-                  (row.name == null ? "" : row.name + ": ")
-                      + row.source
-                      + " -> "
-                      + row.target
-                      + ": "
-                      + row.state));
+    forScripts(Map.of("streams", listed));
+    for (Listed row : listed) {
+      String name = row.name == null ? "" : row.name + ": ";
+      forPeople(name + row.source + " -> " + row.target + ": " + row.state);
     }
     return ExitStatus.FINE;
   }
