@@ -3,9 +3,11 @@ package dev.sluice.scenarios;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.scenarios.kit.Api;
 import dev.sluice.scenarios.kit.Kafka;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
+import dev.sluice.scenarios.web.Browser;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -65,6 +67,24 @@ class TopicSourceIT {
           .contains("not one JSON object", "is no int", "offset")
           .doesNotContain("secret");
       assertThat(sluice.expect(0, "verify")).contains("there is no table to compare with");
+      assertThat(sluice.expect(2, "explain", "clean.latest", "n1"))
+          .contains("Its source is a topic")
+          .doesNotContain("shard");
+      checkTheApiAndTheDashboard(Api.of(sluice.running()));
+    }
+  }
+
+  private static void checkTheApiAndTheDashboard(Api api) {
+    assertThat(api.get(200, "/api/tables/clean.latest/rows/n1")).contains("\"age\":30");
+    assertThat(api.get(404, "/api/tables/clean.latest/rows/nobody")).doesNotContain("explain");
+    try (Browser browser = new Browser()) {
+      String card = "section[aria-label='clean.people']";
+      browser.driver().get(api.link());
+      browser.awaitText(".verdict", "Live", "rows refused.");
+      browser.button(card, "Rejects").click();
+      browser.awaitText(card, "not one JSON object");
+      assertThat(browser.find("main").getText())
+          .doesNotContain("Verify", "Explain", "Edit rules", "proved");
     }
   }
 

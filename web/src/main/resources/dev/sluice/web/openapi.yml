@@ -45,9 +45,9 @@ paths:
   /api/tables:
     get:
       operationId: tables
-      summary: Each table's source, target, rules and API name
+      summary: Each entry's source, target, rules and names
       responses:
-        "200": {description: In the file's order., content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Table"}}}}}
+        "200": {description: "Those that run, one for each shard, and then the undeployed streams.", content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Table"}}}}}
         default: *error
   /api/tables/{table}/rows:
     parameters: [&table {$ref: "#/components/parameters/table"}]
@@ -174,7 +174,7 @@ components:
   securitySchemes:
     token: {type: http, scheme: bearer, description: The token that ends the dashboard's link.}
   parameters:
-    table: {name: table, in: path, required: true, description: The target or the source table., schema: *text, example: clean.t_user}
+    table: {name: table, in: path, required: true, description: "The target or the source table; for a shard or a sink, the entry's `target` in /api/tables.", schema: *text, example: clean.t_user}
     name: {name: name, in: path, required: true, description: A table's `api` in the pipeline file., schema: *text, example: user}
     key: {name: key, in: path, required: true, description: "The key's values, separated by commas.", schema: *text}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
@@ -216,10 +216,10 @@ components:
     Table:
       type: object
       properties:
-        source: *text
-        target: *text
-        destination: *text
-        stream: {type: [string, "null"]}
+        source: {type: string, description: "Its `from`, or one shard of it."}
+        target: {type: string, description: The name that paths and the status know it by.}
+        destination: {type: string, description: Its `to`.}
+        stream: {type: [string, "null"], description: Its `name`.}
         deployed: *flag
         rules: *rules
         api: {type: [string, "null"]}

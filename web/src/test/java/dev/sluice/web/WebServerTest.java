@@ -7,15 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.alibaba.fastjson2.JSON;
 import com.alibaba.fastjson2.JSONObject;
 import com.alibaba.fastjson2.JSONReader;
-import dev.sluice.core.pipeline.Account;
+import dev.sluice.core.file.PipelineFile;
 import dev.sluice.core.pipeline.HttpAccess;
-import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Refusal;
-import dev.sluice.core.pipeline.RuleSet;
-import dev.sluice.core.pipeline.TableApi;
-import dev.sluice.core.pipeline.TableEntry;
-import dev.sluice.core.schema.TableName;
 import dev.sluice.web.access.Token;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -27,7 +22,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,6 +36,18 @@ class WebServerTest {
   private static final String BEARER = "Authorization: Bearer " + SECRET;
   private static final String HOST = "Host: localhost";
 
+  private static final String PIPELINE =
+      """
+      name: p
+      source: &account {url: "jdbc:mysql://127.0.0.1:%s", user: someone, password: hunter2}
+      target: *account
+      hbase: {site: hbase-site.xml}
+      tables:
+        - {from: raw.t, to: clean.t, api: user, insert-as: {user: poster, password: hunter2}}
+        - {from: raw.counted, to: "hbase:counted", set: {a: b}, counters: {by_age: age}}
+        - {from: raw.shard_*, to: clean.merged, set: {a: b}, unique-across-shards: true}
+      """;
+
   /** Holds a port, and listens on none, so every connection to it is refused. */
   private static Socket deadDatabase;
 
@@ -49,39 +55,12 @@ class WebServerTest {
   private static WebServer server;
 
   @BeforeAll
-  static void start() throws IOException {
+  static void start(@TempDir Path folder) throws IOException {
     deadDatabase = new Socket();
     deadDatabase.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-    Account account =
-        Account.of("jdbc:mysql://127.0.0.1:" + deadDatabase.getLocalPort(), "someone", "hunter2");
-    TableEntry entry =
-        new TableEntry(
-            new TableName("raw", "t"),
-            new Origin.Table(),
-            new TableName("clean", "t"),
-            null,
-            new RuleSet(List.of(), List.of(), List.of()),
-            List.of(),
-            false,
-            new TableApi("user", account),
-            null,
-            1,
-            Map.of());
-    pipeline =
-        new Pipeline(
-            Path.of(""),
-            "p",
-            Path.of(""),
-            account,
-            account,
-            null,
-            null,
-            1,
-            1,
-            null,
-            null,
-            List.of(entry),
-            List.of());
+    Path file =
+        Files.writeString(folder.resolve("p.yml"), PIPELINE.formatted(deadDatabase.getLocalPort()));
+    pipeline = PipelineFile.read(file).orRefuse();
     server = WebServer.start(() -> pipeline, access(0, true), new Token(SECRET));
   }
 
@@ -151,6 +130,14 @@ class WebServerTest {
         }
       }
     }
+  }
+
+  @Test
+  void listsTheRulesAsWrittenAndNoMirror() throws IOException {
+    assertThat(ask("GET /api/tables", HOST, BEARER))
+        .contains(
+            "hbase:counted", "clean.merged", "\"set\":[{\"expression\":\"b\",\"name\":\"a\"}]")
+        .doesNotContain("_count", "_shard", "mirror");
   }
 
   @Test

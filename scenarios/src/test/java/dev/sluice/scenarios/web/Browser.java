@@ -24,11 +24,11 @@ import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium from the PATH. Both programs are named, so Selenium fetches neither. */
-final class Browser implements AutoCloseable {
+public final class Browser implements AutoCloseable {
   private final ChromeDriver driver;
   private final Path folder = Scratch.folder("browser");
 
-  Browser() {
+  public Browser() {
     Optional<File> browser = onPath("chromium", "chromium-browser", "google-chrome");
     Optional<File> chromedriver = onPath("chromedriver");
     assumeTrue(
@@ -59,18 +59,18 @@ final class Browser implements AutoCloseable {
     resize(1280);
   }
 
-  ChromeDriver driver() {
+  public ChromeDriver driver() {
     return driver;
   }
 
-  WebElement find(String css) {
+  public WebElement find(String css) {
     return Wait.until(css)
         .ignoreExceptionsInstanceOf(WebDriverException.class)
         .until(() -> driver.findElement(By.cssSelector(css)), WebElement::isDisplayed);
   }
 
   /** The button with this label, inside an element. */
-  WebElement button(String css, String label) {
+  public WebElement button(String css, String label) {
     return Wait.until(label + " in " + css)
         .ignoreExceptionsInstanceOf(WebDriverException.class)
         .until(
@@ -78,7 +78,7 @@ final class Browser implements AutoCloseable {
             WebElement::isEnabled);
   }
 
-  void awaitText(String css, String... parts) {
+  public void awaitText(String css, String... parts) {
     Wait.until(css)
         .ignoreExceptionsInstanceOf(WebDriverException.class)
         .untilAsserted(() -> assertThat(find(css).getText()).contains(parts));

@@ -26,6 +26,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
@@ -44,6 +46,12 @@ class WebIT {
         photo VARBINARY(9), legacy VARCHAR(9) CHARACTER SET latin1, mood ENUM('up', 'down') DEFAULT 'up');
       CREATE USER IF NOT EXISTS poster@'127.0.0.1' IDENTIFIED BY '%s';
       GRANT INSERT ON raw.posts TO poster@'127.0.0.1';
+      CREATE TABLE raw.visits (page VARCHAR(20));
+      GRANT INSERT ON raw.visits TO poster@'127.0.0.1';
+      CREATE TABLE raw.orders_0 (id INT PRIMARY KEY, total INT, card VARCHAR(20));
+      CREATE TABLE raw.orders_1 LIKE raw.orders_0;
+      INSERT INTO raw.orders_0 VALUES (1, 10, 'classified-5');
+      INSERT INTO raw.orders_1 VALUES (2, 20, 'classified-6');
       """
           .formatted(MARKUP, Server.PASSWORD);
   private static final String TABLES =
@@ -59,6 +67,11 @@ class WebIT {
         omit: [pin]
         api: posts
         insert-as: {user: poster, password: "${DB_PASSWORD}"}
+      - {from: raw.orders_*, to: clean.unique, unique-across-shards: true, omit: card}
+      - {from: raw.orders_*, to: clean.marked, set: {shard: _table}, key: [shard, id], omit: card}
+      - {from: raw.visits, to: log, api: visits, insert-as: {user: poster, password: "${DB_PASSWORD}"}}
+      - {name: logged, from: raw.orders_0, to: log, omit: card}
+      - {name: later, deployed: false, from: raw.t_user, to: clean.later}
       """;
 
   private static Server db;
@@ -230,6 +243,66 @@ class WebIT {
     assertThat(api.get(200, "/api/tables/people/rows")).doesNotContain("secret", "classified");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"clean.unique", "clean.marked", "log"})
+  void aShardOrASinkAnswersEachRouteWithoutItsMirrorOrAnOmittedValue(String destination) {
+    String name = destination + " from raw.orders_0";
+    String path = "/api/tables/" + name.replace(" ", "%20");
+    String rules =
+        api.array("/api/tables").toList(JSONObject.class).stream()
+            .filter(entry -> entry.getString("target").equals(name))
+            .findFirst()
+            .orElseThrow()
+            .getString("rules");
+    String widened = rules.replace("\"set\":[]", "\"set\":[{\"name\":\"n\",\"expression\":\"1\"}]");
+
+    String rows = api.get(200, path + "/rows");
+    String explained = api.get(200, path + "/explain?key=1");
+    String verified = api.post(200, path + "/verify?wait", "");
+    String tried = api.post(200, path + "/preview", widened);
+    String resumed = api.post(200, path + "/resume", "");
+
+    assertThat(rows).contains("\"total\":10").doesNotContain("\"total\":20", "_shard");
+    assertThat(explained).contains("The target's row is right.");
+    assertThat(verified).contains("\"right\":true");
+    assertThat(tried).contains("\"problems\":[]", "\"kept\":1");
+    assertThat(rules + JSON.parseObject(tried).getString("yaml"))
+        .contains("card")
+        .doesNotContain("_shard");
+    assertThat(resumed).contains(name);
+    assertThat(rows + explained + verified + tried + resumed)
+        .doesNotContain("mirror_", "classified");
+  }
+
+  @Test
+  void aKeyMayStartWithItsShard() {
+    String path = "/api/tables/clean.marked%20from%20raw.orders_1";
+
+    assertThat(api.get(200, path + "/rows/orders_1,2")).contains("\"total\":20");
+    assertThat(api.get(404, path + "/rows/orders_0,2")).contains(path + "/explain");
+    assertThat(api.get(200, path + "/explain?key=orders_1,2"))
+        .contains("The target's row is right.");
+    assertThat(api.get(400, path + "/explain?key=orders_0,2")).contains("another shard");
+  }
+
+  @Test
+  void aTableWithoutAKeyTakesPostsAndSaysThatItKeepsNoRows() {
+    assertThat(api.post(201, "/api/visits", "{\"page\":\"home\"}")).contains("\"cleaned\":false");
+    sluice.running().awaitOutput("raw.visits INSERT page='home'");
+    assertThat(api.get(404, "/api/visits")).contains("has no key", "Read them from log.");
+  }
+
+  @Test
+  void tailHidesAColumnThatTheFileOmitsInRecordsFromBefore() {
+    Sluice edited =
+        new Sluice(db, TABLES.replace("omit: [secret]", "omit: [secret, NAME]"))
+            .set("data-dir", '"' + sluice.dataDir().toString() + '"');
+
+    assertThat(edited.expect(0, "tail", "--from-beginning", "--no-follow"))
+        .contains("region='北', id=4, size=2, secret=(omitted)", "name='p12'")
+        .doesNotContain("Mei", "classified");
+  }
+
   @Nested
   @TestInstance(TestInstance.Lifecycle.PER_CLASS)
   class InABrowser {
@@ -282,6 +355,23 @@ class WebIT {
       browser.button(PEOPLE + " .panel", "Explain").sendKeys(Keys.ENTER);
 
       browser.awaitText(PEOPLE + " .panel", "because it is refused", "'Huge'", "(omitted)");
+    }
+
+    @Test
+    void titlesAStreamAndKeepsADraftWhileAnUndeployedOneChanges() {
+      String later = "section[aria-label='clean.later']";
+      browser.awaitText(
+          "section[aria-label='log from raw.orders_0'] h2", "logged: log from raw.orders_0");
+      browser.awaitText(
+          later, "later: clean.later", "undeployed", "sluice stream deploy FILE later");
+      browser.button(USERS, "Edit rules").click();
+      browser.find(USERS + " [aria-label='keep expression']").sendKeys("7");
+      browser.awaitText(USERS + " .yaml", "age >= 107");
+
+      sluice.tables(TABLES.replace("name: later", "name: renamed"));
+
+      browser.awaitText(later, "renamed: clean.later");
+      assertThat(browser.find(USERS).getText()).contains("age >= 107");
     }
 
     @Test

@@ -35,4 +35,9 @@ public final class ApiError extends RuntimeException {
   public Map<String, String> body() {
     return ImmutableMap.of("error", String.valueOf(getMessage()), "remedy", remedy);
   }
+
+  /** The cause and the remedy, for where an answer has room for one text. */
+  public String text() {
+    return getMessage() + " " + remedy;
+  }
 }

@@ -51,7 +51,7 @@ record Arrival(TableEntry entry, List<List<Cell>> rows, List<BigDecimal> autoInc
 
   private boolean awaitOn(Servers servers) throws InterruptedException {
     Plan plan = servers.store().targets().plan(entry.name()).orElse(null);
-    if (plan == null) {
+    if (plan == null || plan.keyless()) {
       return false;
     }
     // A key that was posted may be stored in another spelling, and one from a default is unknown.

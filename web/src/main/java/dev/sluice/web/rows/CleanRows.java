@@ -1,5 +1,7 @@
 package dev.sluice.web.rows;
 
+import com.google.common.net.UrlEscapers;
+import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.web.api.Answers;
 import dev.sluice.web.api.ApiError;
@@ -38,10 +40,15 @@ public record CleanRows(Databases databases, Tables tables) {
     CleanTable.Page page = databases.onTarget(store -> CleanTable.open(entry, store).lookUp(key));
     if (page.rows().isEmpty()) {
       throw new ApiError(
-          HttpStatus.NOT_FOUND,
-          entry.name() + " has no row with this key.",
-          "/api/tables/" + entry.name() + "/explain?key=KEY says why.");
+          HttpStatus.NOT_FOUND, entry.name() + " has no row with this key.", whereToLook(entry));
     }
     Answers.json(context, page.rows().get(0));
+  }
+
+  private static String whereToLook(TableEntry entry) {
+    String path = "/api/tables/" + UrlEscapers.urlPathSegmentEscaper().escape(entry.name());
+    return entry.origin() instanceof Origin.Topic
+        ? path + "/rejects lists the messages that were refused."
+        : path + "/explain?key=KEY says why.";
   }
 }

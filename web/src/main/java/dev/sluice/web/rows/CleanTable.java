@@ -11,6 +11,7 @@ import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Store;
 import dev.sluice.proof.TypedKey;
 import dev.sluice.web.api.ApiError;
+import dev.sluice.web.api.Bookkeeping;
 import io.javalin.http.HttpStatus;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the columns that Sluice writes in a target, less the omitted ones. */
+/** Reads the columns that Sluice writes in a target, less the omitted ones and its own. */
 final class CleanTable {
   private static final long PAGE_BYTES = 4 << 20;
 
@@ -42,6 +43,12 @@ final class CleanTable {
 
   static CleanTable open(TableEntry entry, Store store) {
     Optional<Plan> plan = store.hasSchema() ? store.targets().plan(entry.name()) : Optional.empty();
+    if (plan.filter(Plan::keyless).isPresent()) {
+      throw new ApiError(
+          HttpStatus.NOT_FOUND,
+          entry.source() + " has no key, so Sluice sends its rows on and keeps none.",
+          "Read them from " + entry.destination() + ".");
+    }
     Optional<TableSchema> present = new Catalog(store.session()).table(entry.to());
     if (plan.isEmpty() || present.isEmpty()) {
       throw new ApiError(
@@ -55,7 +62,9 @@ final class CleanTable {
 
   Page lookUp(List<String> typedKey) {
     List<Map<String, @Nullable Object>> rows = new ArrayList<>();
-    reader.lookUp(List.of(TypedKey.parse(typedKey, key)), row -> rows.add(json(row)));
+    TypedKey.inShard(typedKey, plan)
+        .map(own -> TypedKey.parse(own, key))
+        .ifPresent(wanted -> reader.lookUp(List.of(wanted), row -> rows.add(json(row))));
     return new Page(rows, null);
   }
 
@@ -82,15 +91,21 @@ final class CleanTable {
     }
   }
 
-  /** The stored plan may be older than the file, so a column that either omits is left out. */
   private Map<String, @Nullable Object> json(@Nullable Object[] row) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
     for (int i = 0; i < row.length; i++) {
       String name = columns.get(i).name();
-      if (!plan.omits(name) && entry.rules().omit().stream().noneMatch(name::equalsIgnoreCase)) {
+      if (!isHidden(name)) {
         json.put(name, JsonValues.write(row[i], columns.get(i).type()));
       }
     }
     return json;
+  }
+
+  /** The stored plan may be older than the file, so a column that either omits is left out. */
+  private boolean isHidden(String column) {
+    return plan.omits(column)
+        || entry.rules().omit().stream().anyMatch(column::equalsIgnoreCase)
+        || new Bookkeeping(entry).owns(column);
   }
 }

@@ -13,6 +13,7 @@ import dev.sluice.planning.Servers;
 import dev.sluice.planning.cleaning.Cleaner;
 import dev.sluice.proof.ShownRows;
 import dev.sluice.proof.Trial;
+import dev.sluice.web.api.Bookkeeping;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +43,7 @@ final class Draft {
    *
    * @param problems why it cannot be tried
    * @param yaml the draft, for the pipeline file
-   * @param statements the DDL that a start would run on the target
+   * @param statements the DDL that a start would run on the target, if that is a table
    * @param trial absent where there are problems
    */
   public record Result(
@@ -51,6 +52,7 @@ final class Draft {
   private record Place(String part, int index) {}
 
   private final TableEntry running;
+  private final Bookkeeping bookkeeping;
   private final RuleSet rules;
   private final List<Fault> faults = new ArrayList<>();
 
@@ -61,6 +63,7 @@ final class Draft {
 
   Draft(TableEntry running, RuleSet rules) {
     this.running = running;
+    this.bookkeeping = new Bookkeeping(running);
     this.rules = rules;
     place("keep", rules.keep().stream().map(Rule::name).toList());
     place("set", rules.set().stream().map(Rule::name).toList());
@@ -77,8 +80,9 @@ final class Draft {
         checkReads("keep", rules.keep(), running.rules().keep(), cleaner.keepRules(), cleaner);
         checkReads("set", rules.set(), running.rules().set(), cleaner.setRules(), cleaner);
         if (faults.isEmpty()) {
-          return new Result(
-              List.of(), yaml, proposal.statements(), Trial.of(cleaner, servers.source()));
+          // A sink's statements shape its mirror, which is no table of the user's.
+          List<String> statements = running.sink() == null ? proposal.statements() : List.of();
+          return new Result(List.of(), yaml, statements, Trial.of(cleaner, servers.source()));
         }
       }
     } catch (Refusal e) {
@@ -98,6 +102,9 @@ final class Draft {
         faults.add(new Fault(part, i, "It has no name.", "Give it one."));
       } else if (!seen.add(name)) {
         faults.add(new Fault(part, i, name + " is given twice.", "Keep one of the two."));
+      } else if (part.equals("set") && bookkeeping.owns(name)) {
+        faults.add(
+            new Fault(part, i, name + " is a column of Sluice's own.", "Choose another name."));
       }
       lines.put(part + "." + name, placesByLine.size());
       placesByLine.add(new Place(part, i));
@@ -110,7 +117,8 @@ final class Draft {
                 running.rules().omit().stream(),
                 rules.omit().stream().filter(name -> !isSecret(name)))
             .toList();
-    return running.withRules(new RuleSet(rules.keep(), rules.set(), omit), lines);
+    return running.withRules(
+        new RuleSet(rules.keep(), bookkeeping.addedTo(rules.set()), omit), lines);
   }
 
   private void checkReads(
@@ -129,9 +137,8 @@ final class Draft {
             new Fault(
                 part,
                 i,
-                "It reads "
-                    + secrets.get(0)
-                    + ", which the pipeline file omits, so it cannot be tried here.",
+                "It reads %s, which the pipeline file omits, so it cannot be tried here."
+                    .formatted(secrets.get(0)),
                 "Put it in the file, and run sluice preview."));
       }
     }

@@ -6,6 +6,7 @@ import dev.sluice.core.pipeline.TableApi;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.web.api.Answers;
 import dev.sluice.web.api.Bodies;
+import dev.sluice.web.api.Bookkeeping;
 import dev.sluice.web.api.Databases;
 import dev.sluice.web.api.Tables;
 import io.javalin.http.Context;
@@ -63,7 +64,7 @@ public record RuleRoutes(Databases databases, Tables tables) {
         entry.destination(),
         entry.stream(),
         deployed,
-        entry.rules(),
+        new Bookkeeping(entry).writtenRules(),
         api == null ? null : api.name(),
         api != null && api.inserter() != null);
   }

@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A status as Prometheus metrics. A figure that is not known is left out, never given as 0. */
 final class Metrics {
@@ -68,14 +67,10 @@ final class Metrics {
   }
 
   private void add(Table table, Labels labels) {
-    Stream.of(TableReport.State.values())
-        .map(Metrics::lower)
-        .forEach(
-            state ->
-                add(
-                    Gauge.TABLE_STATE,
-                    labels.add("state", state),
-                    state.equals(table.state()) ? 1 : 0));
+    for (TableReport.State state : TableReport.State.values()) {
+      String name = lower(state);
+      add(Gauge.TABLE_STATE, labels.add("state", name), name.equals(table.state()) ? 1 : 0);
+    }
     add(Gauge.REJECTS, labels, table.rejects());
     if (table.provedAt() != null) {
       add(Gauge.PROVED_TIMESTAMP_SECONDS, labels, Instant.parse(table.provedAt()).getEpochSecond());

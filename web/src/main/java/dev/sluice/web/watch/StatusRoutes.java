@@ -57,8 +57,7 @@ public record StatusRoutes(Databases databases) {
     try {
       return databases.onTarget(store -> PipelineStatus.read(databases.pipeline(), store));
     } catch (ApiError | DatabaseException e) {
-      return PipelineStatus.unknown(
-          databases.pipeline(), String.join(" ", Answers.describe(e).body().values()));
+      return PipelineStatus.unknown(databases.pipeline(), Answers.describe(e).text());
     }
   }
 }

@@ -3,9 +3,12 @@ package dev.sluice.web.watch;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.database.store.Rejects;
 import dev.sluice.planning.Planner;
+import dev.sluice.planning.Proposal;
+import dev.sluice.planning.Servers;
 import dev.sluice.proof.Explanation;
 import dev.sluice.proof.Pausing;
 import dev.sluice.proof.ShownReject;
+import dev.sluice.proof.TypedKey;
 import dev.sluice.web.api.Answers;
 import dev.sluice.web.api.ApiError;
 import dev.sluice.web.api.Databases;
@@ -38,15 +41,21 @@ public record TableRoutes(Databases databases, Tables tables) {
     if (key.isEmpty()) {
       throw ApiError.badRequest("No key is given.", "Add one, as in ?key=3.");
     }
-    Answers.json(
-        context,
-        databases.onBoth(
-            servers ->
-                Explanation.of(
-                    new Planner(databases.pipeline(), servers.source(), servers.store())
-                        .proposeComparable(entry),
-                    key,
-                    servers)));
+    Answers.json(context, databases.onBoth(servers -> explain(entry, key, servers)));
+  }
+
+  private Explanation explain(TableEntry entry, List<String> key, Servers servers) {
+    Proposal proposal =
+        new Planner(databases.pipeline(), servers.source(), servers.store())
+            .proposeComparable(entry);
+    List<String> own =
+        TypedKey.inShard(key, proposal.plan())
+            .orElseThrow(
+                () ->
+                    ApiError.badRequest(
+                        "The key names another shard than " + entry.source() + ".",
+                        "Ask that shard's entry, or leave the shard out of the key."));
+    return Explanation.of(proposal, own, servers);
   }
 
   public void setPaused(Context context, boolean paused) throws InterruptedException {

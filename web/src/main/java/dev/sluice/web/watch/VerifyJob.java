@@ -73,8 +73,7 @@ final class VerifyJob {
     } catch (InterruptedException e) {
       return new View("cancelled", repair, "", null);
     } catch (RuntimeException e) {
-      return new View(
-          "failed", repair, String.join(" ", Answers.describe(e).body().values()), null);
+      return new View("failed", repair, Answers.describe(e).text(), null);
     }
   }
 }

@@ -15,6 +15,10 @@ export function setToken(token) {
   sessionStorage.setItem(TOKEN, token.replace(/[^!-~]/g, ''));
 }
 
+export function hasToken() {
+  return Boolean(sessionStorage.getItem(TOKEN));
+}
+
 /** Returns whether the address held a token. */
 export function takeTokenFromLink() {
   const token = new URLSearchParams(location.hash.slice(1)).get('token');

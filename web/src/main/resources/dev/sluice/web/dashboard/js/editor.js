@@ -86,7 +86,7 @@ export function createEditor(table) {
         el('div.stack', {},
           el('span.label', {}, 'For the pipeline file'),
           yaml,
-          el('p.muted', {}, `Paste this over the rules of ${table.target}, and restart Sluice. The rows that are already there follow.`),
+          el('p.muted', {}, 'Paste this over the entry’s keep, set and omit, and restart Sluice. The rows that are already there follow.'),
           el('div.buttons', {}, copier, button('Reset', reset)))),
       troubles,
       trial),

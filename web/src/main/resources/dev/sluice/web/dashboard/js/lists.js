@@ -21,10 +21,12 @@ export function createRows(table) {
     table.takesPosts ? `No rows. POST some to /api/${table.api}, or insert them into ${table.source}.` : 'No rows.');
 }
 
+/** Takes null for `explainButton` where a reject cannot be explained. */
 export function createRejects(table, explainButton) {
+  const headings = ['Key', 'Column', 'Reason', ...(explainButton ? ['Why'] : [])];
+  const cells = ({ key, column, reason }) => [key, column, reason, ...(explainButton ? [explainButton(key)] : [])];
   return createPager(
     pathOf(table, 'rejects'),
-    (rejects) => grid('Rejects', ['Key', 'Column', 'Reason', 'Why'],
-      rejects.map((reject) => [reject.key, reject.column, reject.reason, explainButton(reject.key)])),
+    (rejects) => grid('Rejects', headings, rejects.map(cells)),
     'No rejects: the target has taken every row that the rules keep.');
 }

@@ -19,10 +19,17 @@ async function loadTables() {
   const tables = await call('GET', 'tables');
   if (JSON.stringify(tables) !== shownTables) {
     shownTables = JSON.stringify(tables);
-    cards = new Map(tables.filter((table) => table.deployed).map((table) => [table.target, createTable(table)]));
+    cards = new Map(tables.filter((table) => table.deployed).map((table) => [table.target, cardOf(table)]));
     show(main, overview.node, [...cards.values()].map((card) => card.node),
       tables.filter((table) => !table.deployed).map(createUndeployed));
   }
+}
+
+/** An entry that is unchanged keeps its card, and with it a draft that is being typed. */
+function cardOf(table) {
+  const entry = JSON.stringify(table);
+  const shown = cards.get(table.target);
+  return shown?.entry === entry ? shown : { entry, ...createTable(table) };
 }
 
 async function refresh() {
@@ -31,7 +38,8 @@ async function refresh() {
   const rates = [...cards].map(([target, card]) => card.update(status.tables.find((table) => table.target === target)));
   setText(document.getElementById('pipeline'), status.pipeline);
   const wrong = status.tables.filter((table) => cards.get(table.target)?.foundWrong());
-  overview.update(status, wrong, rates.includes(null) ? null : sum(rates));
+  const provable = status.tables.filter((table) => cards.get(table.target)?.provable);
+  overview.update(status, { wrong, provable }, rates.includes(null) ? null : sum(rates));
 }
 
 async function poll() {

@@ -10,17 +10,22 @@ function subject(tables) {
   return tables.length === 1 ? `${tables[0].target} is` : `${tables.length} tables are`;
 }
 
-function proof(tables) {
-  const unproved = tables.filter((table) => !table.provedAt);
+function proof(provable) {
+  const unproved = provable.filter((table) => !table.provedAt);
+  if (unproved.length > 0) {
+    return `${subject(unproved)} not proved right yet.`;
+  }
+  const [oldest] = provable.map((table) => table.provedAt).sort();
+  return oldest ? `Proved right ${ago(oldest)}.` : '';
+}
+
+function refusals(tables) {
   const rejects = sum(tables.map((table) => table.rejects));
-  const proved = unproved.length > 0
-    ? `${subject(unproved)} not proved right yet.`
-    : `Proved right ${ago(tables.map((table) => table.provedAt).sort()[0])}.`;
-  return rejects > 0 ? `${proved} ${plural(rejects, 'row')} refused.` : proved;
+  return rejects > 0 ? `${plural(rejects, 'row')} refused.` : '';
 }
 
 /** The tone, the headline and the detail, for the worst that is true. */
-function verdict(status, wrong) {
+function verdict(status, { wrong, provable }) {
   const inState = (...states) => status.tables.filter((table) => states.includes(table.state));
   const stopped = inState('stopped', 'not running');
   const paused = inState('paused');
@@ -45,9 +50,10 @@ function verdict(status, wrong) {
   if (busy.length > 0) {
     return ['busy', `${subject(busy)} catching up`, 'Live changes go on meanwhile.'];
   }
+  const detail = `${proof(provable)} ${refusals(status.tables)}`.trim();
   return status.lagSeconds >= NOTICEABLE_LAG_SECONDS
-    ? ['warn', `Live, and ${duration(status.lagSeconds)} behind`, proof(status.tables)]
-    : ['good', 'Live and up to date', proof(status.tables)];
+    ? ['warn', `Live, and ${duration(status.lagSeconds)} behind`, detail]
+    : ['good', 'Live and up to date', detail];
 }
 
 export function createOverview() {
@@ -70,8 +76,9 @@ export function createOverview() {
     node: el('section.overview.card', { 'aria-label': 'The pipeline' },
       summary, el('div.charts', {}, lag.node, throughput.node, backlog.node)),
 
-    update(status, wrong, changesPerSecond) {
-      say(...verdict(status, wrong));
+    /** `proofs` lists the status's tables that can be proved, and those that were found wrong. */
+    update(status, proofs, changesPerSecond) {
+      say(...verdict(status, proofs));
       setText(lastError, status.lastError && `Last error: ${status.lastError}`);
       lag.add(status.running ? status.lagSeconds : null);
       backlog.add(status.running ? status.recordsBehind : null);

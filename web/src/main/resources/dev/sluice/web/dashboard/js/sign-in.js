@@ -1,6 +1,6 @@
 // Asks for the token, where the page was opened without the link that holds it.
 
-import { setToken } from './api.js';
+import { hasToken, setToken } from './api.js';
 import { el, failure } from './dom.js';
 
 export function createSignIn(error, done) {
@@ -17,6 +17,6 @@ export function createSignIn(error, done) {
     el('p.muted', {},
       'Open the link that Sluice printed when it started, or paste the token from the file ',
       el('code', {}, 'http-token'), ' in the pipeline’s ', el('code', {}, 'data-dir'), '.'),
-    error.message.includes('wrong') && failure({ message: error.message }),
+    hasToken() && failure({ message: error.message }),
     el('form.ask', { onsubmit: submit }, el('label', {}, 'Token', token), el('button.primary', {}, 'Open')));
 }

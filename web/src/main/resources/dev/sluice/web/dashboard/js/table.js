@@ -42,6 +42,8 @@ export function createUndeployed(table) {
 }
 
 export function createTable(table) {
+  // Verify, Explain and the editor read the source again, which a topic does not allow.
+  const provable = !table.source.startsWith('kafka:');
   const explainButton = (key) =>
     button('Explain', () => panels.open('Explain', key), { class: 'quiet', 'aria-label': `Explain ${key}` });
   const state = el('span.pill.state', {}, 'not running');
@@ -54,9 +56,8 @@ export function createTable(table) {
   const pauser = button('Pause', togglePause);
   const panels = createPanels({
     Rows: createRows(table),
-    Rejects: createRejects(table, explainButton),
-    Explain: createExplain(table),
-    'Edit rules': createEditor(table),
+    Rejects: createRejects(table, provable ? explainButton : null),
+    ...(provable && { Explain: createExplain(table), 'Edit rules': createEditor(table) }),
   });
   let provedAt = null;
   let paused = false;
@@ -66,8 +67,8 @@ export function createTable(table) {
     if (wantsPaused === paused) {
       wantsPaused = null;
     }
-    const settled = paused ? 'Resume' : 'Pause';
-    setText(pauser, wantsPaused === null ? settled : `${settled.slice(0, -1)}ing…`);
+    const [settled, pending] = paused ? ['Resume', 'Resuming…'] : ['Pause', 'Pausing…'];
+    setText(pauser, wantsPaused === null ? settled : pending);
   }
 
   async function togglePause() {
@@ -83,9 +84,11 @@ export function createTable(table) {
   return {
     node: el('section.table.card', { 'aria-label': table.target },
       el('div.stack.summary', {},
-        el('header', {}, el('h2.mono', {}, title(table)), state, proved, el('div.buttons', {}, pauser, verify.control)),
+        el('header', {}, el('h2.mono', {}, title(table)), state, provable && proved,
+          el('div.buttons', {}, pauser, provable && verify.control)),
         stopReason, refusal, work.node, flow.node, verify.node),
       panels.node),
+    provable,
     foundWrong: verify.foundWrong,
 
     /** Takes the table's status, if there is one, and returns its changes a second. */
