@@ -2,12 +2,9 @@ package dev.sluice.web.api;
 
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Refusal;
-import dev.sluice.database.DatabaseException;
-import dev.sluice.database.Session;
 import dev.sluice.database.store.Store;
 import dev.sluice.planning.Servers;
 import io.javalin.http.HttpStatus;
-import java.sql.SQLException;
 import java.util.function.Supplier;
 
 /** Connects for the length of one request, so that nothing is held, or stale, between them. */
@@ -25,27 +22,13 @@ public record Databases(Supplier<Pipeline> lineup) {
 
   public <T> T onTarget(Work<Store, T> work) throws InterruptedException {
     try (Store store = reach(() -> Servers.connectTarget(pipeline()))) {
-      T result = work.with(store);
-      signOff(store.session());
-      return result;
+      return work.with(store);
     }
   }
 
   public <T> T onBoth(Work<Servers, T> work) throws InterruptedException {
     try (Servers servers = reach(() -> Servers.connect(pipeline()))) {
-      T result = work.with(servers);
-      signOff(servers.source());
-      signOff(servers.store().session());
-      return result;
-    }
-  }
-
-  /** A server logs each connection that is merely dropped, and an open dashboard makes many. */
-  public static void signOff(Session session) {
-    try {
-      session.connection().close();
-    } catch (SQLException e) {
-      throw new DatabaseException(e);
+      return work.with(servers);
     }
   }
 

@@ -56,9 +56,7 @@ public record RawRows(Databases databases, Tables tables) {
             entry.from() + " has an engine that cannot insert all rows or none.",
             "Post one row at a time, or convert the table to InnoDB.");
       }
-      Arrival arrival = new Arrival(entry, rows, PostedRows.insert(session, table, rows));
-      Databases.signOff(session);
-      return arrival;
+      return new Arrival(entry, rows, PostedRows.insert(session, table, rows));
     } catch (PostedRows.Refused e) {
       throw new ApiError(
           e.clash() ? HttpStatus.CONFLICT : HttpStatus.BAD_REQUEST,
