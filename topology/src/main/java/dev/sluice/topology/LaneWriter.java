@@ -1,5 +1,6 @@
 package dev.sluice.topology;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterables;
 import dev.sluice.core.lane.LaneOrder;
 import dev.sluice.core.lane.Mark;
@@ -24,7 +25,6 @@ import org.slf4j.LoggerFactory;
  */
 final class LaneWriter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LaneWriter.class);
-  private static final int TRANSACTION_ROWS = 40_000;
 
   /** How often the checkpoint is read again while records wait at a gap. */
   private static final long GAP_MILLIS = 500;
@@ -55,6 +55,7 @@ final class LaneWriter implements AutoCloseable {
   /** Guarded by the order's lock. */
   private final List<Uncleaned> uncleaned = new ArrayList<>();
 
+  private final TransactionSize size = new TransactionSize();
   private final Supplier<LaneTarget> connect;
   private final PlanSource plans;
   private final Thread thread;
@@ -130,15 +131,20 @@ final class LaneWriter implements AutoCloseable {
       passed.forEach(held -> held.receipt.settle(true));
       sendBackUncleaned(checkpoint);
       List<Cleaning.Done> next = awaitNext(checkpoint);
-      LaneTarget lane = connected();
-      if (next.isEmpty()) {
-        checkpoint = lane.checkpoint();
-      } else {
-        Mark end = Iterables.getLast(next).mark();
-        checkpoint = lane.apply(checkpoint, end, batches(next)) ? end : lane.checkpoint();
-        lastError = "";
-      }
+      checkpoint = next.isEmpty() ? connected().checkpoint() : apply(checkpoint, next);
     }
+  }
+
+  /** Returns the checkpoint as it then stands, which another writer may have moved instead. */
+  private Mark apply(Mark checkpoint, List<Cleaning.Done> records) throws InterruptedException {
+    LaneTarget lane = connected();
+    Mark end = Iterables.getLast(records).mark();
+    List<TableBatch> batches = batches(records);
+    Stopwatch watch = Stopwatch.createStarted();
+    boolean applied = lane.apply(checkpoint, end, batches);
+    size.learn(records.stream().mapToInt(each -> each.outcomes().size()).sum(), watch.elapsed());
+    lastError = "";
+    return applied ? end : lane.checkpoint();
   }
 
   /** Says why records could not be cleaned, and has them replayed after a pause. */
@@ -172,7 +178,7 @@ final class LaneWriter implements AutoCloseable {
     List<Cleaning.Done> records = new ArrayList<>();
     int rows = 0;
     for (Held held : order.next(checkpoint)) {
-      if (rows >= TRANSACTION_ROWS) {
+      if (rows >= size.rows()) {
         break;
       }
       records.add(held.record);

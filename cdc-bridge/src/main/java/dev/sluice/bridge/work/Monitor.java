@@ -150,7 +150,7 @@ public final class Monitor implements Worker {
             .filter(Objects::nonNull)
             .findFirst();
     if (error.isPresent() && stuck.compareTo(CHECK_FIT_AFTER) > 0) {
-      return "Changes cannot be applied, and are being retried:  " + error.get();
+      return "Changes cannot be applied, and are being retried: " + error.get();
     }
     return stuck.compareTo(STUCK_AFTER) > 0
         ? "Records wait in Kafka and are not applied. Check that the topology is running, and that nothing holds locks on the target."
