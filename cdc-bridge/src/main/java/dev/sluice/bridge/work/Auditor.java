@@ -85,8 +85,8 @@ public final class Auditor implements Worker {
     if (strays > 0) {
       targets.countAuditRepairs(target, strays);
     }
-    // The audit reads only an HBase table's mirror.
-    if (decided.get() && pass.publication().table().entry().hbase() == null) {
+    // Of a sink that holds rows, the audit reads only the mirror.
+    if (decided.get() && !pass.publication().table().entry().sinkHoldsRows()) {
       targets.markProved(target);
     }
   }

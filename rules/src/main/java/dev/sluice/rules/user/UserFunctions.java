@@ -1,6 +1,5 @@
 package dev.sluice.rules.user;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.rules.InvalidRule;
 import dev.sluice.rules.RuleFailure;
@@ -13,7 +12,6 @@ import dev.sluice.rules.syntax.Syntax;
 import dev.sluice.rules.term.Evaluator;
 import dev.sluice.rules.term.Term;
 import dev.sluice.rules.user.FunctionJars.Installed;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UserFunctions {
   private static final String FACT = "function ";
-
-  /** Storm replays a record that failed at once. */
-  private static final Duration PAUSE = Duration.ofSeconds(1);
 
   private final FunctionJars jars;
   private final Facts facts;
@@ -97,21 +92,14 @@ public final class UserFunctions {
 
   /** A jar that was missing is found as soon as it is installed, with no restart. */
   private Installed atLeast(String name, int version) {
-    Optional<Installed> found = Optional.empty();
-    try {
-      found =
-          among(jars.functions(), name, version).or(() -> among(jars.readAgain(), name, version));
-      return found.orElseThrow(
-          () ->
-              new InvalidRule(
-                  "This process lacks the function %s, in version %d or later, among the jars of %s."
-                      .formatted(name, version, FunctionJars.VARIABLE),
-                  "Install the bridge's jars there too."));
-    } finally {
-      if (found.isEmpty()) {
-        Uninterruptibles.sleepUninterruptibly(PAUSE);
-      }
-    }
+    return among(jars.functions(), name, version)
+        .or(() -> among(jars.readAgain(), name, version))
+        .orElseThrow(
+            () ->
+                new InvalidRule(
+                    "This process lacks the function %s, in version %d or later, among the jars of %s."
+                        .formatted(name, version, FunctionJars.VARIABLE),
+                    "Install the bridge's jars there too."));
   }
 
   private static Optional<Installed> among(Map<String, Installed> all, String name, int version) {
