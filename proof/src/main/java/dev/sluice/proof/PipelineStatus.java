@@ -1,5 +1,6 @@
 package dev.sluice.proof;
 
+import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.report.BridgeReport;
@@ -50,6 +51,7 @@ public record PipelineStatus(
    * @param dropped changes that each rule dropped
    * @param deleted rows that left the source
    * @param rejects rows that are refused at present
+   * @param provable false for a topic or a table without a key, which cannot be compared
    * @param provedAt when it was last proved right
    * @param auditRepairs how many rows the audit has had to mend
    */
@@ -61,6 +63,7 @@ public record PipelineStatus(
       Map<String, Long> dropped,
       long deleted,
       long rejects,
+      boolean provable,
       @Nullable String provedAt,
       long auditRepairs) {
 
@@ -89,7 +92,7 @@ public record PipelineStatus(
           owned.stream().filter(target -> target.target().equals(entry.name())).findFirst();
       tables.add(
           table(
-              entry.name(),
+              entry,
               running
                   ? report.table(entry.name()).map(table -> withDelivery(table, entry, store))
                   : Optional.empty(),
@@ -129,12 +132,18 @@ public record PipelineStatus(
             table.passes());
   }
 
+  private static boolean isProvable(TableEntry entry, Store store) {
+    boolean keyless = entry.sink() != null && store.targets().isKeyless(entry.name());
+    return !keyless && !(entry.origin() instanceof Origin.Topic);
+  }
+
   private static Table table(
-      String target,
+      TableEntry entry,
       Optional<TableReport> report,
       Optional<Targets.Row> row,
       List<Counts.Row> allCounts,
       Store store) {
+    String target = entry.name();
     Map<String, Long> counts = new HashMap<>();
     Map<String, Long> dropped = new TreeMap<>();
     for (Counts.Row count : allCounts) {
@@ -152,6 +161,7 @@ public record PipelineStatus(
         dropped,
         counts.getOrDefault(Counts.DELETED, 0L),
         store.rejects().count(target),
+        isProvable(entry, store),
         row.map(Targets.Row::provedAt).orElse(null),
         row.map(Targets.Row::auditRepairs).orElse(0L));
   }

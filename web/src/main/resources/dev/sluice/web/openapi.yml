@@ -211,6 +211,7 @@ components:
         dropped: &countsByRule {type: object, additionalProperties: *count}
         deleted: *count
         rejects: *count
+        provable: {type: boolean, description: "False for a topic or a table without a key, which cannot be compared."}
         provedAt: {type: [string, "null"], format: date-time}
         auditRepairs: *count
     Table:

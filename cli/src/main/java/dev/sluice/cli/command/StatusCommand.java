@@ -63,8 +63,10 @@ public final class StatusCommand extends ReportCommand {
                 dropped(table),
                 count(table.deleted()),
                 count(table.rejects())));
-    forPeople(
-        "  %s; the audit has repaired %s row(s)".formatted(proof, count(table.auditRepairs())));
+    if (table.provable()) {
+      forPeople(
+          "  %s; the audit has repaired %s row(s)".formatted(proof, count(table.auditRepairs())));
+    }
   }
 
   private static String dropped(PipelineStatus.Table table) {

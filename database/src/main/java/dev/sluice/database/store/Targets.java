@@ -48,6 +48,11 @@ public interface Targets {
   @Select("SELECT pipeline FROM sluice.targets WHERE target = #{target}")
   @Nullable String owner(String target);
 
+  /** Whether the table was last planned without a key. */
+  @Select(
+      "SELECT EXISTS (SELECT 1 FROM sluice.targets WHERE target = #{target} AND JSON_EXTRACT(plan, '$.value.keySize') = 0)")
+  boolean isKeyless(String target);
+
   @Select("SELECT plan FROM sluice.targets WHERE target = #{target}")
   @Nullable String planJson(String target);
 

@@ -135,6 +135,9 @@ class TargetsIT extends TargetContract {
     }
     assertThat(sluice.expect(0, "verify"))
         .contains("kafka:bak1 from raw.bak1: not verified", "kafka:users from raw.t_user: right");
+    assertThat(sluice.cli("status").output())
+        .doesNotContain("not proved right yet")
+        .contains("last proved right");
   }
 
   @Test

@@ -38,8 +38,7 @@ async function refresh() {
   const rates = [...cards].map(([target, card]) => card.update(status.tables.find((table) => table.target === target)));
   setText(document.getElementById('pipeline'), status.pipeline);
   const wrong = status.tables.filter((table) => cards.get(table.target)?.foundWrong());
-  const provable = status.tables.filter((table) => cards.get(table.target)?.provable);
-  overview.update(status, { wrong, provable }, rates.includes(null) ? null : sum(rates));
+  overview.update(status, wrong, rates.includes(null) ? null : sum(rates));
 }
 
 async function poll() {

@@ -10,13 +10,14 @@ function subject(tables) {
   return tables.length === 1 ? `${tables[0].target} is` : `${tables.length} tables are`;
 }
 
-function proof(provable) {
+function proof(tables) {
+  const provable = tables.filter((table) => table.provable);
   const unproved = provable.filter((table) => !table.provedAt);
   if (unproved.length > 0) {
     return `${subject(unproved)} not proved right yet.`;
   }
   const [oldest] = provable.map((table) => table.provedAt).sort();
-  return oldest ? `Proved right ${ago(oldest)}.` : '';
+  return oldest ? `Last proved right ${ago(oldest)}.` : '';
 }
 
 function refusals(tables) {
@@ -25,7 +26,7 @@ function refusals(tables) {
 }
 
 /** The tone, the headline and the detail, for the worst that is true. */
-function verdict(status, { wrong, provable }) {
+function verdict(status, wrong) {
   const inState = (...states) => status.tables.filter((table) => states.includes(table.state));
   const stopped = inState('stopped', 'not running');
   const paused = inState('paused');
@@ -50,7 +51,7 @@ function verdict(status, { wrong, provable }) {
   if (busy.length > 0) {
     return ['busy', `${subject(busy)} catching up`, 'Live changes go on meanwhile.'];
   }
-  const detail = `${proof(provable)} ${refusals(status.tables)}`.trim();
+  const detail = `${proof(status.tables)} ${refusals(status.tables)}`.trim();
   return status.lagSeconds >= NOTICEABLE_LAG_SECONDS
     ? ['warn', `Live, and ${duration(status.lagSeconds)} behind`, detail]
     : ['good', 'Live and up to date', detail];
@@ -76,9 +77,9 @@ export function createOverview() {
     node: el('section.overview.card', { 'aria-label': 'The pipeline' },
       summary, el('div.charts', {}, lag.node, throughput.node, backlog.node)),
 
-    /** `proofs` lists the status's tables that can be proved, and those that were found wrong. */
-    update(status, proofs, changesPerSecond) {
-      say(...verdict(status, proofs));
+    /** `wrong` lists the status's tables in which Verify found differences. */
+    update(status, wrong, changesPerSecond) {
+      say(...verdict(status, wrong));
       setText(lastError, status.lastError && `Last error: ${status.lastError}`);
       lag.add(status.running ? status.lagSeconds : null);
       backlog.add(status.running ? status.recordsBehind : null);

@@ -43,7 +43,7 @@ export function createUndeployed(table) {
 
 export function createTable(table) {
   // Verify, Explain and the editor read the source again, which a topic does not allow.
-  const provable = !table.source.startsWith('kafka:');
+  const rereadable = !table.source.startsWith('kafka:');
   const explainButton = (key) =>
     button('Explain', () => panels.open('Explain', key), { class: 'quiet', 'aria-label': `Explain ${key}` });
   const state = el('span.pill.state', {}, 'not running');
@@ -56,8 +56,8 @@ export function createTable(table) {
   const pauser = button('Pause', togglePause);
   const panels = createPanels({
     Rows: createRows(table),
-    Rejects: createRejects(table, provable ? explainButton : null),
-    ...(provable && { Explain: createExplain(table), 'Edit rules': createEditor(table) }),
+    Rejects: createRejects(table, rereadable ? explainButton : null),
+    ...(rereadable && { Explain: createExplain(table), 'Edit rules': createEditor(table) }),
   });
   let provedAt = null;
   let paused = false;
@@ -84,11 +84,10 @@ export function createTable(table) {
   return {
     node: el('section.table.card', { 'aria-label': table.target },
       el('div.stack.summary', {},
-        el('header', {}, el('h2.mono', {}, title(table)), state, provable && proved,
-          el('div.buttons', {}, pauser, provable && verify.control)),
+        el('header', {}, el('h2.mono', {}, title(table)), state, proved,
+          el('div.buttons', {}, pauser, rereadable && verify.control)),
         stopReason, refusal, work.node, flow.node, verify.node),
       panels.node),
-    provable,
     foundWrong: verify.foundWrong,
 
     /** Takes the table's status, if there is one, and returns its changes a second. */
@@ -104,7 +103,8 @@ export function createTable(table) {
       provedAt = status.provedAt;
       paused = status.state === 'paused';
       labelPauser();
-      setText(proved, status.provedAt ? `proved right ${ago(status.provedAt)}` : 'not proved right yet');
+      setText(proved, status.provedAt ? `last proved right ${ago(status.provedAt)}` : 'not proved right yet');
+      proved.hidden = !status.provable;
       proved.title = status.provedAt ?? '';
       stopReason.hidden = status.state !== 'stopped';
       setText(stopReason, stopReason.hidden ? '' : status.detail);
