@@ -64,7 +64,7 @@ class TopicSourceIT {
           "SELECT SUM(total) FROM sluice.counts WHERE target = 'clean.latest'");
       assertThat(db.value("SELECT COUNT(*) FROM clean.latest")).isEqualTo("8");
       assertThat(sluice.expect(0, "rejects", "--table", "clean.people"))
-          .contains("not one JSON object", "is no int", "offset")
+          .contains("not one JSON object", "is no int", "offset", "not tried again")
           .doesNotContain("secret");
       assertThat(sluice.expect(0, "verify")).contains("there is no table to compare with");
       assertThat(sluice.expect(2, "explain", "clean.latest", "n1"))

@@ -84,7 +84,12 @@ final class TopicPass implements AutoCloseable {
   /** Applies what has come, and waits a moment if nothing has. */
   void poll() {
     ConsumerRecords<String, byte[]> messages = consumer.poll(POLL);
-    for (TopicPartition partition : messages.partitions()) {
+    for (TopicPartition partition : consumer.assignment()) {
+      // Markers and aborted messages move the place too, or their expiry would look like a loss.
+      long position = consumer.position(partition);
+      if (position == requireNonNull(applied.get(partition))) {
+        continue;
+      }
       List<Outcome> outcomes = new ArrayList<>();
       List<Rejects.Row> unreadable = new ArrayList<>();
       for (ConsumerRecord<String, byte[]> message : messages.records(partition)) {
@@ -96,7 +101,7 @@ final class TopicPass implements AutoCloseable {
               reject(partition, message.offset(), e.column, String.valueOf(e.getMessage())));
         }
       }
-      apply(partition, consumer.position(partition), outcomes, unreadable);
+      apply(partition, position, outcomes, unreadable);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.sluice.cli.command;
 
 import dev.sluice.cli.ExitStatus;
+import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.database.store.Rejects;
@@ -8,7 +9,9 @@ import dev.sluice.database.store.Store;
 import dev.sluice.planning.Servers;
 import dev.sluice.planning.TableNames;
 import dev.sluice.proof.ShownReject;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -24,6 +27,7 @@ public final class RejectsCommand extends ReportCommand {
   public Integer call() {
     Pipeline pipeline = pipeline();
     long listed = 0;
+    Set<String> outlooks = new LinkedHashSet<>();
     try (Store store = Servers.connectTarget(pipeline)) {
       List<TableEntry> entries = table.entriesOf(TableNames.resolveAsReported(pipeline, store));
       for (TableEntry entry : store.hasSchema() ? entries : List.<TableEntry>of()) {
@@ -31,15 +35,21 @@ public final class RejectsCommand extends ReportCommand {
         for (List<Rejects.Row> page : store.rejects().pages(target, false)) {
           page.forEach(row -> print(ShownReject.of(target, row)));
           listed += page.size();
+          outlooks.add(outlook(entry));
         }
       }
     }
     forPeople(
         listed == 0
             ? "No rejects."
-            : Printing.count(listed)
-                + " reject(s). Each goes when its row or the target is mended.");
+            : Printing.count(listed) + " reject(s). " + String.join(" ", outlooks));
     return ExitStatus.FINE;
+  }
+
+  private static String outlook(TableEntry entry) {
+    return entry.origin() instanceof Origin.Topic
+        ? "A topic's message is not tried again: mend it, and send it anew."
+        : "A row's reject goes when the row or the target is mended.";
   }
 
   private void print(ShownReject reject) {
