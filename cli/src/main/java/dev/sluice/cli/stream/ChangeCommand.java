@@ -31,13 +31,21 @@ abstract class ChangeCommand extends FileCommand {
       file.commit();
     }
     Optional<TableEntry> stream =
-        (deployed ? pipeline() : before)
-            .tables().stream().filter(entry -> name.equalsIgnoreCase(entry.stream())).findFirst();
+        (deployed ? pipeline() : before).tables().stream().filter(this::isNamed).findFirst();
     if (stream.isEmpty()) {
-      System.out.println("The file is changed. " + name + " does not run.");
+      boolean kept = pipeline().undeployed().stream().anyMatch(this::isNamed);
+      System.out.println(
+          name
+              + (kept
+                  ? " is in the file, and does not run until it is deployed."
+                  : " is out of the file. Its target keeps its rows."));
       return ExitStatus.FINE;
     }
     return Rollout.await(before, stream.get(), deployed);
+  }
+
+  private boolean isNamed(TableEntry entry) {
+    return name.equalsIgnoreCase(entry.stream());
   }
 
   /** Refuses what a running bridge would not deploy. */

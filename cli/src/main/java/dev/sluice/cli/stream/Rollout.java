@@ -10,6 +10,7 @@ import dev.sluice.proof.PipelineStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** Waits until a running bridge has followed a change to its file. */
 final class Rollout {
@@ -23,10 +24,12 @@ final class Rollout {
     Instant deadline = Instant.now().plus(PATIENCE);
     try (Store store = Servers.connectTarget(pipeline)) {
       while (store.bridges().running(pipeline.name())) {
-        if (isRunning(pipeline, stream, store) == deployed) {
-          System.out.println(
-              stream.stream()
-                  + (deployed ? " is running." : " has stopped. Its target keeps its rows."));
+        List<PipelineStatus.Table> held = tablesHeld(pipeline, stream, store);
+        if (deployed && !held.isEmpty()) {
+          return reportStart(stream, held);
+        }
+        if (!deployed && held.isEmpty()) {
+          System.out.println(stream.stream() + " has stopped. Its target keeps its rows.");
           return ExitStatus.FINE;
         }
         if (Instant.now().isAfter(deadline)) {
@@ -42,11 +45,25 @@ final class Rollout {
     return ExitStatus.FINE;
   }
 
-  private static boolean isRunning(Pipeline pipeline, TableEntry stream, Store store) {
+  private static int reportStart(TableEntry stream, List<PipelineStatus.Table> tables) {
+    Optional<PipelineStatus.Table> stopped =
+        tables.stream().filter(PipelineStatus.Table::needsAttention).findFirst();
+    System.out.println(
+        stream.stream()
+            + stopped
+                .map(table -> " is deployed, but stopped: " + table.detail())
+                .orElse(" is running."));
+    return stopped.isPresent() ? ExitStatus.UNHEALTHY : ExitStatus.FINE;
+  }
+
+  /** The stream's tables, one for each shard, that the bridge has taken up. */
+  private static List<PipelineStatus.Table> tablesHeld(
+      Pipeline pipeline, TableEntry stream, Store store) {
     return PipelineStatus.read(
             TableNames.resolveAsReported(pipeline.withTables(List.of(stream)), store), store)
         .tables()
         .stream()
-        .anyMatch(table -> !table.state().equals("not running"));
+        .filter(table -> !table.state().equals("not running"))
+        .toList();
   }
 }

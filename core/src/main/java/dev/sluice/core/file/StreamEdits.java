@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.error.Mark;
@@ -46,8 +48,14 @@ public final class StreamEdits {
 
   /** Adds what {@link StreamLine#yaml} gives after the last entry. */
   public String add(String entry) {
-    int at = endOfLines(tables);
     String indent = " ".repeat(tables.getStartMark().getColumn());
+    // Comments that are indented past the dash belong to the last entry.
+    Matcher comments =
+        Pattern.compile("(?:\\s*\\n)?" + indent + " +#.*(?:\\r?\\n|\\z)").matcher(text);
+    int at = endOfLines(tables);
+    while (comments.region(at, text.length()).lookingAt()) {
+      at = comments.end();
+    }
     return text.substring(0, at)
         + (text.charAt(at - 1) == '\n' ? "" : newline)
         + entry.lines().map(line -> indent + line.substring(2) + newline).collect(joining())

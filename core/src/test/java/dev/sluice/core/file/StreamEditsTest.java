@@ -79,6 +79,17 @@ class StreamEditsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n"})
+  void theLastEntryKeepsTheCommentsAtItsEnd(String newline) throws IOException {
+    String text = FILE.replace("  keep: |\n    age >= 10\n", "  # omit: [a]\n\n  # key: [b]\n");
+    assertThat(
+            StreamEdits.of(save(text.replace("\n", newline)))
+                .add(StreamLine.yaml("s", "raw.t | log")))
+        .containsSubsequence(
+            "# omit: [a]", "# key: [b]" + newline + "- name:", "# After the tables.");
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"flow", "block"})
   void aStreamIsUndeployedDeployedAndRemoved(String name) throws IOException {
     String resting = StreamEdits.of(save(FILE)).setDeployed(name.toUpperCase(Locale.ROOT), false);
