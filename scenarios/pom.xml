@@ -109,6 +109,34 @@
   </build>
   <profiles>
     <profile>
+      <!-- The Java in examples/ belongs to no module, and is compiled here for the linter. -->
+      <id>lint</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>examples</id>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>${maven.multiModuleProjectDirectory}/examples</compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/example-classes</outputDirectory>
+                  <compilerArgs combine.self="override">
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:DefaultPackage:OFF -XepOpt:NullAway:AnnotatedPackages=dev.sluice</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Compiles the scenarios of bin/test-hbase. Their names keep them out of any other run. -->
       <id>hbase</id>
       <properties>
