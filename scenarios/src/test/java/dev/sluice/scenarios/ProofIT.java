@@ -187,6 +187,8 @@ class ProofIT {
   @Test
   @Order(7)
   void theAuditRepairsWhatWasTamperedWithAndNothingElse() {
+    // A reconcile that was still under way would mend the rows first.
+    sluice.awaitCalm();
     try (Churn churn = writes()) {
       churn.awaitMore(2_000);
       db.sql(

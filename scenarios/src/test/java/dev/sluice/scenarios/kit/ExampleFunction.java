@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 import java.util.spi.ToolProvider;
 
-/** The jar of examples/functions, built as docs/rules.md says. */
+/** The jar of examples/functions, built as examples/README.md says. */
 public final class ExampleFunction {
   private static final Path EXAMPLE = Scratch.HOME.resolve("examples/functions");
 
