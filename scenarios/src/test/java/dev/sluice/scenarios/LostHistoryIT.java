@@ -7,6 +7,7 @@ import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.Scratch;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
+import dev.sluice.scenarios.kit.Wait;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -57,7 +58,9 @@ class LostHistoryIT {
     sluice.start();
 
     db.awaitUsers("t_user");
-    assertThat(sluice.table("secrets").detail()).contains("is a new name");
+    Wait.until("the new name is refused")
+        .untilAsserted(
+            () -> assertThat(sluice.table("secrets").detail()).contains("is a new name"));
     assertThat(db.rows("SELECT * FROM clean.secrets")).noneMatch(row -> row.contains("secret"));
 
     db.sql("ALTER TABLE raw.secrets DROP pwd");
