@@ -27,6 +27,17 @@ class DifferentialTest {
           "sql_mode = '', div_precision_increment = 9",
           "sql_mode = 'TRADITIONAL,NO_UNSIGNED_SUBTRACTION', div_precision_increment = 4, default_week_format = 3");
 
+  /** Shapes that the dice seldom give, judged on every table. */
+  private static final List<String> RARE =
+      List.of(
+          "CAST(COALESCE(dtm, dtm) AS DATETIME(2)) = 0",
+          "CAST(COALESCE(dtm6, dt) AS DATETIME) >= dt",
+          "IF(id % 2, dt, ts) IS NULL",
+          "IF(MONTH(dt) = 0 OR DAY(dt) = 0, NULL, dt)",
+          "LAST_DAY(COALESCE(dt, dtm))",
+          "1 - IF(id % 2, usmall, bits)",
+          "RIGHT('abcdefghijklmnop', GREATEST(ubig, 9.0))");
+
   @Test
   void rulesAnswerAsTheServerDoes(@TempDir Path home) {
     try (PrivateDatabase database = PrivateDatabase.start(home, "--default-time-zone=+08:00");
@@ -59,6 +70,9 @@ class DifferentialTest {
       }
       if (i == EXPRESSIONS / 2 || i == EXPRESSIONS / 4 * 3) {
         referee.configure(SETTINGS.get(i == EXPRESSIONS / 2 ? 0 : 1));
+      }
+      if (i % EXPRESSIONS_PER_TABLE == 0) {
+        RARE.forEach(referee::judge);
       }
       referee.judge(rules.next());
     }

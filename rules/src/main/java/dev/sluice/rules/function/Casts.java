@@ -39,7 +39,7 @@ final class Casts {
   }
 
   private Term integer(Term given, boolean unsigned) {
-    Term term = given.readAs(Use.NUMBER);
+    Term term = given.readAs(Use.INTEGER).readAs(Use.NUMBER);
     Term bits;
     if (term.kind() == Kind.TEXT) {
       bits = term.map(Type.integer(19, false), Integers::parsePrefix);

@@ -107,7 +107,7 @@ final class Choices {
 
   /** A choice, whose results are read as dates in whatever way it is. */
   private Term passingOn(Function<List<Term>, Term> build, List<Term> given) {
-    List<Term> results = given.stream().map(this::withoutZeroTimestamps).toList();
+    List<Term> results = withoutForbiddenDates(given);
     Term choice = guarded(build.apply(results), results);
     for (Use use : List.of(Use.DATE, Use.CALENDAR_DAY, Use.TIME_OF_DAY, Use.COMPARED)) {
       boolean dated = choice.kind().temporal() || use == Use.DATE;
@@ -121,11 +121,31 @@ final class Choices {
     return choice;
   }
 
-  /** Under NO_ZERO_DATE, whether MySQL sees a chosen zero TIMESTAMP as NULL depends on its use. */
-  private Term withoutZeroTimestamps(Term term) {
-    boolean erratic =
-        term.isColumn(SqlType.TIMESTAMP) && !server.mariaDb() && !DateRules.of(server).zero();
-    return erratic ? term.map(term.type(), Moment::regular) : term;
+  /**
+   * Whether a chosen column's date that the SQL mode forbids is NULL depends on its use: in MySQL
+   * for a TIMESTAMP, and in MariaDB for any choice that is a date.
+   */
+  private List<Term> withoutForbiddenDates(List<Term> results) {
+    DateRules rules = DateRules.of(server).lenient();
+    if (rules.takesZeros()) {
+      return results;
+    }
+    boolean dated =
+        results.stream().map(Term::kind).allMatch(kind -> kind.dated() || kind == Kind.NULL);
+    Predicate<Term> erratic =
+        term ->
+            server.mariaDb()
+                ? dated && term.source() != null
+                : term.isColumn(SqlType.TIMESTAMP) && !rules.zero();
+    return results.stream()
+        .map(
+            term ->
+                erratic.test(term)
+                    ? term.map(
+                        term.type(),
+                        (Moment value) -> rules.allows(value) ? value : value.regular())
+                    : term)
+        .toList();
   }
 
   /** Refuses the uses of a choice in which the servers are erratic. */
@@ -188,8 +208,8 @@ final class Choices {
    * Where a calendar day is wanted, the servers may pass over a zero date as if it were NULL. In a
    * comparison, they do not take a NULL for a zero date here.
    */
-  private static List<Term> wary(List<Term> arguments) {
-    return arguments.stream()
+  private List<Term> wary(List<Term> arguments) {
+    return withoutForbiddenDates(arguments).stream()
         .map(
             term ->
                 !term.kind().dated()
@@ -251,12 +271,8 @@ final class Choices {
                 arguments.stream()
                     .map(term -> term.kind().dated() ? term.readAs(Use.COMPARED) : term)
                     .toList()));
-    if (extreme.kind() == Kind.DECIMAL
-        && server.mariaDb()
-        && arguments.stream().allMatch(term -> term.kind() == Kind.INTEGER)) {
-      throw new InvalidRule(
-          "MariaDB may confuse signed and large unsigned integers in GREATEST and LEAST.",
-          "Cast them to DECIMAL(20).");
+    if (extreme.kind() == Kind.DECIMAL && server.mariaDb()) {
+      return withoutConfusedSigns(extreme, arguments);
     }
     return extreme.kind() == Kind.TEXT
         ? extreme
@@ -268,6 +284,20 @@ final class Choices {
                 Use.HASHED,
                 "Inside a hash, MySQL makes GREATEST and LEAST heed case.",
                 "Wrap the function in CONCAT().")
+        : extreme;
+  }
+
+  /** Where an integer is wanted, MariaDB compares the arguments as signed integers. */
+  private static Term withoutConfusedSigns(Term extreme, List<Term> arguments) {
+    String cause = "MariaDB may confuse signed and large unsigned integers in GREATEST and LEAST.";
+    String remedy = "Cast them to DECIMAL(20).";
+    if (arguments.stream().allMatch(term -> term.kind() == Kind.INTEGER)) {
+      throw new InvalidRule(cause, remedy);
+    }
+    return arguments.stream()
+            .map(Term::type)
+            .anyMatch(type -> type.unsigned() && type.digits() > 18)
+        ? extreme.refusing(Use.INTEGER, cause, remedy)
         : extreme;
   }
 

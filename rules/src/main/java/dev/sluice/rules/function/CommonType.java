@@ -53,7 +53,7 @@ final class CommonType {
                 type ->
                     type.unsigned() && (type.digits() > 18 || (digits > 18 && server.mariaDb())));
     long bits = terms.stream().filter(term -> term.isColumn(SqlType.BIT)).count();
-    boolean widensBits = bits > 0 && bits < known.size() && server.mariaDb();
+    boolean widensBits = bits > 0 && !unsigned && server.mariaDb();
     if (kinds.contains(Kind.DECIMAL) || widensBits || (pastSigned && !unsigned)) {
       return retyped(
           terms.stream().map(to::decimal).toList(),

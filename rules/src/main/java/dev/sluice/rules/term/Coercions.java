@@ -107,7 +107,7 @@ public final class Coercions {
 
   /** A position or a count: a {@code Long}, with larger values cut to the range of an int. */
   public Term count(Term given) {
-    Term term = given.readAs(Use.NUMBER);
+    Term term = given.readAs(Use.INTEGER).readAs(Use.NUMBER);
     if (term.kind().exact() || term.kind() == Kind.NULL) {
       return term.map(Type.integer(10, false), Coercions::withinInt);
     }

@@ -4,6 +4,8 @@ package dev.sluice.rules.term;
 public enum Use {
   /** As a number, such as an ENUM's position. */
   NUMBER,
+  /** As an integer, where it is none: a count, or the operand of a cast to one. */
+  INTEGER,
   /** As a DECIMAL. */
   DECIMAL,
   /** As text, such as a FLOAT's six digits. */
