@@ -35,6 +35,8 @@ class DifferentialTest {
           "IF(id % 2, dt, ts) IS NULL",
           "IF(MONTH(dt) = 0 OR DAY(dt) = 0, NULL, dt)",
           "LAST_DAY(COALESCE(dt, dtm))",
+          "ubig - 2 IN (18446744073709551615, flt)",
+          "CAST(dbl AS CHAR) > 0.0",
           "1 - IF(id % 2, usmall, bits)",
           "RIGHT('abcdefghijklmnop', GREATEST(ubig, 9.0))");
 

@@ -32,8 +32,12 @@ final class Casts {
     table.unary("AS UNSIGNED", term -> integer(term, true));
     table.add("AS DECIMAL", 1, 3, this::decimal);
     table.unary("AS DOUBLE", term -> to.real(term).as(Type.DOUBLE));
-    table.add("AS CHAR", 1, 2, terms -> characters(terms, server.connectionCollation()));
-    table.add("AS BINARY", 1, 2, this::binary);
+    table.add(
+        "AS CHAR",
+        1,
+        2,
+        terms -> guarded(characters(terms, server.connectionCollation()), terms.get(0)));
+    table.add("AS BINARY", 1, 2, terms -> guarded(binary(terms), terms.get(0)));
     table.binary("CONVERT USING", this::convert);
     table.binary("x COLLATE", this::collate);
   }
@@ -92,6 +96,16 @@ final class Casts {
             Type.decimal((int) (digits - scale), (int) scale),
             (BigDecimal value) ->
                 value.setScale((int) scale, RoundingMode.HALF_UP).min(largest).max(smallest));
+  }
+
+  /** MariaDB takes cast text to have no decimal places, so that '0.3' equals 0. */
+  private Term guarded(Term cast, Term operand) {
+    return server.mariaDb() && operand.kind() != Kind.INTEGER
+        ? cast.refusing(
+            Use.BESIDE_NUMBER,
+            "MariaDB rounds text from a CAST when it is compared with a number.",
+            "Cast it to DECIMAL or DOUBLE instead.")
+        : cast;
   }
 
   private Term characters(List<Term> arguments, String collation) {

@@ -133,6 +133,13 @@ final class Comparisons {
 
   private Ordering listed(List<Term> terms) {
     Ordering ordering = Ordering.of(terms, server);
+    if (ordering.terms().get(0).kind() == Kind.REAL
+        && isFinerThanDouble(terms.get(0))
+        && terms.stream().skip(1).anyMatch(Comparisons::isFinerThanDouble)) {
+      throw new InvalidRule(
+          "A list holds both long exact numbers and others, and may be compared in either way.",
+          "Compare with = and OR.");
+    }
     List<Term> integers =
         ordering.terms().stream().filter(term -> term.kind() == Kind.INTEGER).toList();
     boolean huge =
@@ -148,6 +155,10 @@ final class Comparisons {
           "Compare with = and OR.");
     }
     return ordering;
+  }
+
+  private static boolean isFinerThanDouble(Term term) {
+    return term.kind().exact() && term.type().digits() + term.type().scale() > 15;
   }
 
   private Term in(List<Term> arguments) {

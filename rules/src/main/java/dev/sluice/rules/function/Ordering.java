@@ -69,6 +69,7 @@ record Ordering(List<Term> terms, Comparator<Object> order) {
         known.stream().anyMatch(term -> term.source() != null && term.kind() == Kind.INTEGER);
     List<Term> terms =
         given.stream()
+            .map(term -> term.readAs(Use.BESIDE_NUMBER))
             .map(term -> term.readAs(exact ? Use.COMPARED : Use.NUMBER))
             .map(term -> integerColumn ? spelledInteger(term) : term)
             .toList();

@@ -24,6 +24,8 @@ public enum Use {
   NEGATED,
   /** As an operand of a comparison with its own kind. */
   COMPARED,
+  /** As text that is compared with a number. */
+  BESIDE_NUMBER,
   /** As the rule's result. */
   RESULT
 }
