@@ -24,7 +24,7 @@ class RulesIT {
   @BeforeAll
   static void start() {
     db = Server.shared();
-    for (String table : List.of("narrow", "locked", "broken", "guarded")) {
+    for (String table : List.of("narrow", "locked", "broken", "guarded", "frozen")) {
       db.createUsers(table, 20);
     }
     db.sql(
@@ -42,6 +42,7 @@ class RulesIT {
                     + Sluice.users("locked")
                     + Sluice.users("broken")
                     + Sluice.users("guarded")
+                    + Sluice.users("frozen")
                     + Sluice.copy("lossy")
                     + """
                     - {from: raw.sums, to: clean.sums, set: {twice: n * 2}}
@@ -182,5 +183,34 @@ class RulesIT {
     db.sql("DROP TRIGGER clean.guard");
     db.awaitUsers("guarded");
     sluice.awaitCalm();
+  }
+
+  @Test
+  void aTriggerThatRefusesEveryRowStopsTheTableAndOneThatChoosesRejects() {
+    String rejects = "SELECT shown_key FROM sluice.rejects WHERE target = 'clean.frozen'";
+    List<String> before = db.rows("SELECT * FROM clean.frozen");
+    db.sql(
+        """
+        CREATE TRIGGER clean.freeze AFTER UPDATE ON clean.frozen FOR EACH ROW SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'private';
+        CREATE TRIGGER clean.shut AFTER INSERT ON clean.frozen FOR EACH ROW SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'private';
+        UPDATE raw.frozen SET name = 'changed'
+        """);
+
+    sluice.awaitState("frozen", TableReport.State.STOPPED);
+    assertThat(sluice.expect(1, "status")).contains("triggers signals").doesNotContain("private");
+    assertThat(db.rows("SELECT * FROM clean.frozen")).hasSize(11).isEqualTo(before);
+    assertThat(db.rows(rejects)).isEmpty();
+
+    db.sql(
+        """
+        CREATE TRIGGER clean.choose BEFORE INSERT ON clean.frozen FOR EACH ROW BEGIN IF NEW.age > 50 THEN SIGNAL SQLSTATE '45000'; END IF; END;
+        DROP TRIGGER clean.freeze; DROP TRIGGER clean.shut
+        """);
+    db.awaitUsers("frozen");
+    sluice.awaitCalm();
+    db.sql("UPDATE raw.frozen SET age = 60 WHERE id = 15");
+    db.awaitRows(List.of("id=15"), rejects);
+    db.awaitEqual(
+        "SELECT * FROM raw.frozen WHERE age BETWEEN 10 AND 50", "SELECT * FROM clean.frozen");
   }
 }

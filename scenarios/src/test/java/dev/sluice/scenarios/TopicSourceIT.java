@@ -70,6 +70,13 @@ class TopicSourceIT {
       assertThat(sluice.expect(2, "explain", "clean.latest", "n1"))
           .contains("Its source is a topic")
           .doesNotContain("shard");
+
+      db.sql(
+          "CREATE TRIGGER clean.shut BEFORE INSERT ON clean.people FOR EACH ROW SIGNAL SQLSTATE '45000'");
+      send(producer, List.of("{\"name\":\"waits\",\"age\":40}"));
+      sluice.running().awaitOutput("triggers signals");
+      db.sql("DROP TRIGGER clean.shut");
+      db.awaitRows(List.of("waits"), "SELECT name FROM clean.people WHERE age = 40");
       checkTheApiAndTheDashboard(Api.of(sluice.running()));
     }
   }

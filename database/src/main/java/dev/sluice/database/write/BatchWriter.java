@@ -1,5 +1,7 @@
 package dev.sluice.database.write;
 
+import dev.sluice.database.DatabaseException;
+import java.util.Optional;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sluice.core.delivery.Delta;
@@ -37,7 +39,7 @@ final class BatchWriter {
     }
     List<Outcome.Rejected> refused =
         plan.sink() == null
-            ? new TableWriter(store, plan, packetBytes).write(batch.outcomes())
+            ? new TableWriter(store, plan, packetBytes, batch.isProbed()).write(batch.outcomes())
             : new MirrorWriter(store, plan, packetBytes, new Packer(store, pipeline, plan))
                 .write(batch.outcomes());
     if (hasRejects) {
@@ -54,6 +56,29 @@ final class BatchWriter {
     }
     record(batch.target(), rejects);
     return batch.counts(refused.size());
+  }
+
+  /**
+   * Rolls back after a failed write, and finds out whether the table is at fault.
+   *
+   * @return why the table refuses every row, or empty if the batch is to be written again
+   * @throws DatabaseException the failure, if it is a passing one
+   */
+  Optional<String> recover(TableBatch batch, DatabaseException failure) {
+    if (Fault.of(failure) == Fault.PASSING) {
+      throw failure;
+    }
+    store.session().execute("ROLLBACK");
+    if (!Fault.isSignal(failure)) {
+      return Optional.of(String.valueOf(failure.getMessage()));
+    }
+    if (batch.isProbed()
+        || !new TriggerProbe(store, batch.plan(), packetBytes).takesAnyRow(batch.outcomes())) {
+      // The trigger's own text may quote a value.
+      return Optional.of("one of its triggers signals error " + failure.code());
+    }
+    batch.markProbed();
+    return Optional.empty();
   }
 
   void record(String target, List<Rejects.Row> rejects) {

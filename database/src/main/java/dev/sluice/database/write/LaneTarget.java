@@ -62,7 +62,7 @@ public final class LaneTarget implements AutoCloseable {
     store.close();
   }
 
-  /** Returns false, having rolled back, when it has stopped a table and must start over. */
+  /** Returns false, having rolled back, when it must start over. */
   private boolean writeAll(List<TableBatch> batches) {
     List<Counts.Row> counts = new ArrayList<>();
     for (TableBatch batch : batches) {
@@ -73,11 +73,8 @@ public final class LaneTarget implements AutoCloseable {
       try {
         counts.addAll(writer.write(batch, condition.hasRejects()));
       } catch (DatabaseException e) {
-        if (Fault.of(e) == Fault.PASSING) {
-          throw e;
-        }
-        store.session().execute("ROLLBACK");
-        stop(batch.target(), e);
+        LOG.debug("The write to {} failed", batch.target(), e);
+        writer.recover(batch, e).ifPresent(fault -> stop(batch.target(), fault));
         return false;
       }
     }
@@ -88,9 +85,8 @@ public final class LaneTarget implements AutoCloseable {
   }
 
   /** The bridge finds the fault, and reconciles the table once it is mended. */
-  private void stop(String target, DatabaseException cause) {
-    LOG.debug("The target {} refuses every row", target, cause);
+  private void stop(String target, String fault) {
     store.targets().claim(target, pipeline);
-    store.targets().setFault(target, String.valueOf(cause.getMessage()));
+    store.targets().setFault(target, fault);
   }
 }

@@ -17,6 +17,7 @@ public final class TableBatch {
   private final Map<Key, Outcome> last = new LinkedHashMap<>();
   private final List<Outcome> keyless = new ArrayList<>();
   private final Map<String, Long> counts = new TreeMap<>();
+  private boolean probed;
 
   public TableBatch(Plan plan) {
     this.plan = plan;
@@ -45,6 +46,15 @@ public final class TableBatch {
 
   Plan plan() {
     return plan;
+  }
+
+  /** Whether a {@link TriggerProbe} has cleared the target for this batch. */
+  boolean isProbed() {
+    return probed;
+  }
+
+  void markProbed() {
+    probed = true;
   }
 
   String target() {

@@ -42,7 +42,11 @@ final class TableWriter {
 
   private final List<Outcome.Rejected> refused = new ArrayList<>();
 
-  TableWriter(Store store, Plan plan, long packetBytes) {
+  /** Until the table is known to take some row, a trigger's refusal is thrown, and is no reject. */
+  private boolean takesRows;
+
+  TableWriter(Store store, Plan plan, long packetBytes, boolean takesRows) {
+    this.takesRows = takesRows;
     this.store = store;
     this.plan = plan;
     this.packetBytes = packetBytes;
@@ -114,6 +118,7 @@ final class TableWriter {
         putLarge(rows.get(0));
       } else {
         store.statements().run(insert(rows, Sql::value));
+        takesRows = true;
       }
     } catch (DatabaseException e) {
       if (!Fault.of(e).blamesRow()) {
@@ -121,6 +126,8 @@ final class TableWriter {
       }
       if (rows.size() > 1) {
         Lists.partition(rows, (rows.size() + 1) / 2).forEach(this::put);
+      } else if (Fault.isSignal(e) && !takesRows) {
+        throw e;
       } else if (!putWithEmptyEnums(rows.get(0))) {
         refuse(RefusedRow.of(rows.get(0).key(), e, plan));
       }

@@ -1,5 +1,8 @@
 package dev.sluice.database.write;
 
+import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.database.DatabaseException;
+import java.util.Optional;
 import dev.sluice.database.store.Counts;
 import dev.sluice.database.store.Offsets;
 import dev.sluice.database.store.Rejects;
@@ -30,8 +33,18 @@ public final class TopicTarget {
       store.session().execute("ROLLBACK");
       return false;
     }
-    List<Counts.Row> counts =
-        writer.write(batch, store.targets().condition(place.target()).hasRejects());
+    List<Counts.Row> counts;
+    try {
+      counts = writer.write(batch, store.targets().condition(place.target()).hasRejects());
+    } catch (DatabaseException e) {
+      Optional<String> fault = writer.recover(batch, e);
+      if (fault.isPresent()) {
+        throw new Refusal(
+            "The target refuses every row: " + fault.get() + ".",
+            "Mend the target table or its grants. The messages wait in the topic.");
+      }
+      return apply(place, from, to, batch, unreadable);
+    }
     writer.record(place.target(), unreadable);
     if (!counts.isEmpty()) {
       store.counts().add(0, counts);
