@@ -94,6 +94,7 @@ class RulesIT {
 
     db.awaitEqual(
         "SELECT * FROM raw.narrow WHERE id BETWEEN 14 AND 20", "SELECT * FROM clean.narrow");
+    db.awaitRows(List.of("5"), "SELECT COUNT(*) FROM sluice.rejects WHERE target = 'clean.narrow'");
     assertThat(sluice.expect(0, "rejects", "--table", "narrow"))
         .contains(
             "id=10  name: The value is too long",
@@ -197,14 +198,22 @@ class RulesIT {
         """);
 
     sluice.awaitState("frozen", TableReport.State.STOPPED);
-    assertThat(sluice.expect(1, "status")).contains("triggers signals").doesNotContain("private");
+    assertThat(sluice.expect(1, "status")).contains("raises error 1644").doesNotContain("private");
     assertThat(db.rows("SELECT * FROM clean.frozen")).hasSize(11).isEqualTo(before);
     assertThat(db.rows(rejects)).isEmpty();
 
     db.sql(
         """
+        CREATE TABLE clean.history (note INT NOT NULL);
+        CREATE TRIGGER clean.record BEFORE INSERT ON clean.frozen FOR EACH ROW INSERT INTO clean.history VALUES (NULL)
+        """);
+    sluice.running().awaitOutput("raises error 1048");
+    assertThat(db.rows("SELECT * FROM clean.frozen")).isEqualTo(before);
+
+    db.sql(
+        """
         CREATE TRIGGER clean.choose BEFORE INSERT ON clean.frozen FOR EACH ROW BEGIN IF NEW.age > 50 THEN SIGNAL SQLSTATE '45000'; END IF; END;
-        DROP TRIGGER clean.freeze; DROP TRIGGER clean.shut
+        DROP TRIGGER clean.freeze; DROP TRIGGER clean.shut; DROP TRIGGER clean.record
         """);
     db.awaitUsers("frozen");
     sluice.awaitCalm();

@@ -74,7 +74,7 @@ class TopicSourceIT {
       db.sql(
           "CREATE TRIGGER clean.shut BEFORE INSERT ON clean.people FOR EACH ROW SIGNAL SQLSTATE '45000'");
       send(producer, List.of("{\"name\":\"waits\",\"age\":40}"));
-      sluice.running().awaitOutput("triggers signals");
+      sluice.running().awaitOutput("raises error 1644");
       db.sql("DROP TRIGGER clean.shut");
       db.awaitRows(List.of("waits"), "SELECT name FROM clean.people WHERE age = 40");
       checkTheApiAndTheDashboard(Api.of(sluice.running()));

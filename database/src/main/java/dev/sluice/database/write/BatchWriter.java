@@ -1,12 +1,11 @@
 package dev.sluice.database.write;
 
-import dev.sluice.database.DatabaseException;
-import java.util.Optional;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sluice.core.delivery.Delta;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Plan;
+import dev.sluice.database.DatabaseException;
 import dev.sluice.database.store.Counts;
 import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Store;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Writes batches with their rejects, inside the caller's transaction. */
 final class BatchWriter {
@@ -69,13 +69,14 @@ final class BatchWriter {
       throw failure;
     }
     store.session().execute("ROLLBACK");
-    if (!Fault.isSignal(failure)) {
+    if (!Fault.of(failure).blamesRow()) {
       return Optional.of(String.valueOf(failure.getMessage()));
     }
     if (batch.isProbed()
-        || !new TriggerProbe(store, batch.plan(), packetBytes).takesAnyRow(batch.outcomes())) {
-      // The trigger's own text may quote a value.
-      return Optional.of("one of its triggers signals error " + failure.code());
+        || new RefusalProbe(store, batch.plan(), packetBytes, failure)
+            .hitsEveryRow(batch.outcomes())) {
+      // The server's text may quote a value.
+      return Optional.of("a trigger or a constraint raises error " + failure.code());
     }
     batch.markProbed();
     return Optional.empty();

@@ -37,6 +37,11 @@ enum Fault {
     return failure.code() == 1644 || failure.state().startsWith("45");
   }
 
+  /** Whether a foreign key found no parent row. */
+  static boolean isOrphan(DatabaseException failure) {
+    return failure.code() == 1216 || failure.code() == 1452;
+  }
+
   static Fault of(DatabaseException failure) {
     int code = failure.code();
     if (CLASHES.contains(code)) {

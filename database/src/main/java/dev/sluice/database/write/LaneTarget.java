@@ -73,7 +73,6 @@ public final class LaneTarget implements AutoCloseable {
       try {
         counts.addAll(writer.write(batch, condition.hasRejects()));
       } catch (DatabaseException e) {
-        LOG.debug("The write to {} failed", batch.target(), e);
         writer.recover(batch, e).ifPresent(fault -> stop(batch.target(), fault));
         return false;
       }
@@ -86,6 +85,7 @@ public final class LaneTarget implements AutoCloseable {
 
   /** The bridge finds the fault, and reconciles the table once it is mended. */
   private void stop(String target, String fault) {
+    LOG.debug("The target {} refuses every row: {}", target, fault);
     store.targets().claim(target, pipeline);
     store.targets().setFault(target, fault);
   }

@@ -48,7 +48,7 @@ public final class TableBatch {
     return plan;
   }
 
-  /** Whether a {@link TriggerProbe} has cleared the target for this batch. */
+  /** Whether a {@link RefusalProbe} has cleared the target for this batch. */
   boolean isProbed() {
     return probed;
   }

@@ -42,7 +42,7 @@ final class TableWriter {
 
   private final List<Outcome.Rejected> refused = new ArrayList<>();
 
-  /** Until the table is known to take some row, a trigger's refusal is thrown, and is no reject. */
+  /** Until the table is known to take some row, a refusal is thrown, and is no reject. */
   private boolean takesRows;
 
   TableWriter(Store store, Plan plan, long packetBytes, boolean takesRows) {
@@ -126,9 +126,11 @@ final class TableWriter {
       }
       if (rows.size() > 1) {
         Lists.partition(rows, (rows.size() + 1) / 2).forEach(this::put);
-      } else if (Fault.isSignal(e) && !takesRows) {
-        throw e;
       } else if (!putWithEmptyEnums(rows.get(0))) {
+        // Every row of a table may have lost its parent, so a trial would prove nothing.
+        if (!takesRows && !Fault.isOrphan(e)) {
+          throw e;
+        }
         refuse(RefusedRow.of(rows.get(0).key(), e, plan));
       }
     }

@@ -2,12 +2,12 @@ package dev.sluice.database.write;
 
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.database.DatabaseException;
-import java.util.Optional;
 import dev.sluice.database.store.Counts;
 import dev.sluice.database.store.Offsets;
 import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Store;
 import java.util.List;
+import java.util.Optional;
 
 /** A topic's end in the target. After any exception its store must be closed. */
 public final class TopicTarget {

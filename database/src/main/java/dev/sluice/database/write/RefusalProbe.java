@@ -14,20 +14,28 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a trigger that refuses some rows from one that refuses all, which would otherwise empty the
- * table one reject at a time. Each trial is a transaction of its own, and is rolled back.
+ * Tells a bad row from a trigger that fails for every row with the same error, which would empty
+ * the table one reject at a time. Each trial is a transaction of its own, and is rolled back.
  */
-record TriggerProbe(Store store, Plan plan, long packetBytes) {
+record RefusalProbe(Store store, Plan plan, long packetBytes, DatabaseException refusal) {
   private static final int SAMPLE = 50;
 
-  /** Whether the table takes one of its own rows or of these, or has none to lose. */
-  boolean takesAnyRow(Collection<Outcome> offered) {
-    List<Outcome> trials = heldRows();
-    if (trials.isEmpty()) {
-      return true;
+  /** Whether the table has rows to lose, and refuses those and the offered ones alike. */
+  boolean hitsEveryRow(Collection<Outcome> offered) {
+    try {
+      List<Outcome> trials = heldRows();
+      if (trials.isEmpty()) {
+        return false;
+      }
+      Iterables.limit(Iterables.filter(offered, Outcome.Kept.class), SAMPLE).forEach(trials::add);
+      return trials.stream().allMatch(this::hits);
+    } catch (DatabaseException e) {
+      if (Fault.of(e) == Fault.PASSING) {
+        throw e;
+      }
+      // A table whose rows cannot be read or deleted cannot be emptied either.
+      return false;
     }
-    Iterables.limit(Iterables.filter(offered, Outcome.Kept.class), SAMPLE).forEach(trials::add);
-    return trials.stream().anyMatch(this::takes);
   }
 
   private List<Outcome> heldRows() {
@@ -42,17 +50,13 @@ record TriggerProbe(Store store, Plan plan, long packetBytes) {
   }
 
   /** The row is inserted anew, since a refused update is mended by the retry of its reject. */
-  private boolean takes(Outcome row) {
+  private boolean hits(Outcome row) {
+    String reason = RefusedRow.of(row.key(), refusal, plan).reason();
     TableWriter writer = new TableWriter(store, plan, packetBytes, true);
     store.session().execute("BEGIN");
     try {
       writer.write(List.of(new Outcome.Deleted(row.key())));
-      return writer.write(List.of(row)).isEmpty();
-    } catch (DatabaseException e) {
-      if (Fault.of(e) == Fault.PASSING) {
-        throw e;
-      }
-      return false;
+      return writer.write(List.of(row)).stream().anyMatch(reject -> reject.reason().equals(reason));
     } finally {
       store.session().execute("ROLLBACK");
     }
