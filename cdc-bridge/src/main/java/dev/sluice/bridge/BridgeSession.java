@@ -18,11 +18,13 @@ import dev.sluice.bridge.work.Reconciler;
 import dev.sluice.bridge.work.RejectRetrier;
 import dev.sluice.bridge.work.RequestDesk;
 import dev.sluice.bridge.work.SchemaKeeper;
+import dev.sluice.bridge.work.SilenceWatch;
 import dev.sluice.bridge.work.StraySweeper;
 import dev.sluice.bridge.work.StreamFit;
 import dev.sluice.bridge.work.TableWatch;
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.pipeline.AuditSchedule;
+import dev.sluice.core.pipeline.CanalAccess;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
@@ -188,7 +190,11 @@ final class BridgeSession {
     crew.start("strays", new StraySweeper(pipeline, sequencer));
     crew.start("rejects", new RejectRetrier(pipeline, sequencer));
     crew.start("requests", new RequestDesk(pipeline, sequencer));
-    crew.start("monitor", new Monitor(pipeline, sequencer, kafka, health, reopenedAt));
+    SilenceWatch silence = new SilenceWatch(pipeline, sequencer, health);
+    if (pipeline.canal() instanceof CanalAccess.Topics || !sequencer.head().isExact()) {
+      crew.start("silence", silence);
+    }
+    crew.start("monitor", new Monitor(pipeline, sequencer, kafka, health, silence, reopenedAt));
     AuditSchedule audit = pipeline.audit();
     if (audit != null) {
       auditDue.compareAndSet(Instant.MAX, Instant.now().plus(audit.firstAfter()));

@@ -35,8 +35,7 @@ public record FeedCheck(List<Problem> problems, List<String> notes) {
           + " REPLACE and LOAD DATA logged as statements, compressed transactions and DDL, rows undone beside a MyISAM write,"
           + " a table swapped in a RENAME of several, values shifted after DDL, and a cursor lost while the bridge is connected.";
   private static final String CANAL_TOPIC =
-      "A Canal that has stopped, or whose filter or topics leave out a table, looks like an idle source."
-          + " Only the audit, verify --repair or the next start mends a change that no message names.";
+      "Only the audit, verify --repair or the next start mends a change that no message names, if Canal reports others of that table around it.";
 
   public static FeedCheck of(Pipeline pipeline, Servers servers) {
     CanalAccess canal = pipeline.canal();

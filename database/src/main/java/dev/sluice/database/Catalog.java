@@ -44,8 +44,7 @@ public final class Catalog {
   /** Those of these tables that exist, by the server's spelling, in three queries a database. */
   public Map<TableName, TableSchema> describe(Set<TableName> names) {
     Map<TableName, TableSchema> schemas = new HashMap<>();
-    names.stream()
-        .collect(groupingBy(TableName::database, Collectors.mapping(TableName::table, toList())))
+    byDatabase(names)
         .forEach(
             (database, tables) ->
                 describe(database, tables).forEach(schema -> schemas.put(schema.name(), schema)));
@@ -67,6 +66,27 @@ public final class Catalog {
         .orElse("");
   }
 
+  /**
+   * When each table was last written, if the server remembers. MariaDB gives the start of the
+   * transaction, so a time can go back. A write that was undone or not logged may count too.
+   */
+  public Map<TableName, String> updateTimes(Set<TableName> names) {
+    if (!session.isMariaDb()) {
+      session.execute("SET information_schema_stats_expiry = 0");
+    }
+    Map<TableName, String> times = new HashMap<>();
+    byDatabase(names)
+        .forEach(
+            (database, tables) ->
+                new Scope(session, database, tables)
+                    .read(
+                        "CAST(UPDATE_TIME AS CHAR), TABLE_NAME FROM information_schema.TABLES",
+                        " AND UPDATE_TIME IS NOT NULL",
+                        row -> row.getString(1))
+                    .forEach((table, time) -> times.put(new TableName(database, table), time)));
+    return times;
+  }
+
   /** Every table that the account can see, outside the server's own databases. */
   public List<TableName> tables() {
     return session.list(
@@ -74,6 +94,11 @@ public final class Catalog {
             "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE <> 'VIEW'"
                 + " AND TABLE_SCHEMA NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')"),
         row -> new TableName(row.getString(1), row.getString(2)));
+  }
+
+  private static Map<String, List<String>> byDatabase(Set<TableName> names) {
+    return names.stream()
+        .collect(groupingBy(TableName::database, Collectors.mapping(TableName::table, toList())));
   }
 
   private List<TableSchema> describe(String database, List<String> tables) {

@@ -171,6 +171,24 @@ class CanalTopicIT {
 
   @Test
   @Order(5)
+  void aSilentCanalDoesNotLookHealthyAndItsTablesAreReconciled() {
+    canal.lose(true);
+    db.sql("UPDATE raw.odd SET v = 5; UPDATE raw.odd SET v = 0");
+    try (Churn churn = Churn.users(db, "t_user", 300)) {
+      churn.awaitMore(1);
+      sluice.awaitTrouble("raw.t_user was written");
+    }
+    db.awaitEqual("SELECT * FROM raw.t_user WHERE age >= 10", "SELECT * FROM clean.t_user");
+    assertThat(sluice.expect(1, "status")).contains("Check that Canal runs");
+    assertThat(sluice.running().output()).doesNotContain("raw.odd was written");
+
+    canal.lose(false);
+    db.sql("INSERT INTO raw.link VALUES (4, 4)");
+    Wait.until("health").until(() -> sluice.report().trouble().isEmpty());
+  }
+
+  @Test
+  @Order(6)
   void aMissingTopicIsRefused() {
     sluice.kill();
     sluice.set("canal", "{topic: [flat, mistyped]}");

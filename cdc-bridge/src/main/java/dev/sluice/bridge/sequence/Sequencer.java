@@ -12,6 +12,7 @@ import dev.sluice.core.value.Key;
 import dev.sluice.database.Session;
 import dev.sluice.lanes.LanePublisher;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -72,6 +73,11 @@ public final class Sequencer {
 
   public List<TableTrack> tables() {
     return tables;
+  }
+
+  /** The plans that are in force. */
+  public List<Publication> publications() {
+    return tables.stream().map(TableTrack::publication).filter(Objects::nonNull).toList();
   }
 
   /** Raised when a table gains or loses a plan, its copy advances, or its rows come into doubt. */

@@ -22,6 +22,7 @@ public final class TableTrack {
   private final AtomicLong columnDoubts = new AtomicLong();
   private final AtomicLong rowDoubts = new AtomicLong();
   private final AtomicLong passes = new AtomicLong();
+  private final AtomicLong wrongRows = new AtomicLong();
   private volatile long reconciledDoubts;
   private volatile @Nullable Publication publication;
   private volatile @Nullable Candidate candidate;
@@ -70,6 +71,15 @@ public final class TableTrack {
   /** How many reconciles have ended in this session. */
   public long passes() {
     return passes.get();
+  }
+
+  /** How many rows reconciles have found wrong or in flight in this session. */
+  public long wrongRows() {
+    return wrongRows.get();
+  }
+
+  public void countWrongRows(int rows) {
+    wrongRows.addAndGet(rows);
   }
 
   public boolean isFresh() {

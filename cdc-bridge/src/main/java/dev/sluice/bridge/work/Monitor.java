@@ -32,6 +32,7 @@ public final class Monitor implements Worker {
   private final Sequencer sequencer;
   private final LogReader kafka;
   private final Health health;
+  private final SilenceWatch silence;
 
   /** Where a stall last made the bridge start over; it outlives the session. */
   private final AtomicReference<@Nullable BinlogPosition> reopenedAt;
@@ -46,12 +47,14 @@ public final class Monitor implements Worker {
       Sequencer sequencer,
       LogReader kafka,
       Health health,
+      SilenceWatch silence,
       AtomicReference<@Nullable BinlogPosition> reopenedAt) {
     this.reopenedAt = reopenedAt;
     this.pipeline = pipeline;
     this.sequencer = sequencer;
     this.kafka = kafka;
     this.health = health;
+    this.silence = silence;
     this.lastApplied = new Mark[pipeline.lanes()];
     this.movedAt = new Instant[pipeline.lanes()];
     Arrays.fill(lastApplied, Mark.NONE);
@@ -154,6 +157,6 @@ public final class Monitor implements Worker {
     }
     return stuck.compareTo(STUCK_AFTER) > 0
         ? "Records wait in Kafka and are not applied. Check that the topology is running, and that nothing holds locks on the target."
-        : "";
+        : silence.trouble();
   }
 }

@@ -5,8 +5,10 @@ import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.proof.Difference;
+import dev.sluice.proof.Refusals;
 import dev.sluice.proof.Throttle;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -60,7 +62,9 @@ public record Reconciler(Pipeline pipeline, Sequencer sequencer) implements Work
             "",
             Throttle.DEFAULT,
             differences -> {
-              pass.refresh(differences.stream().map(Difference::key).toList());
+              List<Difference> marked =
+                  Refusals.mark(differences, publication.plan(), pass.servers().store());
+              table.countWrongRows(pass.repair(marked).size());
               refreshed.addAndGet(differences.size());
             });
     pass.backlog().awaitApplied();

@@ -3,7 +3,6 @@ package dev.sluice.bridge.work;
 import com.google.common.collect.Comparators;
 import dev.sluice.bridge.sequence.Publication;
 import dev.sluice.bridge.sequence.Sequencer;
-import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.database.Session;
 import dev.sluice.planning.SchemaSnapshot;
@@ -13,7 +12,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,7 +40,7 @@ public final class TableWatch implements Worker {
       while (true) {
         long seen = sequencer.signal().count();
         sentinels.keySet().removeIf(publication -> !publication.isCurrent());
-        for (Publication publication : publications()) {
+        for (Publication publication : sequencer.publications()) {
           if (!sentinels.containsKey(publication)) {
             guard(publication, servers.source());
           }
@@ -60,15 +58,8 @@ public final class TableWatch implements Worker {
     }
   }
 
-  private List<Publication> publications() {
-    return sequencer.tables().stream()
-        .map(TableTrack::publication)
-        .filter(Objects::nonNull)
-        .toList();
-  }
-
   private void sweep(Servers servers) throws InterruptedException {
-    List<Publication> watched = publications();
+    List<Publication> watched = sequencer.publications();
     SchemaSnapshot now =
         new SchemaSnapshot(watched.stream().map(Publication::plan).toList(), servers);
     for (Publication publication : watched) {

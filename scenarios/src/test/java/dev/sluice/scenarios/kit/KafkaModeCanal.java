@@ -43,6 +43,7 @@ public final class KafkaModeCanal implements AutoCloseable {
   private final Thread thread = new Thread(this::run);
   private volatile List<Format> formats = List.of(Format.values());
   private volatile boolean resending;
+  private volatile boolean losing;
   private volatile boolean closing;
   private volatile RuntimeException failure;
 
@@ -76,6 +77,11 @@ public final class KafkaModeCanal implements AutoCloseable {
   /** Whether each batch is followed by the one before it, again. */
   public void resend(boolean on) {
     resending = on;
+  }
+
+  /** Whether batches are dropped, so that the topics look like those of a Canal that is down. */
+  public void lose(boolean on) {
+    losing = on;
   }
 
   @Override
@@ -116,6 +122,9 @@ public final class KafkaModeCanal implements AutoCloseable {
   }
 
   private void send(Message batch) {
+    if (losing) {
+      return;
+    }
     List<Format> inUse = formats;
     Format format = inUse.get((int) (batch.getId() % inUse.size()));
     MQDestination destination = new MQDestination();
