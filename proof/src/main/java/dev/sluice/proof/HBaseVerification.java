@@ -14,6 +14,7 @@ import dev.sluice.database.Session;
 import dev.sluice.database.mirror.CountView;
 import dev.sluice.database.mirror.MirrorView;
 import dev.sluice.database.mirror.RowView;
+import dev.sluice.database.store.Store;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -23,37 +24,43 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * The second half of {@code verify} on an HBase target. The first compares the source with the
- * mirror; this compares the mirror, and its counts, with what HBase holds.
+ * The second half of {@code verify} or the audit on an HBase target. The first compares the source
+ * with the mirror; this compares the mirror, and its counts, with what HBase holds.
  */
-final class HBaseVerification {
+public final class HBaseVerification {
   private static final int KEYS_AT_ONCE = 500;
 
+  private final Plan plan;
   private final Session session;
   private final ParcelClock clock;
   private final boolean repair;
+  private final Throttle throttle;
   private final Consumer<String> progress;
   private final Consumer<Finding> found;
   private final Map<Difference.Kind, Long> counts = new EnumMap<>(Difference.Kind.class);
   private long compared;
   private long repaired;
+  private long pacedAtNanos = System.nanoTime();
 
-  HBaseVerification(
-      Session session,
-      ParcelClock clock,
+  /** Takes the plan that the mirror was written under. */
+  public HBaseVerification(
+      String pipeline,
+      Plan plan,
+      Store store,
       boolean repair,
+      Throttle throttle,
       Consumer<String> progress,
       Consumer<Finding> found) {
-    this.session = session;
-    this.clock = clock;
+    this.plan = plan;
+    this.session = store.session();
+    this.clock = new ParcelClock(store, pipeline, plan.target().name().table());
     this.repair = repair;
+    this.throttle = throttle;
     this.progress = progress;
     this.found = found;
   }
 
-  /** Adds to the verdict on the mirror, whose plan this is. */
-  Verdict run(Verdict first, Plan plan, HBaseOptions options) throws InterruptedException {
-    counts.putAll(first.counts());
+  public Verdict run(HBaseOptions options) throws InterruptedException {
     String undecided = "";
     try (HBaseClient hbase = HBaseLibrary.INSTALLED.connect(options)) {
       compare(new RowView(session, plan), hbase);
@@ -63,14 +70,7 @@ final class HBaseVerification {
     } catch (Refusal e) {
       undecided = String.valueOf(e.getMessage());
     }
-    return new Verdict(
-        first.target(),
-        first.rows(),
-        counts,
-        first.repaired() + repaired,
-        undecided,
-        first.note(),
-        true);
+    return new Verdict(plan.name(), compared, counts, repaired, undecided, "", true);
   }
 
   /** The two sides sort their keys differently, so each is scanned and looked up in the other. */
@@ -80,7 +80,7 @@ final class HBaseVerification {
           Map<RowKey, Cells> actual = hbase.read(view.table(), rows.keySet());
           settle(view, hbase, differences(view, rows.keySet(), rows, actual).keySet());
           compared += rows.size();
-          progress.accept(Throttle.progress(compared, 0) + " in HBase");
+          pace(rows.size());
         });
     for (List<RowKey> keys = hbase.keysAfter(view.table(), null, KEYS_AT_ONCE);
         !keys.isEmpty();
@@ -88,21 +88,32 @@ final class HBaseVerification {
       List<RowKey> strangers = new ArrayList<>(keys);
       strangers.removeAll(view.read(keys).keySet());
       settle(view, hbase, strangers);
+      pace(keys.size());
     }
+  }
+
+  private void pace(int rows) throws InterruptedException {
+    throttle.rest(rows, 0, System.nanoTime() - pacedAtNanos);
+    pacedAtNanos = System.nanoTime();
+    showProgress();
+  }
+
+  private void showProgress() {
+    progress.accept(Throttle.progress(compared, 0) + " in HBase");
   }
 
   private void settle(MirrorView view, HBaseClient hbase, Collection<RowKey> suspects)
       throws InterruptedException {
-    if (Thread.interrupted()) {
-      throw new InterruptedException();
-    }
     Map<RowKey, Finding> wrong = suspects.isEmpty() ? Map.of() : rule(view, hbase, suspects);
     for (Finding finding : wrong.values()) {
       counts.merge(finding.kind(), 1L, Long::sum);
       found.accept(finding);
     }
     if (repair && !wrong.isEmpty()) {
-      hbase.write(view.table(), view.writes(wrong.keySet(), clock.takeStamp()));
+      List<HBaseClient.Write> writes = view.writes(wrong.keySet(), clock.takeStamp());
+      // The audit ends here if its plan has. A later plan's writes have higher stamps.
+      showProgress();
+      hbase.write(view.table(), writes);
       repaired += wrong.size() - rule(view, hbase, wrong.keySet()).size();
     }
   }

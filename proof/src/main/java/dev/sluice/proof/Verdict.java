@@ -1,5 +1,6 @@
 package dev.sluice.proof;
 
+import java.util.EnumMap;
 import java.util.Map;
 
 /**
@@ -29,6 +30,14 @@ public record Verdict(
     return count(Difference.Kind.MISSING)
         + count(Difference.Kind.EXTRA)
         + count(Difference.Kind.DIFFERENT);
+  }
+
+  /** This verdict on a mirror, together with the one on its sink. */
+  Verdict and(Verdict sink) {
+    Map<Difference.Kind, Long> both = new EnumMap<>(Difference.Kind.class);
+    both.putAll(counts);
+    sink.counts.forEach((kind, count) -> both.merge(kind, count, Long::sum));
+    return new Verdict(target, rows, both, repaired + sink.repaired, sink.undecided, note, true);
   }
 
   /** Whether the table now equals the rules applied to its source, refused rows apart. */

@@ -90,11 +90,10 @@ public final class Verifier {
         new Verification(proposal, servers, followed ? bridge : null, repair, progress, found)
             .run(entry, throttle, note.toString());
     if (held != null && verdict.undecided().isEmpty()) {
-      ParcelClock clock = new ParcelClock(servers.store(), pipeline, entry.to().table());
-      verdict =
+      HBaseVerification hbase =
           new HBaseVerification(
-                  servers.store().session(), clock, repair && followed, progress, found)
-              .run(verdict, held, requireNonNull(entry.hbase()));
+              pipeline, held, servers.store(), repair && followed, throttle, progress, found);
+      verdict = verdict.and(hbase.run(requireNonNull(entry.hbase())));
     }
     if (verdict.right() && previous != null && previous.id().equals(proposal.plan().id())) {
       servers.store().targets().markProved(verdict.target());

@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.bridge.sequence.Publication;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
+import dev.sluice.core.hbase.HBaseOptions;
 import dev.sluice.core.pipeline.AuditSchedule;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.value.Key;
+import dev.sluice.database.store.Store;
 import dev.sluice.database.store.Targets;
 import dev.sluice.proof.Difference;
+import dev.sluice.proof.HBaseVerification;
 import dev.sluice.proof.Throttle;
+import dev.sluice.proof.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -85,9 +89,37 @@ public final class Auditor implements Worker {
     if (strays > 0) {
       targets.countAuditRepairs(target, strays);
     }
-    // Of a sink that holds rows, the audit reads only the mirror.
-    if (decided.get() && !pass.publication().table().entry().sinkHoldsRows()) {
+    HBaseOptions hbase = pass.publication().table().entry().hbase();
+    if (decided.get() && (hbase == null || auditHBase(pass, hbase))) {
       targets.markProved(target);
     }
+  }
+
+  /** Returns whether HBase now equals its mirror. */
+  private boolean auditHBase(TablePass pass, HBaseOptions options) throws InterruptedException {
+    Store store = pass.servers().store();
+    Verdict verdict;
+    try {
+      verdict =
+          new HBaseVerification(
+                  pipeline.name(),
+                  pass.publication().plan(),
+                  store,
+                  true,
+                  new Throttle(schedule.rowsPerSecond()),
+                  progress -> pass.advance("auditing, " + progress),
+                  finding -> {})
+              .run(options);
+    } finally {
+      pass.publication().table().setActivity("");
+    }
+    if (verdict.repaired() > 0) {
+      LOG.warn("{}: the audit has repaired {} wrong row(s)", verdict.target(), verdict.repaired());
+      store.targets().countAuditRepairs(verdict.target(), verdict.repaired());
+    }
+    if (!verdict.undecided().isEmpty()) {
+      LOG.warn("{}: the audit could not finish. {}", verdict.target(), verdict.undecided());
+    }
+    return verdict.right();
   }
 }

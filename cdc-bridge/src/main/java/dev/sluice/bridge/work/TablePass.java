@@ -103,8 +103,7 @@ final class TablePass {
 
                 @Override
                 public void progress(long rows) {
-                  requireCurrent();
-                  table.setActivity(prefix + Throttle.progress(rows, estimate));
+                  advance(prefix + Throttle.progress(rows, estimate));
                 }
               },
               throttle);
@@ -185,6 +184,12 @@ final class TablePass {
         .filter(difference -> difference.kind() != Difference.Kind.REFUSED)
         .map(Difference::key)
         .toList();
+  }
+
+  /** Shows how far the work is, or ends it if its plan has ended. */
+  void advance(String activity) {
+    requireCurrent();
+    publication.table().setActivity(activity);
   }
 
   private void requireCurrent() {

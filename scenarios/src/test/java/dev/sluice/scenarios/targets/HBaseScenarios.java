@@ -154,6 +154,27 @@ class HBaseScenarios extends TargetContract {
   }
 
   @Test
+  void theAuditRepairsWhatOthersDidToHBaseAndNothingElse() throws Exception {
+    String proofs =
+        "SELECT target, audit_repairs FROM sluice.targets WHERE target LIKE 'hbase:users%' AND proved_at IS NOT NULL";
+    db.sql("REPLACE INTO raw.t_user VALUES (5001, 'ann', 95)");
+    awaitRight();
+    sluice.stop();
+    db.sql("UPDATE sluice.targets SET proved_at = NULL");
+    hbase.change("users", new Delete(toBytes("5001")), put("9998", "name", toBytes("x")));
+    try (Churn churn = Churn.users(db, "t_user", 30)) {
+      sluice.set("audit", "{first-after: 1s, every: 1s}").start();
+      db.awaitRows(List.of("hbase:users from raw.t_user|2"), proofs);
+      churn.awaitMore(3_000);
+      assertThat(db.rows(proofs)).containsExactly("hbase:users from raw.t_user|2");
+    } finally {
+      sluice.stop();
+      sluice.set("audit", "off").start();
+    }
+    awaitRight();
+  }
+
+  @Test
   void aKeyThatHBaseCannotTakeIsARejectAndBlocksNothing() {
     db.sql("INSERT INTO raw.wide VALUES (REPEAT('x', 40000)); INSERT INTO raw.wide VALUES ('y')");
     Wait.until("the later row")
