@@ -62,8 +62,9 @@ class BlindSpotsIT {
 
   @AfterAll
   static void stop() {
-    assertThat(sluice.running().output()).doesNotContain("starts again");
-    sluice.close();
+    try (Sluice ending = sluice) {
+      assertThat(ending.running().output()).doesNotContain("starts again");
+    }
   }
 
   @Test

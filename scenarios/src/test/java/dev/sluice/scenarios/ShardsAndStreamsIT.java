@@ -76,6 +76,13 @@ class ShardsAndStreamsIT {
   @Test
   void verifyAndExplainSeeEachShardsOwnRows() {
     awaitOrders();
+    // Each start sweeps once, and a sweep that was still to come would take the rows planted below.
+    sluice.stop();
+    db.sql(
+        "INSERT INTO clean.orders (shard, id, n) VALUES ('gone', 1, 10); INSERT INTO clean.events VALUES (887, 0)");
+    sluice.start();
+    awaitOrders();
+    db.awaitRows(List.of(), "SELECT * FROM clean.events WHERE id = 887");
     sluice.awaitCalm();
     db.sql(
         "UPDATE clean.orders SET n = 0 WHERE shard = 'raw_shop_1' AND id = 20; INSERT INTO clean.orders (shard, id, n) VALUES ('raw_shop_0', 777, 10), ('nowhere', 20, 10);"

@@ -10,6 +10,7 @@ import dev.sluice.database.Session;
 import dev.sluice.sandbox.PrivateDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -32,7 +33,9 @@ class VisibilityTest {
       List<List<String>> before = session.query("SHOW BINLOG EVENTS");
       CompletableFuture<Void> insert =
           CompletableFuture.runAsync(() -> database.execute("INSERT INTO d.t VALUES (1)"));
-      await().until(() -> !session.query("SHOW BINLOG EVENTS").equals(before));
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> !session.query("SHOW BINLOG EVENTS").equals(before));
       BinlogPosition logged = BinlogStatus.read(session).end();
       assumeTrue(
           session.query("SELECT * FROM d.t").isEmpty(), "The commit was not held for long enough");

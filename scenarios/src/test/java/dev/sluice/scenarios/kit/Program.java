@@ -2,6 +2,7 @@ package dev.sluice.scenarios.kit;
 
 import static java.util.stream.Collectors.joining;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -105,12 +106,16 @@ public final class Program {
     return Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
   }
 
-  /** A process that has ended and that nobody has reaped has no command left. */
   public static void awaitEnd(List<ProcessHandle> processes) {
-    Wait.until("the processes end")
-        .until(
-            () ->
-                processes.stream()
-                    .allMatch(process -> !process.isAlive() || process.info().command().isEmpty()));
+    Wait.until("the processes end").until(() -> processes.stream().allMatch(Program::hasEnded));
+  }
+
+  /**
+   * One that nobody has reaped has no command left, and holds its files until its last thread ends.
+   */
+  private static boolean hasEnded(ProcessHandle process) {
+    String[] threads = new File("/proc/" + process.pid() + "/task").list();
+    return !process.isAlive()
+        || (process.info().command().isEmpty() && (threads == null || threads.length <= 1));
   }
 }

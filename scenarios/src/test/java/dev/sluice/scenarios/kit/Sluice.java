@@ -40,10 +40,15 @@ public final class Sluice implements AutoCloseable {
 
   /**
    * The processes are short-lived, so the optimising compiler would only take the cores from them.
+   * A JVM prints a warning if one in a namespace has its process id, and so its file of counters.
    */
   private final Map<String, String> environment =
       new HashMap<>(
-          Map.of("DB_PASSWORD", Server.PASSWORD, "SLUICE_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
+          Map.of(
+              "DB_PASSWORD",
+              Server.PASSWORD,
+              "SLUICE_JAVA_OPTS",
+              "-XX:TieredStopAtLevel=1 -XX:-UsePerfData"));
 
   private Program running;
 

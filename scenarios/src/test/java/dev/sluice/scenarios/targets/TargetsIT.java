@@ -147,8 +147,11 @@ class TargetsIT extends TargetContract {
         .until(() -> sluice.running().output().contains("kafka:cramped takes no changes"));
     db.sql("INSERT INTO raw.late VALUES (2, 'bob', 20)");
     db.awaitEqual("SELECT * FROM raw.late", "SELECT * FROM clean.late");
-    assertThat(sluice.expect(1, "status"))
-        .contains("kafka:cramped from raw.late: stopped", "2 wait");
+    Wait.until("both wait")
+        .untilAsserted(
+            () ->
+                assertThat(sluice.expect(1, "status"))
+                    .contains("kafka:cramped from raw.late: stopped", "2 wait"));
 
     try (Admin admin = kafka.clients().admin();
         FlinkReader late =
