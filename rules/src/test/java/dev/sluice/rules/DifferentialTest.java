@@ -37,6 +37,11 @@ class DifferentialTest {
           "LAST_DAY(COALESCE(dt, dtm))",
           "ubig - 2 IN (18446744073709551615, flt)",
           "CAST(dbl AS CHAR) > 0.0",
+          "CAST(ROUND(-id, -1) AS UNSIGNED)",
+          "CAST(CAST(ROUND(-id, -1) AS SIGNED) AS UNSIGNED)",
+          "RPAD(LPAD(0, 1, 'x'), 9, 'é')",
+          "FIND_IN_SET('a\\0', tags)",
+          "FIND_IN_SET('a\\0b', tags)",
           "1 - IF(id % 2, usmall, bits)",
           "RIGHT('abcdefghijklmnop', GREATEST(ubig, 9.0))");
 

@@ -43,7 +43,8 @@ final class Casts {
   }
 
   private Term integer(Term given, boolean unsigned) {
-    Term term = given.readAs(Use.INTEGER).readAs(Use.NUMBER);
+    Term term =
+        (unsigned ? given.readAs(Use.UNSIGNED) : given).readAs(Use.INTEGER).readAs(Use.NUMBER);
     Term bits;
     if (term.kind() == Kind.TEXT) {
       bits = term.map(Type.integer(19, false), Integers::parsePrefix);

@@ -21,6 +21,10 @@ import java.util.function.Function;
 
 /** Functions that join or rewrite text. */
 final class Edits {
+  private static final String GARBLED =
+      "MariaDB may garble text that is put into a printed date or number.";
+  private static final String AS_CHAR = "Write CAST(x AS CHAR) first.";
+
   private final Server server;
   private final Coercions to;
 
@@ -49,9 +53,7 @@ final class Edits {
         && server.mariaDb()
         && !subject.isConstant()
         && subject.type().collation().claim() == Collation.Claim.CONSTANT) {
-      throw new InvalidRule(
-          "MariaDB may garble text that is put into a printed date or number.",
-          "Write CAST(x AS CHAR) first.");
+      throw new InvalidRule(GARBLED, AS_CHAR);
     }
     List<Term> terms = List.of(plain ? text : text.readAs(Use.SPLICED), filler);
     return server.mariaDb() ? to.texts(terms) : to.likeFirst(terms);
@@ -163,25 +165,30 @@ final class Edits {
     PacketLimit limit = new PacketLimit(type, server);
     int widest = server.characterSet(type.collation().charset()).widest();
     String unpadded = server.mariaDb() ? null : "";
-    return Term.map(
-        type,
-        texts.get(0),
-        count,
-        texts.get(1),
-        (String text, Long length, String filler) -> {
-          long missing = length - Characters.count(text);
-          if (missing <= 0) {
-            return length < 0 ? null : Characters.slice(text, 0, length);
-          }
-          limit.allow(length * widest);
-          if (filler.isEmpty()) {
-            return unpadded;
-          }
-          String padding =
-              Characters.slice(
-                  filler.repeat((int) missing / Characters.count(filler) + 1), 0, missing);
-          return left ? padding + text : text + padding;
-        });
+    Term padded =
+        Term.map(
+            type,
+            texts.get(0),
+            count,
+            texts.get(1),
+            (String text, Long length, String filler) -> {
+              long missing = length - Characters.count(text);
+              if (missing <= 0) {
+                return length < 0 ? null : Characters.slice(text, 0, length);
+              }
+              limit.allow(length * widest);
+              if (filler.isEmpty()) {
+                return unpadded;
+              }
+              String padding =
+                  Characters.slice(
+                      filler.repeat((int) missing / Characters.count(filler) + 1), 0, missing);
+              return left ? padding + text : text + padding;
+            });
+    // A number that needed no padding stays in the character set that it was printed in.
+    return server.mariaDb() && arguments.get(0).kind() != Kind.TEXT
+        ? padded.refusing(Use.SPLICED, GARBLED, AS_CHAR)
+        : padded;
   }
 
   private Term repeat(Term text, Term count) {
@@ -219,8 +226,7 @@ final class Edits {
         && subject.type().collation().ascii()
         && !type.collation().ascii()) {
       throw new InvalidRule(
-          "MariaDB garbles text that INSERT puts into the digits of a number.",
-          "Write CAST(x AS CHAR) first.");
+          "MariaDB garbles text that INSERT puts into the digits of a number.", AS_CHAR);
     }
     CharacterSet charset = server.characterSet(type.collation().charset());
     return Term.map(

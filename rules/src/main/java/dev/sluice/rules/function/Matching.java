@@ -218,6 +218,13 @@ final class Matching {
         set != null && arguments.get(1).isColumn(SqlType.SET) && arguments.get(0).isConstant()
             ? set.type().labels()
             : List.of();
+    if (!declared.isEmpty()
+        && texts.get(0).value() instanceof String label
+        && label.contains("\0")) {
+      throw new InvalidRule(
+          "The servers may cut a label at a NUL character when they look for it in a SET.",
+          "Take the NUL out.");
+    }
     return Term.map(
         Type.integer(10, false),
         texts.get(0),

@@ -9,6 +9,7 @@ import dev.sluice.rules.term.Coercions;
 import dev.sluice.rules.term.Kind;
 import dev.sluice.rules.term.Term;
 import dev.sluice.rules.term.Type;
+import dev.sluice.rules.term.Use;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.function.DoubleUnaryOperator;
@@ -88,16 +89,23 @@ final class Rounding {
                 : value;
           });
     }
-    boolean widens =
-        server.mariaDb() && places < 0 && mode == RoundingMode.HALF_UP && type.digits() > 18;
-    if (term.kind() == Kind.INTEGER && !widens) {
-      return places >= 0
-          ? term.as(type)
-          : term.map(
+    if (term.kind() == Kind.INTEGER && places >= 0) {
+      return term.as(type);
+    }
+    boolean mayWiden = server.mariaDb() && mode == RoundingMode.HALF_UP;
+    if (term.kind() == Kind.INTEGER && !(mayWiden && type.digits() > 18)) {
+      Term rounded =
+          term.map(
               Type.integer(type.digits() + 1, type.unsigned()),
               value ->
                   Integers.inRange(
                       Decimals.ofExact(value).setScale(places, mode), type.unsigned()));
+      return mayWiden && !type.unsigned()
+          ? rounded.refusing(
+              Use.UNSIGNED,
+              "MariaDB may round an integer to a DECIMAL, whose negative values UNSIGNED does not wrap.",
+              "Cast it to SIGNED first.")
+          : rounded;
     }
     int kept = server.mariaDb() ? scale : Math.min(scale, type.scale());
     return to.decimal(term)

@@ -6,6 +6,8 @@ public enum Use {
   NUMBER,
   /** As an integer, where it is none: a count, or the operand of a cast to one. */
   INTEGER,
+  /** As the operand of a cast to UNSIGNED. */
+  UNSIGNED,
   /** As a DECIMAL. */
   DECIMAL,
   /** As text, such as a FLOAT's six digits. */
