@@ -39,7 +39,7 @@ final class BatchWriter {
     }
     List<Outcome.Rejected> refused =
         plan.sink() == null
-            ? new TableWriter(store, plan, packetBytes, batch.isProbed()).write(batch.outcomes())
+            ? new TableWriter(store, plan, packetBytes, batch::isProbed).write(batch.outcomes())
             : new MirrorWriter(store, plan, packetBytes, new Packer(store, pipeline, plan))
                 .write(batch.outcomes());
     if (hasRejects) {
@@ -72,13 +72,13 @@ final class BatchWriter {
     if (!Fault.of(failure).blamesRow()) {
       return Optional.of(String.valueOf(failure.getMessage()));
     }
-    if (batch.isProbed()
+    if (batch.isProbed(failure.code())
         || new RefusalProbe(store, batch.plan(), packetBytes, failure)
             .hitsEveryRow(batch.outcomes())) {
       // The server's text may quote a value.
       return Optional.of("a trigger or a constraint raises error " + failure.code());
     }
-    batch.markProbed();
+    batch.markProbed(failure.code());
     return Optional.empty();
   }
 

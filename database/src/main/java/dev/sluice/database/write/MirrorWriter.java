@@ -43,7 +43,7 @@ final class MirrorWriter {
     for (List<Outcome> some : Iterables.partition(outcomes, ROWS_AT_ONCE)) {
       List<Key> keys = some.stream().map(Outcome::key).toList();
       Map<Key, @Nullable Object[]> before = read(keys);
-      refused.addAll(new TableWriter(store, plan, packetBytes, true).write(some));
+      refused.addAll(new TableWriter(store, plan, packetBytes, any -> true).write(some));
       Map<Key, @Nullable Object[]> after = read(keys);
       // Deletes come first, for a reader to which 'K1' and 'k1' are one key.
       before.forEach(

@@ -6,9 +6,11 @@ import dev.sluice.core.value.Key;
 import dev.sluice.database.store.Counts;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Consecutive outcomes under one plan, reduced to the last for each key if there is one. */
@@ -17,7 +19,7 @@ public final class TableBatch {
   private final Map<Key, Outcome> last = new LinkedHashMap<>();
   private final List<Outcome> keyless = new ArrayList<>();
   private final Map<String, Long> counts = new TreeMap<>();
-  private boolean probed;
+  private final Set<Integer> probedErrors = new HashSet<>();
 
   public TableBatch(Plan plan) {
     this.plan = plan;
@@ -48,13 +50,13 @@ public final class TableBatch {
     return plan;
   }
 
-  /** Whether a {@link RefusalProbe} has cleared the target for this batch. */
-  boolean isProbed() {
-    return probed;
+  /** Whether a {@link RefusalProbe} has found that this error does not hit every row. */
+  boolean isProbed(int error) {
+    return probedErrors.contains(error);
   }
 
-  void markProbed() {
-    probed = true;
+  void markProbed(int error) {
+    probedErrors.add(error);
   }
 
   String target() {

@@ -20,6 +20,7 @@ import dev.sluice.database.store.Store;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,11 +43,15 @@ final class TableWriter {
 
   private final List<Outcome.Rejected> refused = new ArrayList<>();
 
-  /** Until the table is known to take some row, a refusal is thrown, and is no reject. */
+  private final IntPredicate sparesSomeRows;
   private boolean takesRows;
 
-  TableWriter(Store store, Plan plan, long packetBytes, boolean takesRows) {
-    this.takesRows = takesRows;
+  /**
+   * Until the table has taken a row, a refusal is thrown and is no reject, unless its error number
+   * is known to spare some rows.
+   */
+  TableWriter(Store store, Plan plan, long packetBytes, IntPredicate sparesSomeRows) {
+    this.sparesSomeRows = sparesSomeRows;
     this.store = store;
     this.plan = plan;
     this.packetBytes = packetBytes;
@@ -128,7 +133,7 @@ final class TableWriter {
         Lists.partition(rows, (rows.size() + 1) / 2).forEach(this::put);
       } else if (!putWithEmptyEnums(rows.get(0))) {
         // Every row of a table may have lost its parent, so a trial would prove nothing.
-        if (!takesRows && !Fault.isOrphan(e)) {
+        if (!takesRows && !sparesSomeRows.test(e.code()) && !Fault.isOrphan(e)) {
           throw e;
         }
         refuse(RefusedRow.of(rows.get(0).key(), e, plan));
