@@ -5,6 +5,7 @@
 -- Reads the source and its binlog, and can change nothing.
 CREATE USER sluice_reader ACCOUNT LOCK;
 GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO sluice_reader;
+-- It also needs SELECT on each table of another database whose foreign keys cascade into these.
 GRANT SELECT, SHOW VIEW ON raw.* TO sluice_reader;
 -- Without GTIDs, only this tells Sluice when a MySQL commit is visible. MariaDB does not need it.
 GRANT SELECT ON performance_schema.* TO sluice_reader;

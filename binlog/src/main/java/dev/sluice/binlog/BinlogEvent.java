@@ -2,8 +2,8 @@ package dev.sluice.binlog;
 
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.position.ResumePoint;
+import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
-import java.util.Map;
 
 /** What a feed reports. Each {@code at} is the end of the binlog event that made it take effect. */
 public sealed interface BinlogEvent {
@@ -13,11 +13,8 @@ public sealed interface BinlogEvent {
   /** Rows of a watched table were inserted, updated or deleted. */
   record Rows(TableName table, RowImages images, BinlogPosition at) implements BinlogEvent {}
 
-  /**
-   * A watched table's columns, and so its rows too, may have changed. The renames, new names by
-   * old, may also be those of a copy that is yet to replace the table.
-   */
-  record ColumnsInDoubt(TableName table, Map<String, String> renamedColumns, BinlogPosition at)
+  /** A watched table's columns, and so its rows too, may have changed. */
+  record ColumnsInDoubt(TableName table, Renames renames, BinlogPosition at)
       implements BinlogEvent {}
 
   /** A watched table's rows may differ from what its row events say. */

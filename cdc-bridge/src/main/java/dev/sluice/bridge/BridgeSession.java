@@ -19,6 +19,7 @@ import dev.sluice.bridge.work.RejectRetrier;
 import dev.sluice.bridge.work.RequestDesk;
 import dev.sluice.bridge.work.SchemaKeeper;
 import dev.sluice.bridge.work.SilenceWatch;
+import dev.sluice.bridge.work.SourceWatch;
 import dev.sluice.bridge.work.StraySweeper;
 import dev.sluice.bridge.work.StreamFit;
 import dev.sluice.bridge.work.TableWatch;
@@ -28,6 +29,7 @@ import dev.sluice.core.pipeline.CanalAccess;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Plan;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.position.ResumePoint;
 import dev.sluice.core.report.TableReport;
@@ -40,6 +42,7 @@ import dev.sluice.lanes.LogReader;
 import dev.sluice.lanes.Topics;
 import dev.sluice.planning.Lineup;
 import dev.sluice.planning.Servers;
+import dev.sluice.planning.Upgrade;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -90,10 +93,11 @@ final class BridgeSession {
       topics.create(kafka.admin(), pipeline.lanes());
       publisher.fence();
       HangingTransactions.abort(kafka.admin(), topics, pipeline.lanes());
+      upgrade(new Upgrade(pipeline, planning.store()), kafka);
       SavedState saved = load(pipeline, kafka, planning);
       Sequencer sequencer =
           new Sequencer(pipeline.sourceTables(), saved.stream, saved.tables, publisher, source);
-      SchemaKeeper keeper = new SchemaKeeper(pipeline, sequencer, planning);
+      SchemaKeeper keeper = new SchemaKeeper(pipeline, sequencer, planning, health);
       keeper.planAll(!wasReady);
       historyLost = false;
       try (BinlogFeed feed =
@@ -130,6 +134,17 @@ final class BridgeSession {
       health.setTrouble(
           e.getMessage() + " Sluice goes on from the binlog's end, and reconciles every table.");
       throw new StartOver("the binlog's history is lost");
+    }
+  }
+
+  private void upgrade(Upgrade upgrade, LogReader kafka) throws InterruptedException {
+    List<TableEntry> due = upgrade.due();
+    if (!due.isEmpty()) {
+      List<Plan> earlier =
+          kafka.latest(topics.plans()).values().stream()
+              .map(json -> StoredJson.read(new String(json, UTF_8), Plan.class))
+              .toList();
+      due.forEach(entry -> upgrade.run(entry, earlier));
     }
   }
 
@@ -194,7 +209,10 @@ final class BridgeSession {
     if (pipeline.canal() instanceof CanalAccess.Topics || !sequencer.head().isExact()) {
       crew.start("silence", silence);
     }
-    crew.start("monitor", new Monitor(pipeline, sequencer, kafka, health, silence, reopenedAt));
+    SourceWatch source = new SourceWatch(pipeline, sequencer);
+    crew.start("source", source);
+    crew.start(
+        "monitor", new Monitor(pipeline, sequencer, kafka, health, source, silence, reopenedAt));
     AuditSchedule audit = pipeline.audit();
     if (audit != null) {
       auditDue.compareAndSet(Instant.MAX, Instant.now().plus(audit.firstAfter()));

@@ -3,10 +3,12 @@ package dev.sluice.database;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.Index;
+import dev.sluice.core.schema.SqlType;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import java.util.ArrayList;
@@ -14,9 +16,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +32,7 @@ public final class Catalog {
 
   private record Header(TableName name, boolean versioned, String engine, String created) {}
 
-  private record ColumnRow(Column column, boolean endsPeriod) {}
+  private record ColumnRow(Column column, String formula) {}
 
   private record IndexRow(
       String index, boolean unique, String method, @Nullable String column, int prefix) {}
@@ -58,12 +63,43 @@ public final class Catalog {
   }
 
   public String comment(TableName name) {
-    return session
-        .first(
-            "SELECT TABLE_COMMENT FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
-            name.database(),
-            name.table())
-        .orElse("");
+    return attribute("TABLE_COMMENT", name);
+  }
+
+  public String engine(TableName name) {
+    return attribute("ENGINE", name);
+  }
+
+  /** The tables of an engine that the account can see. */
+  public List<TableName> tablesOf(String engine) {
+    return session.list(
+        Sql.of(
+            "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES WHERE ENGINE = ?",
+            engine),
+        row -> new TableName(row.getString(1), row.getString(2)));
+  }
+
+  /** The expression of each generated column or default that reads other columns, in lower case. */
+  public Map<String, String> formulas(TableName name) {
+    Map<String, String> formulas = new TreeMap<>();
+    new Scope(session, name.database(), List.of(name.table()))
+            .read(
+                "COLUMN_NAME, GENERATION_EXPRESSION, COLUMN_DEFAULT, TABLE_NAME FROM information_schema.COLUMNS",
+                "",
+                row ->
+                    Map.entry(
+                        row.getString(1),
+                        Strings.nullToEmpty(row.getString(2))
+                            + Strings.nullToEmpty(row.getString(3))))
+            .values()
+            .stream()
+            .filter(formula -> formula.getValue().contains("`"))
+            .forEach(
+                formula ->
+                    formulas.put(
+                        formula.getKey().toLowerCase(Locale.ROOT),
+                        formula.getValue().toLowerCase(Locale.ROOT)));
+    return formulas;
   }
 
   /**
@@ -96,6 +132,17 @@ public final class Catalog {
         row -> new TableName(row.getString(1), row.getString(2)));
   }
 
+  private String attribute(String column, TableName name) {
+    return session
+        .first(
+            "SELECT "
+                + column
+                + " FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
+            name.database(),
+            name.table())
+        .orElse("");
+  }
+
   private static Map<String, List<String>> byDatabase(Set<TableName> names) {
     return names.stream()
         .collect(groupingBy(TableName::database, Collectors.mapping(TableName::table, toList())));
@@ -124,7 +171,7 @@ public final class Catalog {
             row ->
                 new ColumnRow(
                     ColumnDeclarations.read(row),
-                    "ROW END".equals(row.getString("GENERATION_EXPRESSION"))));
+                    Objects.requireNonNullElse(row.getString("GENERATION_EXPRESSION"), "")));
     ListMultimap<String, IndexRow> indexes =
         scope.read(
             "INDEX_NAME, NON_UNIQUE, INDEX_TYPE, COLUMN_NAME, SUB_PART, TABLE_NAME FROM information_schema.STATISTICS",
@@ -163,7 +210,7 @@ public final class Catalog {
       Header header, List<ColumnRow> columns, List<IndexRow> indexRows) {
     Set<String> periodEnds = new HashSet<>();
     columns.stream()
-        .filter(ColumnRow::endsPeriod)
+        .filter(row -> row.formula.equals("ROW END"))
         .forEach(row -> periodEnds.add(row.column.name()));
     int hidden = 0;
     if (header.versioned && periodEnds.isEmpty()) {
@@ -177,7 +224,8 @@ public final class Catalog {
             .values()) {
       IndexRow first = rows.get(0);
       List<Index.Part> parts = new ArrayList<>();
-      boolean ordered = first.method.equals("BTREE");
+      // A MEMORY table is small enough to be sorted, and its hash index finds a key.
+      boolean ordered = first.method.equals("BTREE") || header.engine.equals("MEMORY");
       for (IndexRow row : rows) {
         if (row.column == null) {
           // MySQL keeps a functional index's hidden column out of the binlog.
@@ -194,11 +242,32 @@ public final class Catalog {
     }
     return new TableSchema(
         header.name,
-        columns.stream().map(ColumnRow::column).toList(),
+        withZones(columns),
         indexes,
         hidden,
         header.versioned,
         Set.of("InnoDB", "ROCKSDB").contains(header.engine),
         header.created);
+  }
+
+  /**
+   * Marks the virtual columns that read a TIMESTAMP, convert a Unix time, or read such a column.
+   */
+  private static List<Column> withZones(List<ColumnRow> rows) {
+    List<String> signs = new ArrayList<>(List.of("unix_timestamp", "from_unixtime"));
+    rows.stream()
+        .filter(row -> row.column.type().sql() == SqlType.TIMESTAMP)
+        .forEach(row -> signs.add(TableName.quote(row.column.name()).toLowerCase(Locale.ROOT)));
+    List<Column> columns = new ArrayList<>();
+    for (ColumnRow row : rows) {
+      Column column = row.column;
+      if (column.fill() == Column.Fill.VIRTUAL
+          && signs.stream().anyMatch(row.formula.toLowerCase(Locale.ROOT)::contains)) {
+        column = new Column(column.name(), column.type(), column.nullable(), Column.Fill.ZONED);
+        signs.add(TableName.quote(column.name()).toLowerCase(Locale.ROOT));
+      }
+      columns.add(column);
+    }
+    return columns;
   }
 }

@@ -20,10 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnReader {
   private final List<Column> columns;
   private final boolean convertsText;
+  private final boolean zoned;
 
   private ColumnReader(List<Column> columns, boolean convertsText) {
     this.columns = columns;
     this.convertsText = convertsText;
+    this.zoned = columns.stream().anyMatch(column -> column.fill() == Column.Fill.ZONED);
   }
 
   /** For columns that have exactly these types. */
@@ -36,6 +38,11 @@ public final class ColumnReader {
     return new ColumnReader(columns, true);
   }
 
+  /** Whether a column has its right value only in the server's own time zone. */
+  boolean needsServerZone() {
+    return zoned;
+  }
+
   public String selectList() {
     return columns.stream().map(this::expression).collect(joining(", "));
   }
@@ -44,9 +51,15 @@ public final class ColumnReader {
   public @Nullable Object[] read(ResultSet result) throws SQLException {
     @Nullable Object[] row = new Object[columns.size()];
     for (int i = 0; i < row.length; i++) {
-      row[i] = value(result, i + 1, columns.get(i).type());
+      ColumnType type = columns.get(i).type();
+      Object value = value(result, i + 1, type);
+      row[i] = readsUnixTime(type) && value != null ? UnixTimes.toUtc((String) value) : value;
     }
     return row;
+  }
+
+  private boolean readsUnixTime(ColumnType type) {
+    return zoned && type.sql() == SqlType.TIMESTAMP;
   }
 
   private String expression(Column column) {
@@ -59,7 +72,8 @@ public final class ColumnReader {
       // A FLOAT prints with six digits, and DOUBLE(m,d) with d; a product prints in full.
       case REAL -> name + " * 1e0";
       // The driver would parse a date, and refuse a zero one.
-      case TEMPORAL, PRINTED -> "CAST(" + name + " AS CHAR)";
+      case TEMPORAL, PRINTED ->
+          readsUnixTime(type) ? "UNIX_TIMESTAMP(" + name + ")" : "CAST(" + name + " AS CHAR)";
       case TEXT ->
           "CAST("
               + (convertsText ? "CONVERT(" + name + " USING " + type.charset() + ")" : name)

@@ -14,6 +14,9 @@ public final class CreateStatement {
   private static final String NAME = "`(?:[^`]|``)++`";
   private static final String NAMES = NAME + "(?:, ?" + NAME + ")*+";
   private static final Pattern ONE_NAME = Pattern.compile(NAME);
+  private static final Pattern TABLE = Pattern.compile(NAME + "(?:\\." + NAME + ")?");
+  private static final Pattern UNION =
+      Pattern.compile("^\\).* UNION=\\((.*)\\)", Pattern.MULTILINE);
   private static final Pattern FOREIGN_KEY =
       Pattern.compile(
           "^  CONSTRAINT "
@@ -53,16 +56,12 @@ public final class CreateStatement {
         .matcher(text)
         .results()
         .map(
-            key -> {
-              List<String> parent = names(key.group(1));
-              return new Cascade(
-                  new TableName(
-                      parent.size() == 2 ? parent.get(0) : table.database(),
-                      Iterables.getLast(parent)),
-                  names(key.group(2)),
-                  key.group(3).matches(".*ON DELETE (CASCADE|SET).*"),
-                  key.group(3).matches(".*ON UPDATE (CASCADE|SET).*"));
-            })
+            key ->
+                new Cascade(
+                    tableNamed(key.group(1)),
+                    names(key.group(2)),
+                    key.group(3).matches(".*ON DELETE (CASCADE|SET).*"),
+                    key.group(3).matches(".*ON UPDATE (CASCADE|SET).*")))
         .filter(cascade -> cascade.onDelete || cascade.onUpdate)
         .toList();
   }
@@ -80,6 +79,20 @@ public final class CreateStatement {
                 Pattern.MULTILINE)
             .matcher(text);
     return line.find() ? line.group(1) : "";
+  }
+
+  /** The tables that a MERGE table writes to. */
+  public List<TableName> parts() {
+    Matcher union = UNION.matcher(text);
+    return union.find()
+        ? TABLE.matcher(union.group(1)).results().map(part -> tableNamed(part.group())).toList()
+        : List.of();
+  }
+
+  private TableName tableNamed(String quoted) {
+    List<String> names = names(quoted);
+    return new TableName(
+        names.size() == 2 ? names.get(0) : table.database(), Iterables.getLast(names));
   }
 
   private static List<String> names(String quoted) {

@@ -29,4 +29,9 @@ public final class DatabaseException extends RuntimeException {
   public boolean missingOrDenied() {
     return state.startsWith("42");
   }
+
+  /** Whether the connection is gone, which says nothing against the statement. */
+  public boolean connectionLost() {
+    return state.startsWith("08");
+  }
 }

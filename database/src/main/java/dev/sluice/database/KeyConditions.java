@@ -6,17 +6,28 @@ import com.google.common.collect.Lists;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Family;
+import dev.sluice.core.schema.SqlType;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.Values;
+import java.math.BigDecimal;
 import java.util.List;
 
 /** WHERE conditions on a key, in the forms that both servers turn into index ranges. */
 public final class KeyConditions {
+  private static final long DAY_SECONDS = 86_400;
+
   private final List<Column> columns;
+  private final boolean anyZone;
 
   public KeyConditions(List<Column> keyColumns) {
+    this(keyColumns, false);
+  }
+
+  /** With {@code anyZone}, the conditions also hold in a session that is not in UTC. */
+  KeyConditions(List<Column> keyColumns, boolean anyZone) {
     this.columns = keyColumns;
+    this.anyZone = anyZone;
   }
 
   /** Splits keys into lists that one statement can take. */
@@ -32,7 +43,7 @@ public final class KeyConditions {
   }
 
   public Sql among(Sql sql, List<Key> keys) {
-    if (columns.size() == 1) {
+    if (columns.size() == 1 && !isZoned(0)) {
       sql.name(columns.get(0).name()).add(" IN (");
       for (int i = 0; i < keys.size(); i++) {
         value(sql.add(i == 0 ? "" : ","), 0, keys.get(i));
@@ -67,8 +78,13 @@ public final class KeyConditions {
   /** The columns before {@code last} are equal, and that one compares by the operator. */
   private void compare(Sql sql, Key key, int last, String operator) {
     for (int i = 0; i <= last; i++) {
-      sql.add(i == 0 ? "(" : " AND ").name(columns.get(i).name()).add(i == last ? operator : "=");
-      value(sql, i, key);
+      sql.add(i == 0 ? "(" : " AND ");
+      if (isZoned(i)) {
+        compareInstant(
+            sql, columns.get(i), i == last ? operator : "=", String.valueOf(key.values()[i]));
+      } else {
+        value(sql.name(columns.get(i).name()).add(i == last ? operator : "="), i, key);
+      }
     }
     sql.add(")");
   }
@@ -78,5 +94,22 @@ public final class KeyConditions {
     ColumnType type = columns.get(position).type();
     Object value = key.values()[position];
     sql.value(value instanceof String text ? Values.numbered(text, type) : value, type);
+  }
+
+  private boolean isZoned(int position) {
+    return anyZone && columns.get(position).type().sql() == SqlType.TIMESTAMP;
+  }
+
+  /** The Unix time decides. Bounds of a day to either side let the server use the index. */
+  private static void compareInstant(Sql sql, Column column, String operator, String utc) {
+    BigDecimal seconds = UnixTimes.fromUtc(utc);
+    sql.add("UNIX_TIMESTAMP(").name(column.name()).add(")" + operator + seconds.toPlainString());
+    long whole = seconds.longValue();
+    if (!operator.startsWith("<") && whole > 2 * DAY_SECONDS) {
+      sql.add(" AND ").name(column.name()).add(">FROM_UNIXTIME(" + (whole - DAY_SECONDS) + ")");
+    }
+    if (!operator.startsWith(">") && whole < Integer.MAX_VALUE - 2 * DAY_SECONDS) {
+      sql.add(" AND ").name(column.name()).add("<FROM_UNIXTIME(" + (whole + DAY_SECONDS) + ")");
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.database;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.mysql.cj.jdbc.JdbcConnection;
 import dev.sluice.core.pipeline.Account;
 import java.sql.Connection;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.locks.Lock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +22,29 @@ import org.jspecify.annotations.Nullable;
  * mode that still takes the zero and invalid dates that a source may hold. Not thread-safe.
  */
 public final class Session implements AutoCloseable {
-  private static final String SETUP =
-      "SET time_zone = '+00:00', max_sort_length = 16384, lock_wait_timeout = 30, sql_safe_updates = 0,"
-          + " sql_select_limit = 18446744073709551615, wait_timeout = 2147483,"
-          + " sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'";
+  /**
+   * What no global setting or {@code init_connect} may change, in any session. A server reads only
+   * the comments that are meant for its flavour and version.
+   */
+  private static final String PINNED =
+      """
+      SET autocommit = 1, completion_type = 0, sql_select_limit = 18446744073709551615,
+        sql_big_selects = 1, sql_safe_updates = 0, sql_auto_is_null = 0, sql_quote_show_create = 1,
+        foreign_key_checks = 1, unique_checks = 1, max_error_count = 1024, lc_messages = 'en_US'
+        /*!50708 , max_execution_time = 0 */
+        /*!80030 , show_gipk_in_create_table_and_information_schema = 1 */
+        /*M!100500 , max_statement_time = 0, idle_transaction_timeout = 0,
+          idle_readonly_transaction_timeout = 0, idle_write_transaction_timeout = 0,
+          system_versioning_asof = DEFAULT */""";
+
+  /** Each server has a limit past which a long list of keys turns into a table scan. */
+  private static final String UNIFORM =
+      """
+      SET time_zone = '+00:00', max_sort_length = 16384, lock_wait_timeout = 30, wait_timeout = 2147483,
+        sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'
+        /*!50709 , range_optimizer_max_mem_size = 0, explicit_defaults_for_timestamp = 1 */
+        /*M!100500 , in_predicate_conversion_threshold = 0, alter_algorithm = 'DEFAULT' */
+        /*M!100517 , explicit_defaults_for_timestamp = 1 */""";
 
   /** Reads the current row of a result. */
   @FunctionalInterface
@@ -49,20 +70,8 @@ public final class Session implements AutoCloseable {
   }
 
   public static Session open(Account account) {
-    Session session = openAsConfigured(account);
-    try {
-      session.execute(SETUP);
-      session.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
-      // Each server has a limit past which a long list of keys turns into a table scan.
-      session.execute(
-          session.mariaDb
-              ? "SET in_predicate_conversion_threshold = 0, explicit_defaults_for_timestamp = 1"
-              : "SET range_optimizer_max_mem_size = 0");
-      return session;
-    } catch (DatabaseException e) {
-      session.close();
-      throw e;
-    }
+    return openAsConfigured(account)
+        .setUp(UNIFORM, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
   }
 
   /** Opens a session with the server's own time zone and SQL mode, as a user's client has. */
@@ -83,9 +92,32 @@ public final class Session implements AutoCloseable {
     properties.put("openTelemetry", "DISABLED");
     properties.put("processEscapeCodesForPrepStmts", "false");
     try {
-      return new Session(new com.mysql.cj.jdbc.Driver().connect(account.url().value(), properties));
+      return new Session(new com.mysql.cj.jdbc.Driver().connect(account.url().value(), properties))
+          .setUp(PINNED, "SET SESSION TRANSACTION READ WRITE");
     } catch (SQLException e) {
       throw new DatabaseException(e);
+    }
+  }
+
+  /** Runs statements on a new session, and closes it if one fails. */
+  @CanIgnoreReturnValue
+  public Session setUp(String... statements) {
+    try {
+      Stream.of(statements).forEach(this::execute);
+      return this;
+    } catch (DatabaseException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Reads in the server's own time zone, where every other read is in UTC. */
+  void inServerZone(Runnable read) {
+    execute("SET time_zone = @@global.time_zone");
+    try {
+      read.run();
+    } finally {
+      execute("SET time_zone = '+00:00'");
     }
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Family;
 import dev.sluice.core.schema.TableName;
+import dev.sluice.core.value.JsonDecimals;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** SQL text and its parameters. Names are always quoted, and no value can end its literal. */
@@ -52,6 +54,15 @@ public final class Sql {
       text.append(value instanceof BigDecimal decimal ? decimal.toPlainString() : (Number) value);
     }
     return this;
+  }
+
+  /** Adds JSON text through a writer, and puts back the numbers that MySQL rounds as it parses. */
+  public Sql json(String json, Runnable writer) {
+    Map<String, BigDecimal> decimals = JsonDecimals.in(json);
+    add(decimals.isEmpty() ? "" : "JSON_REPLACE(");
+    writer.run();
+    decimals.forEach((path, number) -> add(",").string(path).add("," + number.toPlainString()));
+    return add(decimals.isEmpty() ? "" : ")");
   }
 
   public Sql hex(byte[] bytes) {

@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Provenance;
 import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.SqlType;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +44,7 @@ public final class TableReader {
   private TableReader(Session session, String fromWhere, ColumnReader columns, List<Column> key) {
     this.session = session;
     this.columns = columns;
-    this.conditions = new KeyConditions(key);
+    this.conditions = new KeyConditions(key, columns.needsServerZone());
     this.select = "SELECT " + columns.selectList() + " FROM " + fromWhere;
     this.keySize = key.size();
   }
@@ -70,22 +72,55 @@ public final class TableReader {
         plan.keyColumns());
   }
 
-  /** Reads a plan's outputs from the target as it is now. Columns that it lacks read as NULL. */
+  /**
+   * Reads a plan's outputs from the target as it is now. A column that it lacks, or has yet to
+   * convert to another kind of type, reads as NULL.
+   */
   public static TableReader ofTarget(Session session, Plan plan, TableSchema present) {
+    return ofTarget(session, plan, present, "TRUE");
+  }
+
+  /** Empty for a target that is missing, or whose key has yet to be converted. */
+  public static Optional<TableReader> ofKeyedTarget(
+      Session session, Plan plan, @Nullable TableSchema present) {
+    return Optional.ofNullable(present)
+        .filter(
+            table ->
+                plan.storedColumns().stream()
+                    .limit(plan.keySize())
+                    .allMatch(column -> isReadable(column, table)))
+        .map(table -> ofTarget(session, plan, table));
+  }
+
+  /** Reads only the rows that meet a condition. */
+  public static TableReader ofTarget(
+      Session session, Plan plan, TableSchema present, String condition) {
     List<Column> stored = plan.storedColumns();
-    String lacking =
-        stored.stream()
-            .filter(column -> Column.indexOf(present.columns(), column.name()) < 0)
-            .map(column -> "NULL AS " + TableName.quote(column.name()))
-            .collect(joining(", "));
-    String from =
-        present.name().sql()
-            + (lacking.isEmpty() ? "" : ", (SELECT " + lacking + ") AS sluice_lacking");
+    String from = present.name().sql();
+    if (!stored.stream().allMatch(column -> isReadable(column, present))) {
+      from =
+          stored.stream()
+              .map(
+                  column ->
+                      (isReadable(column, present) ? "" : "NULL AS ")
+                          + TableName.quote(column.name()))
+              .collect(joining(", ", "(SELECT ", " FROM " + from + ") AS sluice_target"));
+    }
     return new TableReader(
         session,
-        from + " WHERE " + ShardConditions.within(plan),
+        from + " WHERE " + ShardConditions.within(plan) + "(" + condition + ") AND ",
         ColumnReader.converting(stored),
         stored.subList(0, plan.keySize()));
+  }
+
+  /** Whether the table has the column, with values of the same form. */
+  private static boolean isReadable(Column column, TableSchema table) {
+    return Column.find(table.columns(), column.name())
+        .filter(
+            present ->
+                present.type().family() == column.type().family()
+                    || column.type().sql() == SqlType.JSON)
+        .isPresent();
   }
 
   /** Keeps chunks at or under this many rows. */
@@ -106,7 +141,7 @@ public final class TableReader {
     sql.add(" ORDER BY " + conditions.orderBy("") + " LIMIT " + limit);
     List<@Nullable Object[]> rows = new ArrayList<>();
     long[] bytes = {0};
-    session.stream(
+    stream(
         sql,
         result -> {
           @Nullable Object[] row = columns.read(result);
@@ -152,12 +187,20 @@ public final class TableReader {
   }
 
   private void visit(Sql query, Consumer<@Nullable Object[]> visitor) {
-    session.stream(
+    stream(
         query,
         result -> {
           visitor.accept(columns.read(result));
           return true;
         });
+  }
+
+  private void stream(Sql query, Session.RowVisitor visitor) {
+    if (columns.needsServerZone()) {
+      session.inServerZone(() -> session.stream(query, visitor));
+    } else {
+      session.stream(query, visitor);
+    }
   }
 
   /** The server's guess at a table's row count, for showing progress. */

@@ -6,6 +6,7 @@ import dev.sluice.database.Catalog;
 import dev.sluice.database.CreateStatement;
 import dev.sluice.database.Session;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,23 +14,24 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Follows cascading foreign keys upward, to every table whose changes can reach a source table. */
-final class Ancestry {
-  private Ancestry() {}
-
-  static List<Parent> of(Session source, TableName table) {
+public record Ancestry(List<Parent> parents, List<TableName> unreadable) {
+  /** The cascades above an unreadable parent are unknown. */
+  public static Ancestry of(Session source, TableName table) {
     Catalog catalog = new Catalog(source);
     Map<TableName, Parent> parents = new LinkedHashMap<>();
+    List<TableName> unreadable = new ArrayList<>();
     Deque<TableName> children = new ArrayDeque<>(List.of(table));
     while (!children.isEmpty()) {
       for (CreateStatement.Cascade cascade :
           new CreateStatement(source, children.pop()).cascades()) {
-        Parent known = parents.get(cascade.parent());
+        TableName name = cascade.parent();
+        Parent known = parents.get(name);
         if (known == null) {
-          known =
-              new Parent(
-                  cascade.parent(), false, List.of(), catalog.table(cascade.parent()).orElse(null));
-          if (known.schema() != null) {
-            children.add(cascade.parent());
+          known = new Parent(name, false, List.of(), catalog.table(name).orElse(null));
+          if (!Grants.allow(source, "SELECT * FROM " + name.sql())) {
+            unreadable.add(name);
+          } else if (known.schema() != null) {
+            children.add(name);
           }
         }
         List<String> columns =
@@ -39,11 +41,10 @@ final class Ancestry {
                 .distinct()
                 .toList();
         parents.put(
-            known.table(),
-            new Parent(
-                known.table(), known.onDelete() || cascade.onDelete(), columns, known.schema()));
+            name,
+            new Parent(name, known.onDelete() || cascade.onDelete(), columns, known.schema()));
       }
     }
-    return List.copyOf(parents.values());
+    return new Ancestry(List.copyOf(parents.values()), unreadable);
   }
 }

@@ -1,10 +1,9 @@
 package dev.sluice.planning;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Admission;
 import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
@@ -14,49 +13,64 @@ import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.planning.cleaning.Fit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fits a target that exists to a draft. What changed since the previous plan is carried over:
- * columns are added, widened or made nullable, and never dropped or narrowed. What the user shaped
- * otherwise from the start stays so.
+ * Fits a target that exists to a draft. What changed since the previous plan is carried over, in
+ * one ALTER. What the user shaped otherwise from the start stays so, and so do the user's columns.
  */
 final class ExistingTarget {
   private final TableEntry entry;
   private final Draft draft;
+  private final TableSchema unchanged;
+  private final TargetRenames renames;
+
+  /** The target under its new column names. */
   private final TableSchema target;
+
   private final @Nullable Plan previous;
-  private final Function<Column, String> attributes;
+  private final Latitude latitude;
+  private final boolean rekeys;
   private final List<Column> columns;
-  private final List<String> alterations = new ArrayList<>();
+  private final Map<String, String> places = new HashMap<>();
+  private final List<String> emptied = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
 
-  /**
-   * Prepares to alter the target.
-   *
-   * @param attributes gives a target column's default, comment and the like
-   */
   ExistingTarget(
       TableEntry entry,
       Draft draft,
-      TableSchema target,
+      TableSchema present,
       @Nullable Plan previous,
-      Function<Column, String> attributes) {
+      TargetRenames renames,
+      Latitude latitude) {
     this.entry = entry;
     this.draft = draft;
-    this.target = target;
+    this.unchanged = present;
+    this.renames = renames;
+    this.target = renames.apply(present);
     this.previous = previous;
-    this.attributes = attributes;
+    this.latitude = latitude;
     this.columns = new ArrayList<>(target.columns());
+    this.rekeys =
+        latitude.rekeys()
+            && previous != null
+            && !hasKey()
+            && target.indexes().stream().anyMatch(Index::primary);
   }
 
-  TargetChange alter() {
+  /**
+   * Writes nothing.
+   *
+   * @param attributes gives a target column's default, comment and the like
+   */
+  TargetChange alter(Function<Column, String> attributes) {
     if (!target.transactional()) {
       problem(
           target.name() + " cannot roll back, so a crash could leave it half written.",
@@ -74,33 +88,66 @@ final class ExistingTarget {
       place = " AFTER " + TableName.quote(wanted.name());
     }
     target.columns().stream()
-        .filter(column -> draft.product(column.name()).isEmpty())
+        .filter(column -> draft.product(column.name()).isEmpty() && !column.generated())
         .forEach(this::leaveUnwritten);
-    dropOutgrownIndexes();
     checkKey();
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }
+    return change(attributes);
+  }
+
+  private TargetChange change(Function<Column, String> attributes) {
+    List<String> clauses = new ArrayList<>();
+    List<TargetChange.Conversion> conversions = new ArrayList<>();
+    for (int i = 0; i < unchanged.columns().size(); i++) {
+      Column was = unchanged.columns().get(i);
+      Column now = Column.find(columns, target.columns().get(i).name()).orElse(null);
+      if (now == null) {
+        clauses.add("DROP COLUMN " + TableName.quote(was.name()));
+      } else if (!now.equals(was)) {
+        clauses.add(NewTarget.redefinition(was, now, attributes.apply(was)));
+        if (!Widening.holds(now.type(), was.type())
+            || !Objects.equals(now.type().collation(), was.type().collation())) {
+          conversions.add(new TargetChange.Conversion(was, now, isInKey(now)));
+        }
+      }
+    }
+    for (Column added : columns) {
+      String place = places.get(added.name());
+      if (place != null) {
+        clauses.add("ADD COLUMN " + NewTarget.definition(added) + place);
+        if (NewTarget.isLookedUp(added)) {
+          clauses.add("ADD " + NewTarget.definition(NewTarget.index(added)));
+        }
+      }
+    }
+    outgrownIndexes().forEach(index -> clauses.add("DROP INDEX " + TableName.quote(index.name())));
+    if (rekeys) {
+      clauses.add("DROP PRIMARY KEY, ADD " + NewTarget.definition(NewTarget.primaryKey(draft)));
+    }
     return new TargetChange(
-        alterations.isEmpty()
+        clauses.isEmpty()
             ? List.of()
-            : List.of("ALTER TABLE " + target.name().sql() + " " + String.join(", ", alterations)),
-        target.reshaped(columns, target.indexes()));
+            : List.of("ALTER TABLE " + target.name().sql() + " " + String.join(", ", clauses)),
+        target.reshaped(columns, target.indexes()),
+        emptied,
+        conversions,
+        rekeys);
   }
 
   /**
    * A column that the user left out of the target, or dropped from it, is not put there unasked.
    */
   private void add(Column wanted, Output.Origin origin, String place) {
-    Column added = new Column(wanted.name(), wanted.type(), true);
+    Column added = new Column(wanted.name(), wanted.type(), !(rekeys && isInKey(wanted)));
     boolean isNew =
-        previous == null ? origin == Output.Origin.COMPUTED : before(wanted.name()).isEmpty();
+        previous == null
+            ? origin == Output.Origin.COMPUTED || latitude.drops()
+            : before(wanted.name()).isEmpty();
     if (isNew) {
       columns.add(added);
-      alterations.add("ADD COLUMN " + NewTarget.definition(added) + place);
-      if (NewTarget.isLookedUp(added)) {
-        alterations.add("ADD " + NewTarget.definition(NewTarget.index(added)));
-      }
+      places.put(added.name(), place);
     } else {
       problem(
           target.name() + " has no column " + wanted.name() + ".",
@@ -116,9 +163,14 @@ final class ExistingTarget {
     ColumnType type = present.type();
     boolean nullable = present.nullable();
     if (previous != null) {
-      boolean inKey = Column.indexOf(draft.key(), wanted.name()) >= 0;
-      type = Retyping.follow(type, before.map(Column::type).orElse(null), wanted.type(), inKey);
+      boolean inKey = isInKey(wanted);
+      ColumnType was = before.or(() -> emptiedBefore(present)).map(Column::type).orElse(null);
+      type =
+          latitude.narrows()
+              ? wanted.type()
+              : Retyping.follow(type, was, wanted.type(), inKey, latitude.converts());
       nullable |= !inKey && wanted.nullable() && before.filter(Column::nullable).isEmpty();
+      nullable &= !(rekeys && inKey);
     }
     if (Fit.between(wanted.type(), type).isEmpty()) {
       problem(
@@ -127,53 +179,72 @@ final class ExistingTarget {
                   present.name(), target.name(), type.declaration(), wanted.type().declaration()),
           "Convert it in a set rule, or run: " + modifyStatement(wanted));
     }
-    modify(present, new Column(present.name(), type, nullable, present.fill()));
+    columns.set(
+        columns.indexOf(present), new Column(present.name(), type, nullable, present.fill()));
   }
 
+  /** A column that was emptied once stays, since something kept it from being dropped then. */
   private void leaveUnwritten(Column column) {
-    if (column.nullable() || column.generated()) {
+    String name = column.name();
+    boolean inPrimaryKey =
+        !rekeys
+            && target.indexes().stream()
+                .anyMatch(index -> index.primary() && index.columns().contains(name));
+    boolean shared = latitude.sharedNames().contains(Admission.fold(name));
+    boolean omitted = entry.rules().omits(name);
+    if (latitude.drops() && before(name).isPresent() && !omitted && !shared && !inPrimaryKey) {
+      columns.remove(column);
       return;
     }
-    boolean inPrimaryKey =
-        target.indexes().stream()
-            .anyMatch(index -> index.primary() && index.columns().contains(column.name()));
-    boolean released = before(column.name()).isPresent() || entry.rules().omits(column.name());
+    boolean released = omitted || shared || (previous != null && previous.output(name).isPresent());
     if (released && !inPrimaryKey) {
-      modify(column, new Column(column.name(), column.type(), true, column.fill()));
-    } else if (released || column.fill() == Column.Fill.NONE) {
+      columns.set(columns.indexOf(column), new Column(name, column.type(), true, column.fill()));
+      emptied.add(name);
+    } else if (released || (!column.nullable() && column.fill() == Column.Fill.NONE)) {
       problem(
           "%s needs a value for its column %s, which the rules do not give."
-              .formatted(target.name(), column.name()),
+              .formatted(target.name(), name),
           inPrimaryKey
               ? rekeyRemedy()
               : "Give it one under set, give the column a default, or make it nullable.");
     }
   }
 
-  /** An index that the source gave up to widen a column would keep the target from following. */
-  private void dropOutgrownIndexes() {
+  /** An index that the source gave up to change a column would keep the target from following. */
+  private List<Index> outgrownIndexes() {
+    if (previous == null) {
+      return List.of();
+    }
+    List<Index> former = renames.apply(previous.source()).indexes();
     Predicate<String> retyped =
         name ->
             !Column.find(columns, name)
                 .map(Column::type)
                 .equals(Column.find(target.columns(), name).map(Column::type));
-    for (Index index : target.indexes()) {
-      Predicate<Index> alike = other -> other.parts().equals(index.parts());
-      if (previous != null
-          && !index.unique()
-          && index.columns().stream().anyMatch(retyped)
-          && previous.source().indexes().stream().anyMatch(alike)
-          && draft.source().indexes().stream().noneMatch(alike)) {
-        alterations.add("DROP INDEX " + TableName.quote(index.name()));
-      }
-    }
+    return target.indexes().stream()
+        .filter(index -> !index.unique() && index.columns().stream().anyMatch(retyped))
+        .filter(index -> former.stream().anyMatch(other -> other.parts().equals(index.parts())))
+        .filter(
+            index ->
+                draft.source().indexes().stream()
+                    .noneMatch(other -> other.parts().equals(index.parts())))
+        .toList();
+  }
+
+  private boolean hasKey() {
+    List<String> key = Admission.fold(Column.names(draft.targetKey()));
+    return target.indexes().stream()
+        .anyMatch(
+            index ->
+                index.unique() && index.ordered() && Admission.fold(index.columns()).equals(key));
+  }
+
+  private boolean isInKey(Column column) {
+    return Column.indexOf(draft.key(), column.name()) >= 0;
   }
 
   private void checkKey() {
-    Set<String> key = lowerCase(Column.names(draft.targetKey()));
-    if (target.indexes().stream()
-        .noneMatch(
-            index -> index.unique() && index.ordered() && lowerCase(index.columns()).equals(key))) {
+    if (!hasKey() && !rekeys) {
       problem(
           target.name()
               + " has no primary or unique key on "
@@ -193,13 +264,13 @@ final class ExistingTarget {
     }
   }
 
-  /** The column as the previous plan produced it. */
+  /** The column as the previous plan produced it, under the name that it had then. */
   private Optional<Column> before(String name) {
     Plan plan = previous;
     if (plan == null) {
       return Optional.empty();
     }
-    return plan.output(name)
+    return plan.output(renames.formerName(name))
         .filter(output -> output.origin() != Output.Origin.BLANK)
         .map(
             output ->
@@ -208,14 +279,16 @@ final class ExistingTarget {
                         name,
                         output.produced(),
                         output.origin() == Output.Origin.COMPUTED
-                            || Column.find(plan.carried(), name).orElseThrow().nullable())));
+                            || Column.find(plan.carried(), output.name())
+                                .orElseThrow()
+                                .nullable())));
   }
 
-  private void modify(Column present, Column changed) {
-    if (!changed.equals(present)) {
-      columns.set(columns.indexOf(present), changed);
-      alterations.add("MODIFY " + NewTarget.definition(changed) + attributes.apply(present));
-    }
+  /** An emptied column is Sluice's, so it can be converted when its name is used again. */
+  private Optional<Column> emptiedBefore(Column present) {
+    return Optional.ofNullable(previous)
+        .flatMap(plan -> plan.output(renames.formerName(present.name())))
+        .map(output -> present);
   }
 
   private String modifyStatement(Column wanted) {
@@ -226,10 +299,6 @@ final class ExistingTarget {
     return "Make "
         + Column.names(draft.targetKey())
         + " its primary key, or drop the table so that Sluice creates it anew.";
-  }
-
-  private static Set<String> lowerCase(List<String> names) {
-    return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(toSet());
   }
 
   private void problem(String cause, String remedy) {

@@ -31,7 +31,10 @@ public record Inspection(List<Problem> refusals, List<Problem> stops, List<Propo
     for (TableEntry entry : pipeline.tables()) {
       boolean ranBefore = planner.previous(entry).filter(plan -> isOf(plan, entry)).isPresent();
       try {
-        proposals.add(planner.propose(entry));
+        Proposal proposal = planner.propose(entry);
+        new Rehearsal(servers.store().session())
+            .check(entry, proposal)
+            .ifPresentOrElse((ranBefore ? stops : refusals)::add, () -> proposals.add(proposal));
       } catch (Refusal e) {
         (ranBefore ? stops : refusals).addAll(e.problems());
       }

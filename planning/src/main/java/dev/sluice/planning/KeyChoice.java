@@ -42,7 +42,15 @@ record KeyChoice(TableEntry entry, TableSchema source, Consumer<Problem> problem
         source.keys().stream()
             .filter(candidate -> candidate.columns().stream().allMatch(allowed))
             .min(Comparator.comparing(candidate -> !candidate.columns().equals(inUse)));
-    if (index.isEmpty() && wanted.isEmpty()) {
+    if (index.isEmpty()
+        && wanted.isEmpty()
+        && source.indexes().stream().anyMatch(other -> other.unique() && !other.ordered())) {
+      problem(
+          "from",
+          source.name()
+              + " has a unique key, but as a hash or an expression, by which its rows cannot be read in order.",
+          "Add a primary key, or an ordinary unique key on NOT NULL columns.");
+    } else if (index.isEmpty() && wanted.isEmpty()) {
       problem(
           "from",
           source.name() + " has no primary key, and no unique key on NOT NULL columns.",

@@ -55,11 +55,12 @@ public final class Lineup implements Supplier<Pipeline> {
       LOG.debug("The file has problems, so its streams stay as they are");
       return running;
     }
-    List<TableEntry> deployed = TableNames.resolve(written, servers).tables();
+    Pipeline resolved = TableNames.resolve(written, servers);
+    List<TableEntry> deployed = resolved.tables();
     List<TableEntry> entries = new ArrayList<>(running.tables());
     entries.removeIf(
         entry ->
-            (entry.stream() != null || written.undeployed().stream().anyMatch(entry::hasTargetOf))
+            (entry.stream() != null || resolved.undeployed().stream().anyMatch(entry::hasTargetOf))
                 && deployed.stream().noneMatch(entry::hasTargetOf));
     List<TableEntry> kept = List.copyOf(entries);
     deployed.stream()
@@ -72,6 +73,6 @@ public final class Lineup implements Supplier<Pipeline> {
     refusals.forEach(
         problem -> LOG.warn("Not deployed: {}", problem.in(running.file().toString())));
     return TableNames.resolve(
-        running.with(refusals.isEmpty() ? entries : kept, written.undeployed()), servers);
+        running.with(refusals.isEmpty() ? entries : kept, resolved.undeployed()), servers);
   }
 }

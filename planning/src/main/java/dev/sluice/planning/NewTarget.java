@@ -20,12 +20,7 @@ final class NewTarget {
   static TargetChange create(Draft draft, TableName name, String comment, boolean databaseExists) {
     List<Column> columns = columns(draft);
     List<Index> indexes = new ArrayList<>();
-    indexes.add(
-        new Index(
-            "PRIMARY",
-            true,
-            true,
-            draft.targetKey().stream().map(column -> keyPart(column, draft.keyIndex())).toList()));
+    indexes.add(primaryKey(draft));
     for (Index index : draft.source().indexes()) {
       if (index.ordered()
           && !index.parts().equals(indexes.get(0).parts())
@@ -49,6 +44,14 @@ final class NewTarget {
         "CREATE TABLE " + name.sql() + " (" + body + ") ENGINE = InnoDB COMMENT '" + comment + "'");
     return new TargetChange(
         statements, new TableSchema(name, columns, indexes, 0, false, true, ""));
+  }
+
+  static Index primaryKey(Draft draft) {
+    return new Index(
+        "PRIMARY",
+        true,
+        true,
+        draft.targetKey().stream().map(column -> keyPart(column, draft.keyIndex())).toList());
   }
 
   /** The table that the rows would make, where none is kept. */
@@ -84,6 +87,18 @@ final class NewTarget {
         + column.type()
         + (column.nullable() ? " NULL" : " NOT NULL")
         + (column.name().equals(Shard.COLUMN) ? " INVISIBLE" : "");
+  }
+
+  /** The clause that changes a column, and keeps its attributes, in which a CHECK may name it. */
+  static String redefinition(Column was, Column now, String attributes) {
+    String name = TableName.quote(was.name());
+    return was.name().equals(now.name())
+        ? "MODIFY " + definition(now) + attributes
+        : "CHANGE "
+            + name
+            + " "
+            + definition(now)
+            + attributes.replace(name, TableName.quote(now.name()));
   }
 
   /** Whether Sluice itself finds rows by this column, which is no part of the key. */

@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 final class Outputs {
   private Outputs() {}
 
-  static List<Output> of(TableEntry entry, Draft draft, TableSchema target) {
+  static List<Output> of(TableEntry entry, Draft draft, TargetChange change) {
+    TableSchema target = change.result();
     Stream<Output> produced =
         Stream.concat(
                 Column.names(draft.key()).stream(),
@@ -23,7 +24,7 @@ final class Outputs {
             .distinct()
             .map(name -> produced(draft.product(name).orElseThrow(), target));
     Stream<Output> blank =
-        blanked(entry, draft, target).stream()
+        blanked(entry, draft, change).stream()
             .flatMap(name -> Column.find(target.columns(), name).stream())
             .distinct()
             .map(stored -> new Output(Output.Origin.BLANK, stored.type(), stored));
@@ -36,13 +37,15 @@ final class Outputs {
     return new Output(product.origin(), type, carrying(stored, type));
   }
 
-  /** Where a row is written whole, whatever the rules no longer give leaves it. */
-  private static List<String> blanked(TableEntry entry, Draft draft, TableSchema target) {
+  /**
+   * For HBase, whose rows are written whole, every column that the rules do not give is cleared.
+   */
+  private static List<String> blanked(TableEntry entry, Draft draft, TargetChange change) {
     return entry.sinkHoldsRows()
-        ? Column.names(target.columns()).stream()
+        ? Column.names(change.result().columns()).stream()
             .filter(name -> draft.product(name).isEmpty())
             .toList()
-        : entry.rules().omit();
+        : Stream.concat(entry.rules().omit().stream(), change.emptied().stream()).toList();
   }
 
   /** Text is sent and read back in the character set that it is produced in. */

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 
 /** Keeps a pipeline off targets that are someone else's, unless an entry adopts them. */
 record Ownership(String pipeline, Store store) {
+  private static final String MARK = "Written by the Sluice pipeline ";
   private static final String TABLE_REMEDY =
       "Choose another target, or set adopt: true to let Sluice overwrite and delete its rows.";
   private static final String SINK_REMEDY =
@@ -24,11 +25,17 @@ record Ownership(String pipeline, Store store) {
 
   /** Marks a created table as ours if the sluice database is lost. A copy has another name. */
   String comment(TableName table) {
-    return "Written by the Sluice pipeline "
-        + pipeline
-        + " ("
-        + Integer.toHexString(table.toString().hashCode())
-        + ")";
+    return MARK + pipeline + fingerprint(table);
+  }
+
+  /** Whether any pipeline created the table, as opposed to the user. */
+  static boolean isCreated(Catalog catalog, TableName table) {
+    String comment = catalog.comment(table);
+    return comment.startsWith(MARK) && comment.endsWith(fingerprint(table));
+  }
+
+  private static String fingerprint(TableName table) {
+    return " (" + Integer.toHexString(table.toString().hashCode()) + ")";
   }
 
   /** Before a start: the target must be no other pipeline's, and hold no rows but ours. */

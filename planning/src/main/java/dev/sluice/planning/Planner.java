@@ -7,20 +7,31 @@ import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Admission;
 import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.SeenDdl;
+import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.database.Catalog;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.Store;
+import dev.sluice.database.write.TargetRows;
 import dev.sluice.rules.RuleCompiler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes plans from the schemas as they are now. Not thread-safe. */
 public final class Planner {
+  private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
   private static final int MOST_ROUNDS = 10;
 
+  private final String pipeline;
+  private final Gatekeeper gatekeeper;
   private final Ownership ownership;
   private final boolean feedGivesKeysOnly;
   private final Session source;
@@ -28,6 +39,8 @@ public final class Planner {
   private final RuleCompiler compilers;
 
   public Planner(Pipeline pipeline, Session source, Store store) {
+    this.pipeline = pipeline.name();
+    this.gatekeeper = new Gatekeeper(pipeline, source, store);
     this.ownership = new Ownership(pipeline.name(), store);
     this.feedGivesKeysOnly = pipeline.canal() instanceof CanalAccess.Topics;
     this.source = source;
@@ -57,18 +70,41 @@ public final class Planner {
   }
 
   /**
+   * An entry's source as it is now.
+   *
+   * @throws Refusal if it cannot be followed
+   */
+  public SourceTable read(TableEntry entry) {
+    return SourceTable.read(source, entry);
+  }
+
+  /** Which of its source's columns an entry would take now. Writes nothing. */
+  public Admission admission(TableEntry entry) {
+    return gatekeeper.decide(entry, read(entry), SeenDdl.UNKNOWN, previous(entry).orElse(null));
+  }
+
+  /**
    * Writes nothing.
    *
    * @throws Refusal with every problem of this entry
    */
   public Proposal propose(TableEntry entry) {
+    return propose(entry, read(entry), SeenDdl.UNKNOWN);
+  }
+
+  /** As {@link #propose(TableEntry)}, for a source that has been read. */
+  public Proposal propose(TableEntry entry, SourceTable table, SeenDdl ddl) {
     Plan previous = previous(entry).orElse(null);
+    Admission admission = gatekeeper.decide(entry, table, ddl, previous);
+    return fit(entry, draft(entry, table, admission, previous), ddl, Set.of(), admission, previous)
+        .proposal;
+  }
+
+  private Draft draft(
+      TableEntry entry, SourceTable table, Admission admission, @Nullable Plan previous) {
     Draft draft =
-        entry.origin() instanceof Origin.Topic topic
-            ? new Drafter(entry, topic.schema(entry.from(), entry.key()), compilers.fresh())
-                .draft(previous, List.of())
-            : new Drafter(entry, SourceTable.read(source, entry), compilers.fresh())
-                .draft(previous, Ancestry.of(source, entry.from()));
+        new Drafter(entry, table.schema(), compilers.fresh(), admission, previous)
+            .draft(table.parents());
     if (draft.keySize() == 0 && feedGivesKeysOnly) {
       throw new Refusal(
           entry.problem(
@@ -76,12 +112,24 @@ public final class Planner {
               entry.from() + " has no key, and only keys are taken from Canal's topics.",
               "Give it a key, or let this pipeline read the binlog itself."));
     }
+    return draft;
+  }
+
+  private record Fitted(Proposal proposal, TargetChange change) {}
+
+  private Fitted fit(
+      TableEntry entry,
+      Draft draft,
+      SeenDdl ddl,
+      Set<Concession> concessions,
+      Admission admission,
+      @Nullable Plan previous) {
     TableSchema present = new Catalog(store.session()).table(entry.to()).orElse(null);
     TargetChange change =
         draft.keySize() == 0
             ? NewTarget.imagine(draft, entry.to())
-            : new TargetTable(store.session(), entry)
-                .fit(draft, present, previous, ownership.comment(entry.to()));
+            : new TargetTable(store, entry, present, previous)
+                .fit(draft, ddl, concessions, ownership.comment(entry.to()));
     Plan plan =
         new Plan(
             entry.name(),
@@ -91,11 +139,18 @@ public final class Planner {
             entry.rules(),
             draft.keySize(),
             draft.carried(),
-            Outputs.of(entry, draft, change.result()),
+            Outputs.of(entry, draft, change),
             draft.shard(),
             draft.parents(),
             draft.facts());
-    return new Proposal(plan, change.statements(), present, previous);
+    Admission left =
+        admission.withLeftovers(
+            admission.leftovers().stream().filter(name -> isUnwritten(name, plan)).toList());
+    return new Fitted(new Proposal(plan, change.statements(), present, previous, left), change);
+  }
+
+  private static boolean isUnwritten(String column, Plan plan) {
+    return Column.indexOf(plan.target().columns(), column) >= 0 && plan.output(column).isEmpty();
   }
 
   /** Proposes a plan for each entry, or refuses with the problems of all of them. */
@@ -136,33 +191,66 @@ public final class Planner {
     return propose(entry);
   }
 
-  /** Takes the target over, shapes it, and returns the plan that fits it. Inspect it first. */
+  /** As {@link #prepare(TableEntry, SourceTable, SeenDdl)}, where no binlog is read. */
   public Plan prepare(TableEntry entry) {
-    Proposal proposal = propose(entry);
-    ownership.claim(entry);
-    String target = entry.name();
+    return prepare(entry, read(entry), SeenDdl.UNKNOWN);
+  }
 
-    // The source may change again meanwhile, and a saved plan must not claim what was never run.
-    for (int round = 0; !proposal.statements().isEmpty(); round++) {
+  /**
+   * Takes the target over, shapes it, and returns the plan that fits it. Inspect it first, and let
+   * nothing write the entry's rows meanwhile.
+   */
+  public Plan prepare(TableEntry entry, SourceTable table, SeenDdl ddl) {
+    Plan previous = previous(entry).orElse(null);
+    Admission admission = gatekeeper.decide(entry, table, ddl, previous);
+    Proposal shaped;
+    try {
+      shaped = shape(entry, draft(entry, table, admission, previous), ddl, admission, previous);
+    } catch (Refusal e) {
+      gatekeeper.saveSuspects(entry, admission);
+      throw e;
+    }
+    Plan plan = shaped.plan();
+    boolean changed = previous == null || !previous.id().equals(plan.id());
+    if (changed && entry.origin() instanceof Origin.Topic) {
+      // No reconcile follows a topic's plan.
+      new TargetRows(store, pipeline, plan).emptyBlanks();
+    }
+    List<String> told =
+        gatekeeper.stored(entry).map(last -> Notices.of(entry, last)).orElse(List.of());
+    Notices.of(entry, shaped.admission()).stream()
+        .filter(notice -> !told.contains(notice))
+        .forEach(notice -> LOG.warn("{}: {}", entry.name(), notice));
+    store.session().execute("BEGIN");
+    gatekeeper.save(entry, shaped.admission(), previous);
+    if (changed) {
+      if (previous != null && !previous.keyColumns().equals(plan.keyColumns())) {
+        store.rejects().clear(entry.name());
+      }
+      store.targets().savePlan(entry.name(), StoredJson.write(plan));
+    }
+    store.session().execute("COMMIT");
+    return plan;
+  }
+
+  private Proposal shape(
+      TableEntry entry, Draft draft, SeenDdl ddl, Admission admission, @Nullable Plan previous) {
+    Shaping shaping = new Shaping(store, pipeline, entry);
+    Fitted fitted = fit(entry, draft, ddl, shaping.concessions(), admission, previous);
+    ownership.claim(entry);
+    // A saved plan holds the target as the server describes it, so it is read again after each
+    // change.
+    for (int round = 0; !fitted.change.statements().isEmpty(); round++) {
       if (round == MOST_ROUNDS) {
         throw new Refusal(
             entry.problem(
                 "to",
                 entry.to() + " still needs altering after " + round + " tries.",
-                "Let the source's schema settle, or run: "
-                    + String.join("; ", proposal.statements())));
+                "Run: " + String.join("; ", fitted.change.statements())));
       }
-      proposal.statements().forEach(new TargetTable(store.session(), entry)::shape);
-      proposal = propose(entry);
+      shaping.attempt(fitted.change, previous);
+      fitted = fit(entry, draft, ddl, shaping.concessions(), admission, previous);
     }
-    Plan plan = proposal.plan();
-    Plan previous = proposal.previous();
-    if (previous == null || !previous.id().equals(plan.id())) {
-      if (previous != null && !previous.keyColumns().equals(plan.keyColumns())) {
-        store.rejects().clear(target);
-      }
-      store.targets().savePlan(target, StoredJson.write(plan));
-    }
-    return plan;
+    return fitted.proposal;
   }
 }

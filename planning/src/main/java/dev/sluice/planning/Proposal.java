@@ -1,5 +1,6 @@
 package dev.sluice.planning;
 
+import dev.sluice.core.plan.Admission;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableSchema;
 import java.util.List;
@@ -12,6 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param statements the DDL that the target needs first
  * @param present the target as it is, unless it is missing
  * @param previous the plan that the target was last shaped for
+ * @param admission which of the source's columns the plan takes
  */
 public record Proposal(
-    Plan plan, List<String> statements, @Nullable TableSchema present, @Nullable Plan previous) {}
+    Plan plan,
+    List<String> statements,
+    @Nullable TableSchema present,
+    @Nullable Plan previous,
+    Admission admission) {}

@@ -19,9 +19,14 @@ final class Retyping {
    * @param stored its type now
    * @param before the type of its values under the previous plan, unless that did not write it
    * @param wanted the type of its values from now on
+   * @param converts whether text follows to another kind of type, though it could hold the values
    */
   static ColumnType follow(
-      ColumnType stored, @Nullable ColumnType before, ColumnType wanted, boolean inKey) {
+      ColumnType stored,
+      @Nullable ColumnType before,
+      ColumnType wanted,
+      boolean inKey,
+      boolean converts) {
     Predicate<ColumnType> usable =
         type -> Fit.between(wanted, type).isPresent() && (!inKey || comparesAlike(type, wanted));
     Optional<ColumnType> widened = Widening.join(stored, wanted).filter(usable);
@@ -30,6 +35,11 @@ final class Retyping {
     }
     if (before.equals(wanted)) {
       return stored;
+    }
+    if (before.family() == Family.TEXT && wanted.family() != Family.TEXT) {
+      return converts
+          ? wanted
+          : widened.or(() -> Widening.asText(stored, wanted).filter(usable)).orElse(wanted);
     }
     boolean narrowed = Widening.holds(before, wanted) && usable.test(stored);
     // Where no type holds both, the target is converted as the source was; the server may refuse.

@@ -9,8 +9,10 @@ import dev.sluice.core.schema.TableName;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.Session;
 import dev.sluice.database.source.BinlogStatus;
+import dev.sluice.database.source.Replication;
 import dev.sluice.database.source.ServerIdentity;
 import dev.sluice.database.source.Visibility;
+import dev.sluice.database.store.Store;
 import dev.sluice.database.store.StoreSchema;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,15 +32,19 @@ public final class ServerChecks {
     ServerChecks checks = new ServerChecks(pipeline, servers.source());
     checks.binlog(true);
     checks.replica();
-    checks.target(servers.store().session());
+    checks.target(servers.store());
     checks.loops(servers.store().session());
     return checks.problems;
   }
 
-  /** The source's settings alone, as far as this account, which is not the pipeline's, can tell. */
-  public static List<Problem> ofSource(Pipeline pipeline, Session source) {
+  /**
+   * The source's settings alone. Some can change while a pipeline runs.
+   *
+   * @param ownAccount whether the session is the pipeline's, whose grants are then checked too
+   */
+  public static List<Problem> ofSource(Pipeline pipeline, Session source, boolean ownAccount) {
     ServerChecks checks = new ServerChecks(pipeline, source);
-    checks.binlog(false);
+    checks.binlog(ownAccount);
     checks.replica();
     return checks.problems;
   }
@@ -90,31 +96,26 @@ public final class ServerChecks {
 
   /** A replica that does not log what it applies looks like a table that nobody writes. */
   private void replica() {
-    if (variable(source, "log_slave_updates").equals("1")) {
+    Replication replication = new Replication(source);
+    if (replication.logsWhatItApplies()) {
       return;
     }
-    boolean replicating =
-        source.isMariaDb()
-            ? !"0".equals(source.query("SHOW GLOBAL STATUS LIKE 'Slaves_running'").get(0).get(1))
-            : Grants.allow(
-                    source, "SELECT * FROM performance_schema.replication_connection_configuration")
-                && source
-                    .first("SELECT 1 FROM performance_schema.replication_connection_configuration")
-                    .isPresent();
-    if (replicating) {
+    if (replication.isGalera()) {
+      sourceProblem(
+          "The source is a Galera node that does not write the other nodes' changes to its binlog.",
+          "Turn on log_slave_updates (log_replica_updates) and restart it.");
+    } else if (replication.isReplica()) {
       sourceProblem(
           "The source is a replica that does not write replicated changes to its binlog.",
           "Turn on log_slave_updates (log_replica_updates) and restart it, or read the primary.");
     }
   }
 
-  private void target(Session target) {
+  private void target(Store store) {
+    Session target = store.session();
     int line = pipeline.target().line();
     if (!Grants.allowWriting(
-        target,
-        new TableName(StoreSchema.DATABASE, "checkpoints"),
-        "lane",
-        !StoreSchema.exists(target))) {
+        target, new TableName(StoreSchema.DATABASE, "checkpoints"), "lane", !store.hasSchema())) {
       problems.add(
           new Problem(
               line,

@@ -41,10 +41,20 @@ public final class TableNames {
   }
 
   private static Pipeline resolve(Pipeline pipeline, Tables sources, Tables targets) {
-    return pipeline.withTables(
+    List<TableName> written =
+        Stream.concat(pipeline.tables().stream(), pipeline.undeployed().stream())
+            .map(TableEntry::to)
+            .toList();
+    return pipeline.with(
         pipeline.tables().stream()
-            .flatMap(entry -> resolve(entry, sources, spellTarget(entry, targets)))
+            .flatMap(entry -> resolve(entry, sources, spellTarget(entry, written, targets)))
             .distinct()
+            .toList(),
+        pipeline.undeployed().stream()
+            .map(
+                entry ->
+                    entry.withTables(
+                        entry.from(), entry.origin(), spellTarget(entry, written, targets)))
             .toList());
   }
 
@@ -61,10 +71,14 @@ public final class TableNames {
 
   /**
    * Adopting deletes rows, so it takes the table only as the user spelt it, or as the server folds
-   * it.
+   * it. So does an entry whose target differs from another's in letter case alone.
    */
-  private static TableName spellTarget(TableEntry entry, Tables targets) {
-    return entry.adopt() && !targets.foldsCase ? entry.to() : targets.spell(entry.to());
+  private static TableName spellTarget(TableEntry entry, List<TableName> written, Tables targets) {
+    TableName to = entry.to();
+    boolean exact =
+        entry.adopt()
+            || written.stream().anyMatch(other -> other.equalsIgnoreCase(to) && !other.equals(to));
+    return exact && !targets.foldsCase ? to : targets.spell(to);
   }
 
   private record Tables(List<TableName> all, boolean foldsCase) {

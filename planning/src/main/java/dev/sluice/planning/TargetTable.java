@@ -1,71 +1,75 @@
 package dev.sluice.planning;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Admission;
+import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
-import dev.sluice.core.schema.Column;
+import dev.sluice.core.plan.SeenDdl;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.database.Catalog;
 import dev.sluice.database.CreateStatement;
-import dev.sluice.database.DatabaseException;
 import dev.sluice.database.Session;
-import java.util.function.Function;
+import dev.sluice.database.store.Store;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** An entry's table on the target server: finds the DDL that it needs, and runs it. */
-record TargetTable(Session session, TableEntry entry) {
-  private static final Logger LOG = LoggerFactory.getLogger(TargetTable.class);
-
+/** An entry's table on the target server: finds the DDL that it needs. It writes nothing. */
+record TargetTable(
+    Store store, TableEntry entry, @Nullable TableSchema present, @Nullable Plan previous) {
   /**
-   * Writes nothing.
+   * The change that makes it fit a draft.
    *
    * @param comment that of the table, if it has to be created
    */
-  TargetChange fit(
-      Draft draft, @Nullable TableSchema present, @Nullable Plan previous, String comment) {
+  TargetChange fit(Draft draft, SeenDdl ddl, Set<Concession> concessions, String comment) {
+    Session session = store.session();
     TableName name = entry.to();
     if (!Grants.allowWriting(session, name, draft.key().get(0).name(), present == null)) {
-      throw refusal(
-          "The target account may not write " + name + ".",
-          Grants.remedy(session, "ALL", TableName.quote(name.database()) + ".*"));
+      throw new Refusal(
+          entry.problem(
+              "to",
+              "The target account may not write " + name + ".",
+              Grants.remedy(session, "ALL", TableName.quote(name.database()) + ".*")));
     }
+    Catalog catalog = new Catalog(session);
     if (present == null) {
-      return NewTarget.create(
-          draft, name, comment, new Catalog(session).hasDatabase(name.database()));
+      return NewTarget.create(draft, name, comment, catalog.hasDatabase(name.database()));
     }
-    TargetChange renamed = KeyRename.follow(draft, present, previous);
-    Function<Column, String> attributes =
-        column -> new CreateStatement(session, name).attributes(column);
-    return renamed.then(
-        new ExistingTarget(entry, draft, renamed.result(), previous, attributes).alter());
+    boolean created = Ownership.isCreated(catalog, name);
+    // Only such a table can be filled again from its source, with nobody else to be told.
+    boolean plain = entry.origin() instanceof Origin.Table && entry.sink() == null;
+    Latitude latitude =
+        new Latitude(
+            created && !entry.sinkHoldsRows() && !concessions.contains(Concession.KEEP_COLUMNS),
+            plain,
+            created && plain && concessions.contains(Concession.NARROW),
+            created && plain,
+            writtenByOtherShards(draft, present));
+    TargetRenames renames =
+        TargetRenames.of(entry, draft, present, previous, ddl, latitude.sharedNames());
+    return new ExistingTarget(entry, draft, present, previous, renames, latitude)
+        .alter(column -> new CreateStatement(session, name).attributes(column));
   }
 
-  void shape(String statement) {
-    LOG.info("{}: {}", entry.destination(), describe(statement));
-    try {
-      session.executeWithoutTimeout(statement);
-    } catch (DatabaseException e) {
-      // Class 08 is a lost connection, which says nothing against the statement.
-      if (e.state().startsWith("08")) {
-        throw e;
-      }
-      throw refusal(
-          "The target refused to shape " + entry.to() + ": " + e.getMessage() + ".",
-          "Mend that, or adapt this statement and run it: " + statement);
+  /** The other shards' plans are read only if this one leaves some column unwritten. */
+  private Set<String> writtenByOtherShards(Draft draft, TableSchema target) {
+    if (!(entry.origin() instanceof Origin.Shards shards)
+        || previous == null
+        || target.columns().stream().allMatch(column -> draft.product(column.name()).isPresent())) {
+      return Set.of();
     }
-  }
-
-  private String describe(String statement) {
-    if (statement.startsWith("CREATE TABLE")) {
-      return entry.sink() == null ? "creating it" : "creating its mirror";
-    }
-    return statement.startsWith("CREATE DATABASE") ? "creating its database" : statement;
-  }
-
-  private Refusal refusal(String cause, String remedy) {
-    return new Refusal(entry.problem("to", cause, remedy));
+    return store.targets().shardPlans(entry, Integer.MAX_VALUE).stream()
+        .filter(
+            plan ->
+                !plan.name().equals(entry.name()) && shards.found().contains(plan.source().name()))
+        .flatMap(plan -> plan.outputs().stream())
+        .filter(output -> output.origin() != Output.Origin.BLANK)
+        .map(output -> Admission.fold(output.name()))
+        .collect(toSet());
   }
 }

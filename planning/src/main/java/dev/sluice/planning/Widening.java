@@ -1,5 +1,6 @@
 package dev.sluice.planning;
 
+import com.alibaba.fastjson2.JSON;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Family;
 import dev.sluice.core.schema.SqlType;
@@ -58,6 +59,13 @@ final class Widening {
               holdsCharacters(wanted, stored) ? collation : "utf8mb4_general_ci"));
     }
     return Optional.empty();
+  }
+
+  /** A text type that also holds the values of another kind, as they are printed. */
+  static Optional<ColumnType> asText(ColumnType text, ColumnType other) {
+    return Optional.ofNullable(text.collation())
+        .map(
+            collation -> ColumnType.text(Math.max(textLength(text), textLength(other)), collation));
   }
 
   static boolean holds(ColumnType wide, ColumnType narrow) {

@@ -13,22 +13,22 @@ class RetypingTest {
 
   @Test
   void aColumnThatTheUserMadeNarrowStaysSoUntilItsSourceWidens() {
-    assertThat(Retyping.follow(SMALLINT, INT, INT, false)).isEqualTo(SMALLINT);
-    assertThat(Retyping.follow(SMALLINT, BIGINT, INT, false)).isEqualTo(SMALLINT);
-    assertThat(Retyping.follow(SMALLINT, INT, BIGINT, false)).isEqualTo(BIGINT);
+    assertThat(Retyping.follow(SMALLINT, INT, INT, false, true)).isEqualTo(SMALLINT);
+    assertThat(Retyping.follow(SMALLINT, BIGINT, INT, false, true)).isEqualTo(SMALLINT);
+    assertThat(Retyping.follow(SMALLINT, INT, BIGINT, false, true)).isEqualTo(BIGINT);
   }
 
   @Test
   void onlyAColumnThatWasWrittenIsConvertedToAnotherKind() {
     ColumnType bytes = ColumnType.bytes(9);
-    assertThat(Retyping.follow(INT, INT, bytes, false)).isEqualTo(bytes);
-    assertThat(Retyping.follow(INT, null, bytes, false)).isEqualTo(INT);
+    assertThat(Retyping.follow(INT, INT, bytes, false, true)).isEqualTo(bytes);
+    assertThat(Retyping.follow(INT, null, bytes, false, true)).isEqualTo(INT);
   }
 
   @Test
   void aNewCollationIsTakenOverWithoutNarrowing() {
     ColumnType wide = ColumnType.text(20, "utf8mb4_general_ci");
-    assertThat(Retyping.follow(wide, wide, ColumnType.text(9, "utf8mb4_bin"), false))
+    assertThat(Retyping.follow(wide, wide, ColumnType.text(9, "utf8mb4_bin"), false, true))
         .isEqualTo(ColumnType.text(20, "utf8mb4_bin"));
   }
 }

@@ -49,8 +49,7 @@ public final class Comparison {
     this.cleaner = new Cleaner(plan);
     this.columns = plan.storedColumns();
     this.source = TableReader.ofSource(servers.source(), plan);
-    this.target =
-        present == null ? null : TableReader.ofTarget(servers.store().session(), plan, present);
+    this.target = TableReader.ofKeyedTarget(servers.store().session(), plan, present).orElse(null);
   }
 
   /** Returns the number of source rows. */

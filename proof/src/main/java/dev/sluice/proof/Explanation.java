@@ -3,7 +3,6 @@ package dev.sluice.proof;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.plan.Plan;
-import dev.sluice.core.schema.TableSchema;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.Values;
 import dev.sluice.database.TableReader;
@@ -56,11 +55,10 @@ public record Explanation(
     Plan plan = proposal.plan();
     Key typed = TypedKey.parse(typedKey, plan.keyColumns());
     @Nullable Object[] row = only(TableReader.ofSource(servers.source(), plan), typed);
-    TableSchema present = proposal.present();
     @Nullable Object[] actual =
-        present == null
-            ? null
-            : only(TableReader.ofTarget(servers.store().session(), plan, present), typed);
+        TableReader.ofKeyedTarget(servers.store().session(), plan, proposal.present())
+            .map(target -> only(target, typed))
+            .orElse(null);
     Cleaner cleaner = new Cleaner(plan);
     Outcome outcome = row == null ? new Outcome.Deleted(typed) : cleaner.clean(row);
     Difference difference = Difference.between(outcome, actual, plan.storedColumns());

@@ -3,6 +3,7 @@ package dev.sluice.proof;
 import com.alibaba.fastjson2.JSON;
 import com.alibaba.fastjson2.JSONException;
 import com.alibaba.fastjson2.JSONReader;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -10,7 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares JSON as MySQL stores it: without spacing or key order, and with fractions as doubles.
+ * Compares JSON as MySQL stores it: without spacing or key order, and with numbers by their values.
  */
 final class JsonDocuments {
   private JsonDocuments() {}
@@ -25,7 +26,9 @@ final class JsonDocuments {
 
   private static @Nullable Object parse(String text) {
     return JSON.parse(
-        text, JSONReader.Feature.DisableReferenceDetect, JSONReader.Feature.UseDoubleForDecimals);
+        text,
+        JSONReader.Feature.DisableReferenceDetect,
+        JSONReader.Feature.UseBigDecimalForDoubles);
   }
 
   private static boolean same(@Nullable Object left, @Nullable Object right) {
@@ -37,10 +40,8 @@ final class JsonDocuments {
       return a.size() == b.size()
           && IntStream.range(0, a.size()).allMatch(i -> same(a.get(i), b.get(i)));
     }
-    if (left instanceof Number a
-        && right instanceof Number b
-        && (a instanceof Double || b instanceof Double)) {
-      return a.doubleValue() == b.doubleValue();
+    if (left instanceof Number a && right instanceof Number b) {
+      return new BigDecimal(a.toString()).compareTo(new BigDecimal(b.toString())) == 0;
     }
     return Objects.equals(left, right);
   }

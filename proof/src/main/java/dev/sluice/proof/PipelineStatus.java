@@ -1,14 +1,19 @@
 package dev.sluice.proof;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Admission;
 import dev.sluice.core.report.BridgeReport;
 import dev.sluice.core.report.TableReport;
 import dev.sluice.database.store.Counts;
 import dev.sluice.database.store.Outbox;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.Targets;
+import dev.sluice.database.store.Verdicts;
+import dev.sluice.planning.Notices;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +29,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pipeline its name
  * @param running whether a bridge holds it
- * @param healthy whether it is running, with no trouble and no stopped table
+ * @param healthy whether it is running, with no trouble and no table stopped or wrong
  * @param trouble what keeps changes from flowing, or nothing
- * @param lastError the latest fault, mended or not, or nothing
+ * @param lastError the latest fault, unless it is over and another stands; or nothing
  * @param lagSeconds the age of the oldest source change that is not in the target
  * @param recordsBehind how many lane records wait for the topology
  * @param tables one for each entry of the file
@@ -39,6 +45,7 @@ public record PipelineStatus(
     long lagSeconds,
     long recordsBehind,
     List<Table> tables) {
+  private static final int HUNG_SECONDS = 5;
   private static final BridgeReport NEVER_RAN = new BridgeReport("", "", 0, 0, List.of());
 
   /**
@@ -54,6 +61,9 @@ public record PipelineStatus(
    * @param provable false for a topic or a table without a key, which cannot be compared
    * @param provedAt when it was last proved right
    * @param auditRepairs how many rows the audit has had to mend
+   * @param wrongRows how many rows verify has found wrong, until the table is mended
+   * @param heldBack the source's columns that wait to be admitted
+   * @param notices what to do about those, and about columns that an earlier release left behind
    */
   public record Table(
       String target,
@@ -65,10 +75,17 @@ public record PipelineStatus(
       long rejects,
       boolean provable,
       @Nullable String provedAt,
-      long auditRepairs) {
+      long auditRepairs,
+      long wrongRows,
+      List<String> heldBack,
+      List<String> notices) {
 
     /** A table that was paused is as someone wants it, and needs none. */
     public boolean needsAttention() {
+      return isDown() || wrongRows > 0;
+    }
+
+    public boolean isDown() {
       return state.equals("stopped") || state.equals("not running");
     }
   }
@@ -76,6 +93,11 @@ public record PipelineStatus(
   /** The status of a pipeline whose target cannot be read. */
   public static PipelineStatus unknown(Pipeline pipeline, String why) {
     return new PipelineStatus(pipeline.name(), false, false, why, "", 0, 0, List.of());
+  }
+
+  public PipelineStatus withTrouble(String cause) {
+    return new PipelineStatus(
+        pipeline, running, false, cause, "", lagSeconds, recordsBehind, tables);
   }
 
   public static PipelineStatus read(Pipeline pipeline, Store store) {
@@ -86,6 +108,10 @@ public record PipelineStatus(
     BridgeReport report = store.bridges().report(pipeline.name()).orElse(NEVER_RAN);
     List<Targets.Row> owned = store.targets().all();
     List<Counts.Row> counts = store.counts().all();
+    Map<String, Long> wrong =
+        store.verdicts().stream()
+            .flatMap(verdicts -> verdicts.all().stream())
+            .collect(toMap(Verdicts.Row::target, Verdicts.Row::wrongRows));
     List<Table> tables = new ArrayList<>();
     for (TableEntry entry : pipeline.tables()) {
       Optional<Targets.Row> row =
@@ -98,19 +124,31 @@ public record PipelineStatus(
                   : Optional.empty(),
               row,
               counts,
+              wrong.getOrDefault(entry.name(), 0L),
               store));
     }
+    String trouble = running ? trouble(pipeline, report, store) : "";
     boolean healthy =
-        running && report.trouble().isEmpty() && tables.stream().noneMatch(Table::needsAttention);
+        running && trouble.isEmpty() && tables.stream().noneMatch(Table::needsAttention);
+    boolean stands =
+        Stream.concat(Stream.of(trouble), tables.stream().filter(Table::isDown).map(Table::detail))
+            .anyMatch(cause -> !cause.isEmpty() && report.lastError().endsWith(cause));
     return new PipelineStatus(
         pipeline.name(),
         running,
         healthy,
-        running ? report.trouble() : "",
-        report.lastError(),
+        trouble,
+        healthy || stands || !running ? report.lastError() : "",
         report.lagSeconds(),
         report.recordsBehind(),
         tables);
+  }
+
+  /** A process that hangs keeps its lock for a while, and its last report with it. */
+  private static String trouble(Pipeline pipeline, BridgeReport report, Store store) {
+    return store.bridges().silentSeconds(pipeline.name()) > HUNG_SECONDS
+        ? "The bridge has stopped reporting. Check that its process is not suspended or out of memory."
+        : report.trouble();
   }
 
   /** The bridge knows only of a sink's mirror. */
@@ -142,8 +180,10 @@ public record PipelineStatus(
       Optional<TableReport> report,
       Optional<Targets.Row> row,
       List<Counts.Row> allCounts,
+      long wrongRows,
       Store store) {
     String target = entry.name();
+    Optional<Admission> admission = store.admissions().flatMap(all -> all.of(target));
     Map<String, Long> counts = new HashMap<>();
     Map<String, Long> dropped = new TreeMap<>();
     for (Counts.Row count : allCounts) {
@@ -163,6 +203,9 @@ public record PipelineStatus(
         store.rejects().count(target),
         isProvable(entry, store),
         row.map(Targets.Row::provedAt).orElse(null),
-        row.map(Targets.Row::auditRepairs).orElse(0L));
+        row.map(Targets.Row::auditRepairs).orElse(0L),
+        wrongRows,
+        admission.map(Admission::heldBack).orElse(List.of()),
+        admission.map(last -> Notices.of(entry, last)).orElse(List.of()));
   }
 }

@@ -1,9 +1,11 @@
 package dev.sluice.proof;
 
+import dev.sluice.core.plan.Admission;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.report.TableReport;
 import dev.sluice.database.store.Store;
 import dev.sluice.planning.Proposal;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -20,7 +22,8 @@ final class Standstill {
             .filter(store.bridges()::running)
             .flatMap(store.bridges()::report)
             .flatMap(report -> report.table(name)),
-        proposal);
+        proposal,
+        store);
   }
 
   /**
@@ -28,7 +31,7 @@ final class Standstill {
    *
    * @param table empty if no running bridge has the table
    */
-  static Optional<String> of(Optional<TableReport> table, Proposal proposal) {
+  static Optional<String> of(Optional<TableReport> table, Proposal proposal, Store store) {
     if (table.isEmpty()) {
       return Optional.of(
           "No bridge is running for this table, so changes made since it stopped count as differences.");
@@ -41,7 +44,10 @@ final class Standstill {
           "The table is paused, so changes made since then count as differences. Resume it.");
     }
     Plan running = proposal.previous();
+    Optional<List<String>> admit =
+        store.admissions().flatMap(all -> all.of(proposal.plan().name())).map(Admission::admit);
     return running != null
+            && admit.map(proposal.admission().admit()::equals).orElse(true)
             && running.rules().equals(proposal.plan().rules())
             && Objects.equals(running.sink(), proposal.plan().sink())
         ? Optional.empty()

@@ -40,6 +40,10 @@ public record Verdict(
     return new Verdict(target, rows, both, repaired + sink.repaired, sink.undecided, note, true);
   }
 
+  Verdict undecidedAs(String reason) {
+    return new Verdict(target, rows, counts, repaired, reason, note, comparable);
+  }
+
   /** Whether the table now equals the rules applied to its source, refused rows apart. */
   public boolean right() {
     return undecided.isEmpty() && differences() == repaired;

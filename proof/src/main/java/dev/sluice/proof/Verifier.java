@@ -10,6 +10,7 @@ import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.report.TableReport;
 import dev.sluice.core.schema.TableSchema;
+import dev.sluice.database.DatabaseException;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.Proposal;
 import dev.sluice.planning.Servers;
@@ -20,9 +21,13 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Verifies a pipeline's tables, with the bridge's help if one is running. */
 public final class Verifier {
+  private static final Logger LOG = LoggerFactory.getLogger(Verifier.class);
+
   private final String pipeline;
   private final Servers servers;
   private final Planner planner;
@@ -40,7 +45,7 @@ public final class Verifier {
   }
 
   /**
-   * A table that is found right is recorded as proved.
+   * The verdict is recorded, if it is about the plan that the table was last written under.
    *
    * @param limit the most keys of each kind that the report names
    */
@@ -48,16 +53,36 @@ public final class Verifier {
       throws InterruptedException {
     List<Finding> findings = new ArrayList<>();
     Multiset<Difference.Kind> seen = EnumMultiset.create(Difference.Kind.class);
-    Verdict verdict =
-        verify(
-            entry,
-            progress,
-            finding -> {
-              if (seen.add(finding.kind(), 1) < limit) {
-                findings.add(finding);
-              }
-            });
+    Verdict verdict;
+    try {
+      verdict =
+          verify(
+              entry,
+              progress,
+              finding -> {
+                if (seen.add(finding.kind(), 1) < limit) {
+                  findings.add(finding);
+                }
+              });
+    } catch (RuntimeException e) {
+      if (e instanceof DatabaseException failure && failure.connectionLost()) {
+        throw e;
+      }
+      LOG.debug("A comparison failed", e);
+      verdict = new Verdict(entry.name(), 0, Map.of(), 0, whyFailed(e), "", true);
+    }
     return VerifyReport.of(verdict, findings);
+  }
+
+  /** The failure's own text may quote a value. */
+  private static String whyFailed(RuntimeException failure) {
+    String cause =
+        failure instanceof DatabaseException e
+            ? "error " + e.code()
+            : failure.getClass().getSimpleName();
+    return "The tables could not be compared ("
+        + cause
+        + "), as when one is altered meanwhile. Run verify again; SLUICE_LOG=debug shows more.";
   }
 
   private Verdict verify(TableEntry entry, Consumer<String> progress, Consumer<Finding> found)
@@ -75,7 +100,7 @@ public final class Verifier {
       return new Verdict(entry.name(), 0, Map.of(), 0, String.valueOf(e.getMessage()), "", true);
     }
     Plan previous = proposal.previous();
-    Optional<String> standstill = Standstill.of(table, proposal);
+    Optional<String> standstill = Standstill.of(table, proposal, servers.store());
     Plan held = entry.sinkHoldsRows() ? mirrorPlan(proposal) : null;
     StringJoiner note = new StringJoiner(" ");
     standstill.ifPresent(note::add);
@@ -95,8 +120,16 @@ public final class Verifier {
               pipeline, held, servers.store(), repair && followed, throttle, progress, found);
       verdict = verdict.and(hbase.run(requireNonNull(entry.hbase())));
     }
-    if (verdict.right() && previous != null && previous.id().equals(proposal.plan().id())) {
-      servers.store().targets().markProved(verdict.target());
+    if (verdict.right() && proposal.present() != null && !proposal.statements().isEmpty()) {
+      // A column that the source has dropped is in no comparison.
+      return verdict.undecidedAs(
+          "Its rows agree, but the target has yet to be altered: "
+              + String.join("; ", proposal.statements())
+              + ".");
+    }
+    boolean decided = verdict.undecided().isEmpty() || verdict.differences() > verdict.repaired();
+    if (decided && previous != null && previous.id().equals(proposal.plan().id())) {
+      servers.store().recordVerdict(verdict.target(), verdict.differences() - verdict.repaired());
     }
     return verdict;
   }

@@ -28,9 +28,14 @@ final class Binder {
     this.functions = functions;
   }
 
-  Term bind(Syntax syntax) {
+  /** Binds a whole rule. A value that is one word may be text that has lost its quotes. */
+  Term bindRule(Syntax syntax, boolean condition) {
+    return syntax instanceof Syntax.Name name ? column(name.name(), !condition) : bind(syntax);
+  }
+
+  private Term bind(Syntax syntax) {
     if (syntax instanceof Syntax.Name name) {
-      return column(name.name());
+      return column(name.name(), false);
     }
     if (syntax instanceof Syntax.Literal literal) {
       return Literals.term(literal, server);
@@ -48,7 +53,7 @@ final class Binder {
     return List.copyOf(read);
   }
 
-  private Term column(String name) {
+  private Term column(String name, boolean mayBeText) {
     int index = Column.indexOf(columns, name);
     if (index >= 0) {
       read.add(index);
@@ -56,9 +61,9 @@ final class Binder {
     }
     FunctionTable.refuseIfUnsteady(name.toUpperCase(Locale.ROOT));
     String hint = Spelling.hint(name, Column.names(columns));
-    throw new InvalidRule(
-        "The table has no column " + name + ".",
-        hint.endsWith("?")
+    throw InvalidRule.unknownColumn(
+        name,
+        hint.endsWith("?") || !mayBeText
             ? hint
             : hint + " If you meant text, YAML drops outer quotes: write \"'" + name + "'\".");
   }

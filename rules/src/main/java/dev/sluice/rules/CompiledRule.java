@@ -2,9 +2,11 @@ package dev.sluice.rules;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.alibaba.fastjson2.JSON;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.SqlType;
 import dev.sluice.rules.server.Server;
+import dev.sluice.rules.term.Allowance;
 import dev.sluice.rules.term.Coercions;
 import dev.sluice.rules.term.DateCoercions;
 import dev.sluice.rules.term.Evaluator;
@@ -27,8 +29,8 @@ final class CompiledRule implements Expression {
   private CompiledRule(ColumnType type, List<Integer> columnsRead, Evaluator value, Term truth) {
     this.type = type;
     this.columnsRead = columnsRead;
-    this.value = value;
-    this.truth = truth.code();
+    this.value = Allowance.counting(value);
+    this.truth = Allowance.counting(truth.code());
   }
 
   static CompiledRule of(Term term, List<Integer> columnsRead, Server server) {

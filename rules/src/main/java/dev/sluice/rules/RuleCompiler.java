@@ -69,7 +69,7 @@ public final class RuleCompiler {
     FunctionTable functions = new FunctionTable(server);
     new UserFunctions(jars, facts).addTo(functions);
     Binder binder = new Binder(server, columns, functions);
-    Term term = binder.bind(RuleParser.parse(text, server.modes()));
+    Term term = binder.bindRule(RuleParser.parse(text, server.modes()), condition);
     return CompiledRule.of(
         condition ? new Coercions(server).condition(term) : term, binder.columnsRead(), server);
   }

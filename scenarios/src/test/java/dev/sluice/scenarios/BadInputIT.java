@@ -1,11 +1,13 @@
 package dev.sluice.scenarios;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.sandbox.Ports;
 import dev.sluice.scenarios.kit.Scratch;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -125,6 +127,79 @@ class BadInputIT {
             "has no column extra",
             "needs a value for its column needed");
     assertThat(db.rows("SELECT * FROM clean.taken")).containsExactly("9|mine|50");
+  }
+
+  @Test
+  void whatWouldGoWrongInSilenceOrOnlyAtAStartIsRefused() {
+    String wide =
+        IntStream.range(0, 40)
+            .mapToObj(i -> "c" + i + " CHAR(255) CHARACTER SET latin1")
+            .collect(joining(", "));
+    db.sql(
+        """
+        CREATE TABLE raw.part (id INT PRIMARY KEY) ENGINE = MyISAM; CREATE TABLE raw.merged (id INT PRIMARY KEY) ENGINE = MERGE UNION = (raw.part);
+        CREATE TABLE raw.wide (id INT PRIMARY KEY, %s) ENGINE = MyISAM;
+        """
+            .formatted(wide));
+    Sluice sluice =
+        new Sluice(
+            db,
+            """
+            - {from: raw.merged, to: clean.a}
+            - {from: raw.part, to: clean.b}
+            - {from: raw.wide, to: clean_elsewhere.c}
+            - {from: raw.t_user, to: clean.d, set: {name: "SHA2(CONCAT('${SALT}', name), 256)"}}
+            - {from: raw.t_user, to: clean.e, keep: "'age' >= 10"}
+            - {from: raw.t_user, to: clean.f, set: {%s: age}}
+            - {from: raw.t_user, to: "postgres:x.y"}
+            - {from: raw.t_user, to: clean.g, keep: "'$${SALT}' = CONCAT('$', '{SALT}')"}
+            - {from: raw.t_user, to: clean.G}
+            """
+                .formatted("n".repeat(65)));
+
+    assertThat(sluice.expect(2, "check"))
+        .contains(
+            ":7: raw.merged is a MERGE table",
+            ":8: raw.part is a part of the MERGE table raw.merged")
+        .contains(":9: The target cannot create clean_elsewhere.c: Row size too large")
+        .contains(
+            ":10: The set rule name",
+            "write $${SALT}",
+            ":11: The keep rule keep",
+            "would drop every row")
+        .contains(
+            ":12: No column can have the name", ":13: to starts with postgres:", "7 problem(s)")
+        .contains("CREATE TABLE `clean`.`g`", "CREATE TABLE `clean`.`G`");
+  }
+
+  @Test
+  void aCascadeFromATableThatTheReaderMayNotSeeIsRefusedAndInitGrantsIt() {
+    db.sql(
+        """
+        CREATE DATABASE raw_core; CREATE TABLE raw_core.tenant (id INT PRIMARY KEY);
+        CREATE TABLE raw_core.customer (id INT PRIMARY KEY, tenant INT, FOREIGN KEY (tenant) REFERENCES raw_core.tenant (id) ON DELETE CASCADE);
+        CREATE TABLE raw.purchase (id INT PRIMARY KEY, customer INT, FOREIGN KEY (customer) REFERENCES raw_core.customer (id) ON DELETE CASCADE);
+        CREATE USER narrow@'127.0.0.1' IDENTIFIED BY '%s'; GRANT SELECT ON raw.* TO narrow@'127.0.0.1';
+        """
+            .formatted(Server.PASSWORD));
+    Sluice sluice =
+        new Sluice(db, Sluice.copy("purchase")).account("source", db.database().url(), "narrow");
+    assertThat(sluice.expect(2, "check"))
+        .contains("GRANT SELECT ON `raw_core`.`customer` TO `narrow`");
+
+    Scratch.delete(sluice.file());
+    sluice.environment().put("SLUICE_INIT_PASSWORD", Server.PASSWORD);
+    assertThat(
+            sluice.expect(
+                0,
+                "init",
+                "--server",
+                db.database().url(),
+                "--user",
+                "reader",
+                "--table",
+                "raw.purchase"))
+        .contains("GRANT SELECT ON `raw_core`.`customer`", "GRANT SELECT ON `raw_core`.`tenant`");
   }
 
   @Test

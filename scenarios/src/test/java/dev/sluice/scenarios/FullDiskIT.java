@@ -7,6 +7,7 @@ import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.Scratch;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
+import dev.sluice.scenarios.kit.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +31,8 @@ class FullDiskIT {
       try (Churn churn = Churn.users(db, "t_user", 500)) {
         assertThat(run("dd", "if=/dev/zero", "of=" + disk.resolve("filler"), "bs=4096")).isFalse();
         sluice.running().awaitOutput("starts again");
-        sluice.expect(1, "status");
+        Wait.until("status names the disk")
+            .until(() -> sluice.expect(1, "status").contains("is full"));
         churn.awaitMore(4_000);
         Files.delete(disk.resolve("filler"));
       }

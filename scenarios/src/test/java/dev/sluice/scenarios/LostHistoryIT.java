@@ -2,12 +2,11 @@ package dev.sluice.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.core.report.TableReport;
 import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.Scratch;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
-import dev.sluice.scenarios.kit.Wait;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -23,7 +22,7 @@ class LostHistoryIT {
     db = Server.shared();
     db.createUsers("t_user", 10_000);
     db.sql(
-        "CREATE TABLE raw.secrets (id INT PRIMARY KEY, password VARCHAR(20)); INSERT INTO raw.secrets VALUES (1, 'secret')");
+        "CREATE TABLE raw.secrets (id INT PRIMARY KEY, note VARCHAR(20), password VARCHAR(20)); INSERT INTO raw.secrets VALUES (1, 'note', 'secret')");
     sluice =
         new Sluice(
                 db,
@@ -49,21 +48,16 @@ class LostHistoryIT {
   }
 
   @Test
-  void aPurgedBinlogWhileATableIsStoppedToPreventALeak() {
-    db.sql("ALTER TABLE raw.secrets CHANGE password pwd VARCHAR(20), ADD password VARCHAR(20)");
-    sluice.awaitState("secrets", TableReport.State.STOPPED);
+  void aPurgedBinlogThatHeldARenameOfAnOmittedColumn() {
     sluice.stop();
+    db.sql(
+        "ALTER TABLE raw.secrets CHANGE password note VARCHAR(20), CHANGE note password VARCHAR(20)");
     write();
     db.purgeBinlogs();
     sluice.start();
 
     db.awaitUsers("t_user");
-    Wait.until("the new name is refused")
-        .untilAsserted(
-            () -> assertThat(sluice.table("secrets").detail()).contains("is a new name"));
-    assertThat(db.rows("SELECT * FROM clean.secrets")).noneMatch(row -> row.contains("secret"));
-
-    db.sql("ALTER TABLE raw.secrets DROP pwd");
+    db.awaitRows(List.of("1"), "SELECT * FROM clean.secrets");
     assertThat(sluice.awaitCalm().expect(0, "status"))
         .containsPattern("Last error: .*reconciles every table");
   }
@@ -117,9 +111,10 @@ class LostHistoryIT {
 
   @Test
   void aDroppedSluiceDatabaseWhileRunning() {
-    db.sql("DROP DATABASE sluice");
+    db.sql("ALTER TABLE raw.secrets ADD copy VARCHAR(20) DEFAULT 'secret'; DROP DATABASE sluice");
     write();
-
     db.awaitUsers("t_user");
+    sluice.awaitCalm();
+    assertThat(db.rows("SELECT * FROM clean.secrets")).noneMatch(row -> row.contains("secret"));
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.alibaba.fastjson2.JSON;
 import com.alibaba.fastjson2.JSONObject;
 import dev.sluice.core.report.TableReport;
+import dev.sluice.scenarios.kit.Api;
 import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
@@ -96,7 +97,14 @@ class ProofIT {
                   .map(String::strip)
                   .filter(line -> line.contains(" id=")))
           .containsExactlyInAnyOrderElementsOf(planted);
+      assertThat(sluice.expect(1, "status"))
+          .contains("NOT healthy", "verify found 100 wrong row(s)")
+          .doesNotContain("proved right");
+      assertThat(Api.of(sluice.running()).get(200, "/metrics"))
+          .containsPattern("sluice_wrong_rows.* 100")
+          .doesNotContain("proved_timestamp_seconds{");
       assertThat(sluice.expect(0, "verify", "--repair")).contains("100 repaired");
+      assertThat(sluice.expect(0, "status")).contains("last proved right");
     }
     db.awaitUsers("t_user");
   }

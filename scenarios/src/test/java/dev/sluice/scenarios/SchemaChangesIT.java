@@ -10,6 +10,7 @@ import dev.sluice.scenarios.kit.Sluice;
 import dev.sluice.scenarios.kit.Wait;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -35,6 +36,7 @@ class SchemaChangesIT {
             "rekeyed",
             "emptied",
             "hurried",
+            "needed",
             "paused");
     tables.forEach(table -> db.createUsers(table, 60));
     db.sql(
@@ -48,13 +50,22 @@ class SchemaChangesIT {
         CREATE TABLE raw.retyped (id INT PRIMARY KEY, n TINYINT NOT NULL, e ENUM('a','b'), t VARCHAR(5) CHARACTER SET latin1, d DECIMAL(5,2), x INT, at DATETIME);
         CREATE TABLE clean.retyped LIKE raw.retyped; ALTER TABLE clean.retyped MODIFY n TINYINT NOT NULL DEFAULT 7 COMMENT 'mine';
         INSERT INTO raw.retyped VALUES (1, 1, 'a', 'é', 123.45, 5, '2024-01-01 02:00:00');
+        CREATE TABLE raw.own (id INT PRIMARY KEY, ip VARCHAR(40) NOT NULL, body VARCHAR(9000)); INSERT INTO raw.own VALUES (1, '192.0.2.1', 'long');
+        CREATE TABLE clean.own LIKE raw.own; ALTER TABLE clean.own ADD note VARCHAR(9) DEFAULT 'mine';
+        CREATE TABLE raw.mended (id INT PRIMARY KEY, qty VARCHAR(20) NOT NULL, day VARCHAR(20), v VARCHAR(9), wide VARCHAR(9000), slim VARCHAR(9));
+        INSERT INTO raw.mended VALUES (1, 'n/a', 'soon', 'text', 'a', 'b'), (2, '7', NULL, NULL, NULL, NULL);
+        CREATE TABLE raw.cased (id VARCHAR(9) COLLATE utf8mb4_bin PRIMARY KEY); INSERT INTO raw.cased VALUES ('k'), ('K'), ('m');
+        CREATE TABLE raw.coded (id VARCHAR(9) PRIMARY KEY); INSERT INTO raw.coded VALUES ('1'), ('x');
+        CREATE TABLE raw.parted (id INT PRIMARY KEY); INSERT INTO raw.parted VALUES (1), (2);
         """);
     sluice =
         new Sluice(
                 db,
                 tables.stream().map(Sluice::users).collect(joining())
-                    + Sluice.copy("retyped")
-                    + "- {from: raw.ghosted, to: clean.ghosted, omit: [password]}\n"
+                    + Stream.of("retyped", "own", "mended", "cased", "coded", "parted")
+                        .map(Sluice::copy)
+                        .collect(joining())
+                    + "- {from: raw.ghosted, to: clean.ghosted, omit: [password], admit: \"*\"}\n"
                     + "- {from: raw.secrets, to: clean.secrets, omit: [password]}")
             .start()
             .awaitCalm();
@@ -116,17 +127,76 @@ class SchemaChangesIT {
   }
 
   @Test
-  void aRenamedOrDroppedColumnStaysInTheTargetAndBecomesNullable() {
+  void aRenameIsARenameAndADroppedColumnGoesButTheUsersStays() {
     db.sql("ALTER TABLE raw.shrunk ADD must INT NOT NULL DEFAULT 1");
     db.awaitEqual(
         "SELECT id, must FROM raw.shrunk WHERE age >= 10", "SELECT id, must FROM clean.shrunk");
     db.sql(
-        "ALTER TABLE clean.shrunk MODIFY must INT NOT NULL; ALTER TABLE raw.shrunk DROP must, CHANGE name full_name VARCHAR(20); INSERT INTO raw.shrunk VALUES (100, 'new', 30)");
+        "ALTER TABLE clean.shrunk ADD mine INT DEFAULT 7, ADD KEY by_name (name); ALTER TABLE raw.shrunk DROP must, CHANGE name full_name VARCHAR(30); INSERT INTO raw.shrunk VALUES (100, 'new', 30)");
+
+    db.awaitEqual("SELECT *, 7 FROM raw.shrunk WHERE age >= 10", "SELECT * FROM clean.shrunk");
+    assertThat(
+            db.rows(
+                "SELECT COLUMN_NAME FROM information_schema.STATISTICS WHERE INDEX_NAME = 'by_name'"))
+        .containsExactly("full_name");
+  }
+
+  @Test
+  void inATableOfTheUsersADroppedColumnIsEmptiedAndAWideOneIsRenamed() {
+    db.sql("ALTER TABLE raw.own DROP ip, CHANGE body text VARCHAR(9000)");
+    db.awaitRows(List.of("1|null|long|mine"), "SELECT id, ip, text, note FROM clean.own");
+
+    db.sql("ALTER TABLE raw.own ADD ip INT DEFAULT 4");
+    db.awaitRows(List.of("1|4|long|mine"), "SELECT * FROM clean.own");
+  }
+
+  @Test
+  void aColumnThatAnotherOfTheUsersReadsIsEmptiedInsteadOfDropped() {
+    db.sql(
+        "ALTER TABLE clean.needed ADD loud VARCHAR(20) AS (UPPER(name)) VIRTUAL; ALTER TABLE raw.needed DROP name");
 
     db.awaitEqual(
-        "SELECT * FROM raw.shrunk WHERE age >= 10", "SELECT id, full_name, age FROM clean.shrunk");
-    assertThat(db.rows("SELECT id, name, must FROM clean.shrunk WHERE id IN (10, 100)"))
-        .containsExactly("100|null|null", "10|p10|1");
+        "SELECT id, NULL, age, NULL FROM raw.needed WHERE age >= 10", "SELECT * FROM clean.needed");
+    sluice.expect(0, "verify", "--table", "needed");
+  }
+
+  @Test
+  void tablesMadeLikeAFollowedOneCostItNothing() {
+    long passes = sluice.awaitCalm().table("bystander").passes();
+    db.sql(
+        "CREATE TABLE raw.twin LIKE raw.bystander; UPDATE raw.bystander SET name = 'after' WHERE id = 20");
+
+    db.awaitUsers("bystander");
+    assertThat(sluice.awaitCalm().table("bystander").passes()).isEqualTo(passes);
+  }
+
+  @Test
+  void migrationsThatTheOldValuesWouldNotSurviveAreFollowed() {
+    sluice.awaitCalm().stop();
+    int logged = sluice.runLog().length();
+    db.sql(
+        """
+        USE raw;
+        UPDATE mended SET qty = '0' WHERE qty = 'n/a'; ALTER TABLE mended MODIFY qty INT NOT NULL;
+        ALTER TABLE mended ADD day2 DATE; UPDATE mended SET day2 = '2024-01-31'; ALTER TABLE mended DROP day; ALTER TABLE mended CHANGE day2 day DATE;
+        ALTER TABLE mended DROP v, ADD v INT DEFAULT 3;
+        ALTER TABLE mended MODIFY wide VARCHAR(9), MODIFY slim VARCHAR(9000);
+        DELETE FROM cased WHERE id = 'K'; ALTER TABLE cased MODIFY id VARCHAR(9) COLLATE utf8mb4_general_ci;
+        DELETE FROM coded WHERE id = 'x'; ALTER TABLE coded MODIFY id INT;
+        ALTER TABLE parted ADD zone INT NOT NULL DEFAULT 1, DROP PRIMARY KEY, ADD PRIMARY KEY (zone, id); INSERT INTO parted VALUES (1, 2);
+        """);
+    assertThat(sluice.expect(1, "verify"))
+        .contains("clean.mended: WRONG", "clean.coded: WRONG", "clean.bystander: right");
+    sluice.start();
+
+    db.awaitEqual(
+        "SELECT id, qty, day, v, wide, slim FROM raw.mended",
+        "SELECT id, qty, day, v, wide, slim FROM clean.mended");
+    Stream.of("cased", "coded", "parted")
+        .forEach(
+            table -> db.awaitEqual("SELECT * FROM raw." + table, "SELECT * FROM clean." + table));
+    sluice.awaitCalm().expect(0, "verify");
+    assertThat(sluice.runLog().substring(logged)).doesNotContain("is stopped", "n/a");
   }
 
   @Test
@@ -203,16 +273,11 @@ class SchemaChangesIT {
     }
     db.sql(
         "ALTER TABLE raw.secrets CHANGE password pwd VARCHAR(20); INSERT INTO raw.secrets VALUES (100, 'note', 'secret')");
-    sluice.awaitState("secrets", TableReport.State.STOPPED);
-    assertThat(sluice.table("secrets").detail()).contains("omit its new name");
+    db.awaitEqual("SELECT id, note FROM raw.secrets", "SELECT * FROM clean.secrets");
 
-    db.sql("ALTER TABLE raw.secrets ADD password VARCHAR(20)");
-    Wait.until("the new name is refused")
-        .until(() -> sluice.table("secrets").detail().contains("is a new name"));
-    assertThat(db.rows("SELECT * FROM clean.secrets")).noneMatch(row -> row.contains("secret"));
-
-    db.sql("ALTER TABLE raw.secrets DROP pwd");
-    db.awaitEqual("SELECT id, note FROM raw.secrets", "SELECT id, note FROM clean.secrets");
+    db.sql(
+        "ALTER TABLE raw.secrets ADD password VARCHAR(20); INSERT INTO raw.secrets (id, note, pwd) VALUES (101, 'note', 'secret')");
+    db.awaitEqual("SELECT id, note FROM raw.secrets", "SELECT * FROM clean.secrets");
     assertThat(db.rows("SELECT DISTINCT note FROM clean.written")).containsExactly("note");
   }
 
@@ -231,12 +296,10 @@ class SchemaChangesIT {
         USE raw; INSERT INTO _ghosted_gho (id, note, pwd) SELECT * FROM ghosted;
         RENAME TABLE ghosted TO _ghosted_del, _ghosted_gho TO ghosted;
         """);
-    Wait.until("the new name is refused")
-        .until(() -> sluice.table("ghosted").detail().contains("is a new name"));
-    assertThat(db.rows("SELECT * FROM clean.ghosted")).noneMatch(row -> row.contains("secret"));
-
-    db.sql("ALTER TABLE raw.ghosted DROP pwd; UPDATE raw.ghosted SET note = 'after'");
-    db.awaitEqual("SELECT id, note FROM raw.ghosted", "SELECT id, note FROM clean.ghosted");
+    db.sql("UPDATE raw.ghosted SET note = 'after'");
+    db.awaitEqual("SELECT id, note FROM raw.ghosted", "SELECT * FROM clean.ghosted");
+    assertThat(sluice.expect(0, "status"))
+        .contains("pwd of raw.ghosted is held back, since it may now hold");
   }
 
   @Test
@@ -253,7 +316,12 @@ class SchemaChangesIT {
     db.awaitUsers("stopped");
     db.awaitUsers("bystander");
     assertThat(sluice.table("bystander").passes()).isZero();
-    assertThat(sluice.expect(1, "status")).contains("clean.ruled: stopped", "old_enough");
+    sluice.awaitState("ruled", TableReport.State.STOPPED);
+    assertThat(sluice.expect(1, "status"))
+        .contains("clean.ruled: stopped", "old_enough", "dropped or renamed", "Put the column back")
+        .containsPattern("Last error: .*clean.ruled is stopped")
+        .doesNotContain("YAML");
+    Wait.until("the lag counts what was set aside").until(() -> sluice.report().lagSeconds() > 0);
 
     assertThat(sluice.table("paused").state()).isEqualTo(TableReport.State.PAUSED);
     assertThat(db.rows("SELECT id FROM clean.paused WHERE id > 30")).isNotEmpty();

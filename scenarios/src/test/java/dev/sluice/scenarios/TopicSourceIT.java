@@ -78,6 +78,14 @@ class TopicSourceIT {
       db.sql("DROP TRIGGER clean.shut");
       db.awaitRows(List.of("waits"), "SELECT name FROM clean.people WHERE age = 40");
       checkTheApiAndTheDashboard(Api.of(sluice.running()));
+
+      sluice.stop();
+      sluice
+          .tables(
+              "- {from: \"kafka:people\", columns: {name: varchar(20), age: int}, to: clean.people, omit: name}")
+          .start();
+      db.awaitRows(
+          List.of("0|" + (3 + 2 * MESSAGES)), "SELECT COUNT(name), COUNT(age) FROM clean.people");
     }
   }
 

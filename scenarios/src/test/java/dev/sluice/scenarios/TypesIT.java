@@ -9,6 +9,7 @@ import dev.sluice.scenarios.kit.Sluice;
 import dev.sluice.scenarios.kit.Wait;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Every column type arrives exactly, the same by the first copy as by the binlog. */
@@ -45,7 +46,7 @@ class TypesIT {
       """
       BLOB | 0xE4B8AD00 | ''
       TEXT | '中😀 ' | REPEAT('x', 60000)
-      JSON | '{"k": "中", "n": [1, 2.5, 1e100, null], "\\\\"": "\\\\b"}' | '[]' | 'null'
+      JSON | '{"k": "中", "n": [1, 2.5, 1e100, null], "\\\\"": "\\\\b"}' | '[]' | 'null' | JSON_OBJECT('a b', JSON_ARRAY(0.1e0 + 0.2e0, 12345678901234567.89))
       GEOMETRY | POINT(1, 2) | ST_GeomFromText('LINESTRING(0 0, 1 1)')
       ENUM('😀','😎','x') COLLATE utf8mb4_bin | 1 | 2 | 3
       """;
@@ -76,11 +77,19 @@ class TypesIT {
     db.sql(
         "CREATE TABLE raw.hidden (id INT PRIMARY KEY, s INT AS (id + 1) STORED, v INT AS (id * 2) VIRTUAL, i INT INVISIBLE DEFAULT 5); INSERT INTO raw.hidden (id) VALUES (1)");
 
+    db.sql(
+        """
+        CREATE TABLE raw.zoned (id INT, made TIMESTAMP(1), day DATE AS (DATE(made)) VIRTUAL, PRIMARY KEY (made, id));
+        INSERT INTO raw.zoned (id, made) SELECT n, TIMESTAMP '2025-06-02 03:00:00.5' + INTERVAL n DIV 2 HOUR FROM %s;
+        CREATE TABLE raw.hashed (id INT, PRIMARY KEY (id) USING HASH) ENGINE = MEMORY; INSERT INTO raw.hashed SELECT id FROM raw.zoned;
+        """
+            .formatted(Server.numbers(200)));
+
     try (Sluice sluice =
         new Sluice(
                 db,
                 cases.stream().map(one -> Sluice.copy(one.table)).collect(joining())
-                    + Sluice.copy("hidden"))
+                    + Stream.of("hidden", "zoned", "hashed").map(Sluice::copy).collect(joining()))
             .start()
             .awaitCalm()) {
       for (Case one : cases) {
@@ -91,6 +100,8 @@ class TypesIT {
       }
       db.sql(
           "INSERT INTO raw.hidden (id, i) VALUES (2, 6), (3, 7); UPDATE raw.hidden SET i = 8 WHERE id = 3");
+      db.sql(
+          "SET time_zone = '-05:00'; INSERT INTO raw.zoned (id, made) VALUES (0, '2025-06-02 23:00:00'); DELETE FROM raw.hashed WHERE id = 7");
       sluice.awaitCalm();
 
       for (Case one : cases) {
@@ -104,6 +115,8 @@ class TypesIT {
                         .isEqualTo(right));
       }
       db.awaitEqual("SELECT id, s, v, i FROM raw.hidden", "SELECT * FROM clean.hidden");
+      db.awaitEqual("SELECT * FROM raw.zoned", "SELECT * FROM clean.zoned");
+      db.awaitEqual("SELECT * FROM raw.hashed", "SELECT * FROM clean.hashed");
       assertThat(sluice.report().tables()).allMatch(table -> table.passes() == 0);
       assertThat(sluice.expect(0, "verify")).doesNotContain("refused");
     }

@@ -214,6 +214,9 @@ components:
         provable: {type: boolean, description: "False for a topic or a table without a key, which cannot be compared."}
         provedAt: {type: [string, "null"], format: date-time}
         auditRepairs: *count
+        wrongRows: {type: integer, description: "How many rows verify has found wrong, until the table is mended."}
+        heldBack: {type: array, items: *text, description: The source's columns that wait to be admitted.}
+        notices: {type: array, items: *text, description: "What to do about those, and about columns that an earlier release left behind."}
     Table:
       type: object
       properties:

@@ -66,7 +66,7 @@ public final class Contents {
   void statement(String sql, String database) {
     Statement statement = Statements.classify(sql, Quoting.DEFAULT, database, watched);
     for (TableName table : statement.named()) {
-      events.add(new BinlogEvent.ColumnsInDoubt(table, statement.renamedColumns(), at));
+      events.add(new BinlogEvent.ColumnsInDoubt(table, statement.renamesOf(table), at));
     }
     boolean xaCommit = statement.kind() == Statement.Kind.XA_COMMIT;
     if (xaCommit) {

@@ -13,7 +13,11 @@ import dev.sluice.binlog.statement.Quoting;
 import dev.sluice.binlog.statement.Statement;
 import dev.sluice.binlog.statement.Statements;
 import dev.sluice.binlog.statement.WatchedTables;
+import dev.sluice.core.schema.Renames;
+import dev.sluice.core.schema.TableName;
 import java.nio.charset.Charset;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -51,11 +55,10 @@ final class QueryEvents {
     // A client's text is in its own character set, but one that the server composed is in UTF-8.
     String asSent = new String(text, charset(settings.clientCollation));
     Statement sent = Statements.classify(asSent, quoting, database, watched);
+    Map<TableName, Renames> renames = new HashMap<>(statement.renames());
+    renames.putAll(sent.renames());
     return new Statement(
-        sent.kind(),
-        sent.xid(),
-        Set.copyOf(Sets.union(sent.named(), statement.named())),
-        sent.renamedColumns());
+        sent.kind(), sent.xid(), Set.copyOf(Sets.union(sent.named(), statement.named())), renames);
   }
 
   /** The settings come in a fixed order, and the two that matter are among the first five. */

@@ -68,7 +68,7 @@ public final class Transactions {
 
   public void statement(Statement statement, BinlogPosition at) {
     for (TableName table : statement.named()) {
-      receiver.accept(new ColumnsInDoubt(table, statement.renamedColumns(), at));
+      receiver.accept(new ColumnsInDoubt(table, statement.renamesOf(table), at));
     }
     switch (statement.kind()) {
       case BEGIN -> begin(false);

@@ -1,5 +1,6 @@
 package dev.sluice.binlog.statement;
 
+import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
 import java.util.Map;
 import java.util.Set;
@@ -10,12 +11,17 @@ import java.util.Set;
  * @param kind its effect on the transaction and on rows
  * @param xid of an XA statement, as the binlog spells it, and otherwise empty
  * @param named the watched tables whose definitions it may have changed
- * @param renamedColumns new names by old names
+ * @param renames for those of them in which it renamed or dropped something
  */
 public record Statement(
-    Kind kind, String xid, Set<TableName> named, Map<String, String> renamedColumns) {
+    Kind kind, String xid, Set<TableName> named, Map<TableName, Renames> renames) {
   public Statement(Kind kind, String xid, Set<TableName> named) {
     this(kind, xid, named, Map.of());
+  }
+
+  /** What it renamed in one of the named tables. */
+  public Renames renamesOf(TableName table) {
+    return renames.getOrDefault(table, Renames.NONE);
   }
 
   /** A statement's effect on the transaction and on rows. */

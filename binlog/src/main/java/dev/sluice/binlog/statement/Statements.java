@@ -1,9 +1,14 @@
 package dev.sluice.binlog.statement;
 
+import static java.util.stream.Collectors.toCollection;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.sluice.binlog.statement.Statement.Kind;
 import dev.sluice.binlog.statement.Tokens.Token;
+import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,8 +48,8 @@ public final class Statements {
       case "COMMIT" -> Statement.of(Kind.COMMIT);
       case "ROLLBACK" -> Statement.of(skipTo("TO") ? Kind.ROLLBACK_TO_SAVEPOINT : Kind.ROLLBACK);
       case "XA" -> xa();
-      case "CREATE", "ALTER", "DROP", "RENAME" -> definition(first.keyword().equals("DROP"));
-      case "TRUNCATE", "REPAIR" -> namedTables();
+      case "CREATE", "ALTER", "DROP", "RENAME" -> definition(first.keyword());
+      case "TRUNCATE", "REPAIR" -> namedTables(first.keyword(), "TABLE");
       case "SET" -> set();
       // MariaDB's ANALYZE also runs an UPDATE or a DELETE.
       case "ANALYZE" ->
@@ -76,13 +81,13 @@ public final class Statements {
   }
 
   /** The first word that is a kind of object says what the statement defines. */
-  private Statement definition(boolean drop) {
-    boolean destroys = drop;
+  private Statement definition(String verb) {
+    boolean destroys = verb.equals("DROP");
     for (Token token = tokens.next(); token.type() != Tokens.Type.END; token = tokens.next()) {
       switch (token.keyword()) {
         case "REPLACE" -> destroys = true;
         case "TABLE", "TABLES", "INDEX", "SEQUENCE" -> {
-          return namedTables();
+          return namedTables(verb, token.keyword());
         }
         case "DATABASE", "SCHEMA" -> {
           return destroys ? droppedDatabase() : Statement.of(Kind.HARMLESS);
@@ -116,45 +121,59 @@ public final class Statements {
   }
 
   /** A logged CREATE TABLE ... SELECT is also a write, since it may call a function. */
-  private Statement namedTables() {
-    List<TableName> spelt = new ArrayList<>();
-    Kind kind = Kind.DDL;
-    Token beforeLast = new Token(Tokens.Type.OTHER, "");
-    Token last = beforeLast;
-    Token token = tokens.next();
-    while (token.type() != Tokens.Type.END) {
-      Token following = tokens.next();
-      boolean afterDot = last.type() == Tokens.Type.DOT || last.type() == Tokens.Type.LOOSE_DOT;
-      if (token.isName() && afterDot && beforeLast.isName()) {
-        spelt.add(new TableName(beforeLast.text(), token.text()));
+  private Statement namedTables(String verb, String object) {
+    SpeltNames names = new SpeltNames(tokens, defaultDatabase);
+    // A new table changes no other, unless it is a MERGE table, through which its parts are
+    // written.
+    boolean onlyFirst =
+        verb.equals("CREATE") && object.equals("TABLE") && !names.hasKeyword("UNION");
+    Set<TableName> named = watchedAmong(onlyFirst ? names.first() : names.all());
+    Map<TableName, Renames> renames = new HashMap<>();
+    SetMultimap<TableName, TableName> traded = traded(names.moves(verb.equals("RENAME")));
+    traded
+        .keySet()
+        .forEach(
+            table ->
+                renames.put(
+                    table, new Renames(Map.of(), List.of(), List.copyOf(traded.get(table)))));
+    ColumnRenames columns = new ColumnRenames(new Tokens(verb.equals("ALTER") ? sql : "", quoting));
+    if (!columns.renamed.isEmpty() || !columns.dropped.isEmpty()) {
+      for (TableName table : watchedAmong(names.first())) {
+        renames.put(
+            table, new Renames(columns.renamed, columns.dropped, List.copyOf(traded.get(table))));
       }
-      boolean qualified = last.type() == Tokens.Type.DOT && beforeLast.isName();
-      if (token.isName() && !qualified && following.type() != Tokens.Type.DOT) {
-        spelt.add(new TableName(defaultDatabase, token.text()));
-      }
-      if (!afterDot && token.keyword().equals("SELECT")) {
-        kind = Kind.WRITE;
-      }
-      beforeLast = last;
-      last = token;
-      token = following;
     }
-    return about(spelt, kind);
+    // A column renamed in a copy counts as renamed in its original, since the swap will not say so.
+    for (TableName copy : columns.renamed.isEmpty() ? List.<TableName>of() : names.first()) {
+      for (TableName table : watched.originalsOf(copy.database(), copy.table())) {
+        renames.putIfAbsent(table, new Renames(columns.renamed, List.of(), List.of()));
+      }
+    }
+    named.addAll(renames.keySet());
+    return new Statement(names.hasKeyword("SELECT") ? Kind.WRITE : Kind.DDL, "", named, renames);
   }
 
-  /**
-   * A column renamed in a copy counts as renamed in its original, since the swap will not say so.
-   */
-  private Statement about(List<TableName> spelt, Kind kind) {
-    Map<String, String> renames = ColumnRenames.in(new Tokens(sql, quoting));
-    Set<TableName> named = new HashSet<>();
-    for (TableName name : spelt) {
-      named.addAll(watched.resembling(name.database(), name.table()));
-      if (!renames.isEmpty()) {
-        named.addAll(watched.originalsOf(name.database(), name.table()));
-      }
-    }
-    return new Statement(kind, "", named, renames);
+  private Set<TableName> watchedAmong(List<TableName> spelt) {
+    return spelt.stream()
+        .flatMap(name -> watched.resembling(name.database(), name.table()).stream())
+        .collect(toCollection(HashSet::new));
+  }
+
+  /** Takes each moved table's first name by its last one. */
+  private SetMultimap<TableName, TableName> traded(Map<TableName, TableName> origins) {
+    SetMultimap<TableName, TableName> traded = HashMultimap.create();
+    origins.forEach(
+        (now, was) -> {
+          for (TableName one : watched.resembling(now.database(), now.table())) {
+            for (TableName other : watched.resembling(was.database(), was.table())) {
+              if (!one.equals(other)) {
+                traded.put(one, other);
+                traded.put(other, one);
+              }
+            }
+          }
+        });
+    return traded;
   }
 
   private boolean skipTo(String keyword) {

@@ -12,6 +12,8 @@ import dev.sluice.binlog.BinlogEvent.XaCommitted;
 import dev.sluice.binlog.RowImages;
 import dev.sluice.binlog.rows.BinlogRows;
 import dev.sluice.binlog.rows.TableLayout;
+import dev.sluice.core.schema.Renames;
+import dev.sluice.core.schema.TableName;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,11 +67,7 @@ final class EventCodec {
     } else if (event instanceof ColumnsInDoubt doubt) {
       out.writeUInt32NoTag(COLUMNS_IN_DOUBT);
       Fields.write(out, doubt.table());
-      out.writeUInt32NoTag(doubt.renamedColumns().size());
-      for (Map.Entry<String, String> rename : doubt.renamedColumns().entrySet()) {
-        out.writeStringNoTag(rename.getKey());
-        out.writeStringNoTag(rename.getValue());
-      }
+      writeRenames(out, doubt.renames());
       Fields.write(out, doubt.at());
     } else if (event instanceof RowsInDoubt doubt) {
       out.writeUInt32NoTag(ROWS_IN_DOUBT);
@@ -95,12 +93,36 @@ final class EventCodec {
     };
   }
 
-  private static Map<String, String> readRenames(CodedInputStream in) throws IOException {
-    Map<String, String> renames = new HashMap<>();
-    for (int left = in.readUInt32(); left > 0; left--) {
-      renames.put(in.readString(), in.readString());
+  private static void writeRenames(CodedOutputStream out, Renames renames) throws IOException {
+    out.writeUInt32NoTag(renames.columns().size());
+    for (Map.Entry<String, String> rename : renames.columns().entrySet()) {
+      out.writeStringNoTag(rename.getKey());
+      out.writeStringNoTag(rename.getValue());
     }
-    return renames;
+    out.writeUInt32NoTag(renames.dropped().size());
+    for (String column : renames.dropped()) {
+      out.writeStringNoTag(column);
+    }
+    out.writeUInt32NoTag(renames.traded().size());
+    for (TableName table : renames.traded()) {
+      Fields.write(out, table);
+    }
+  }
+
+  private static Renames readRenames(CodedInputStream in) throws IOException {
+    Map<String, String> columns = new HashMap<>();
+    for (int left = in.readUInt32(); left > 0; left--) {
+      columns.put(in.readString(), in.readString());
+    }
+    List<String> dropped = new ArrayList<>();
+    for (int left = in.readUInt32(); left > 0; left--) {
+      dropped.add(in.readString());
+    }
+    List<TableName> traded = new ArrayList<>();
+    for (int left = in.readUInt32(); left > 0; left--) {
+      traded.add(Fields.table(in));
+    }
+    return new Renames(columns, dropped, traded);
   }
 
   private void writeImages(CodedOutputStream out, BinlogRows rows) throws IOException {

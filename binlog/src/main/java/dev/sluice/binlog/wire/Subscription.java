@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * table.
  */
 public record Subscription(ResumePoint from, Set<TableName> watched) {
-  private static final String MARK = "sluice-1-";
+  private static final String MARK = "sluice-2-";
 
   /** Empty for a filter that no bridge of this version wrote. */
   public static Optional<Subscription> parse(String filter) {

@@ -13,6 +13,7 @@ import dev.sluice.binlog.statement.WatchedTables;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
+import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.SqlType;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
@@ -77,7 +78,9 @@ final class ContentsTest {
     assertThat(
             read(flat("'type':'ALTER','isDdl':true,'sql':'ALTER TABLE t RENAME COLUMN v TO w'"))
                 .events())
-        .containsExactly(new BinlogEvent.ColumnsInDoubt(T, Map.of("v", "w"), AT));
+        .containsExactly(
+            new BinlogEvent.ColumnsInDoubt(
+                T, new Renames(Map.of("v", "w"), List.of(), List.of()), AT));
     assertThat(read(flat("'type':'DELETE','data':null,'sql':'DELETE FROM other'")).events())
         .containsExactly(new BinlogEvent.RowsInDoubt(T, AT));
     assertThat(

@@ -13,13 +13,13 @@ import dev.sluice.binlog.FeedException;
 import dev.sluice.binlog.statement.WatchedTables;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.position.ResumePoint;
+import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,7 +92,7 @@ final class BinlogParserTest {
     send(LogEvent.GTID_LOG_EVENT, 550);
     send(LogEvent.QUERY_EVENT, 600);
     assertThat(events)
-        .contains(new ColumnsInDoubt(T, Map.of(), new BinlogPosition("b.000002", 600)));
+        .contains(new ColumnsInDoubt(T, Renames.NONE, new BinlogPosition("b.000002", 600)));
     assertThat(boundaries()).containsExactly("b.000002:500", "b.000002:600");
   }
 

@@ -2,7 +2,7 @@ package dev.sluice.bridge.sequence;
 
 import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.core.plan.Parent;
-import dev.sluice.core.plan.Plan;
+import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -31,12 +31,10 @@ final class EventRouter {
     return Set.copyOf(watchers.keySet());
   }
 
-  /**
-   * Whether the feed is open, and does not bring this table the events of all the plan's parents.
-   */
-  boolean missesParentOf(TableTrack table, Plan plan) {
+  /** Whether the feed is open, and does not bring this table the events of all its parents. */
+  boolean missesParentOf(TableTrack table) {
     return !watchers.isEmpty()
-        && plan.parents().stream().anyMatch(parent -> !watchersOf(parent.table()).contains(table));
+        && table.parents().stream().anyMatch(parent -> !watchersOf(parent.table()).contains(table));
   }
 
   /** Runs under the sequencer's lock. */
@@ -49,10 +47,11 @@ final class EventRouter {
     } else if (event instanceof BinlogEvent.ColumnsInDoubt doubt) {
       view.shown(doubt.at());
       for (TableTrack table : watchersOf(doubt.table())) {
-        if (doubt.table().equals(table.entry().from())) {
-          table.renamed(doubt.renamedColumns());
-        }
+        table.setAside();
         table.doubtColumns();
+        if (doubt.table().equals(table.entry().from()) && !doubt.renames().equals(Renames.NONE)) {
+          rename(table, doubt.renames());
+        }
       }
     } else if (event instanceof BinlogEvent.RowsInDoubt doubt) {
       view.shown(doubt.at());
@@ -60,6 +59,16 @@ final class EventRouter {
     } else if (event instanceof BinlogEvent.XaCommitted xa) {
       view.shown(xa.at());
       view.xaCommitted(xa.xid());
+    }
+  }
+
+  private void rename(TableTrack table, Renames renames) {
+    table.note(ddl -> ddl.after(renames));
+    for (TableName other : renames.traded()) {
+      watchersOf(other).stream()
+          .filter(theirs -> theirs.entry().from().equals(other))
+          .flatMap(theirs -> theirs.harmlessColumns().stream())
+          .forEach(harmless -> table.note(ddl -> ddl.afterTrade(harmless)));
     }
   }
 
@@ -74,6 +83,7 @@ final class EventRouter {
   private static void publish(TableTrack table, BinlogEvent.Rows rows) {
     Publication publication = table.publication();
     if (publication == null) {
+      table.setAside();
       return;
     }
     if (rows.table().equals(table.entry().from())

@@ -32,6 +32,10 @@ public final class Publication {
   private final int[] wanted;
   private final Object[] provenance;
   private final KeylessRows keyless;
+
+  /** Whether the binlog holds a value as the writer's time zone made it, and not the server's. */
+  private final boolean zoned;
+
   private final Set<Key> stale = new LinkedHashSet<>();
   private final List<KeyWatch> watches = new CopyOnWriteArrayList<>();
   private final AtomicLong rowEvents = new AtomicLong();
@@ -42,6 +46,9 @@ public final class Publication {
     this.planId = plan.id();
     this.outlet = publisher.open(plan);
     this.source = TableReader.ofSource(source, plan);
+    this.zoned =
+        !plan.keyless()
+            && plan.carried().stream().anyMatch(column -> column.fill() == Column.Fill.ZONED);
     this.keyless = new KeylessRows(table, plan, outlet, source);
     this.wanted =
         plan.ownColumns().stream()
@@ -95,7 +102,7 @@ public final class Publication {
   boolean publish(RowImages rows, BinlogPosition at) {
     rowEvents.incrementAndGet();
     // A versioned table's events also carry its history, which looks like any other row.
-    boolean trusted = !plan.source().versioned() && !rows.hintsOnly();
+    boolean trusted = !plan.source().versioned() && !rows.hintsOnly() && !zoned;
     return rows.read(
         plan.source(),
         wanted,

@@ -6,10 +6,12 @@ import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.Session;
+import dev.sluice.database.source.SchemaHold;
 import dev.sluice.lanes.LanePublisher;
 import java.util.List;
 import java.util.Objects;
@@ -117,6 +119,19 @@ public final class Sequencer {
     }
   }
 
+  /** Makes sure that the feed brings the events of the tables that cascade into this one. */
+  public void watchParents(TableTrack table, List<Parent> parents) throws InterruptedException {
+    locked(() -> table.setParents(parents));
+    if (router.missesParentOf(table)) {
+      throw new StartOver(table.entry().from() + " has a new cascading foreign key");
+    }
+  }
+
+  /** Says whether the source has a setting under which its binlog may be missing changes. */
+  public void setBlind(boolean blind) throws InterruptedException {
+    locked(() -> tables.forEach(table -> table.setBlind(blind)));
+  }
+
   /**
    * Offers a plan for a table in doubt.
    *
@@ -126,11 +141,9 @@ public final class Sequencer {
   public void offer(TableTrack table, long columnDoubts, Candidate candidate, boolean mended)
       throws InterruptedException {
     Plan plan = candidate.plan();
-    if (router.missesParentOf(table, plan)) {
-      throw new StartOver(table.entry().from() + " has a new cascading foreign key");
-    }
     locked(
         () -> {
+          table.planned(candidate, columnDoubts);
           if (table.columnDoubts() != columnDoubts) {
             return;
           }
@@ -155,9 +168,7 @@ public final class Sequencer {
   }
 
   public void stop(TableTrack table, String reason) throws InterruptedException {
-    if (!reason.equals(table.stopReason())) {
-      LOG.warn("{} is stopped: {}", table.target(), reason);
-    }
+
     locked(
         () -> {
           table.doubtColumns();
@@ -181,7 +192,8 @@ public final class Sequencer {
               && publication.isCurrent()
               && System.nanoTime() - start < COPY_NANOS) {
             readSource(
-                table, () -> table.copied(publication.copyChunk(requireNonNull(table.copy()))));
+                publication,
+                () -> table.copied(publication.copyChunk(requireNonNull(table.copy()))));
           }
         });
   }
@@ -193,10 +205,10 @@ public final class Sequencer {
         () -> {
           if (publication.isCurrent()) {
             readSource(
-                table,
+                publication,
                 () -> {
                   publication.keyless().resend(journal::commit);
-                  table.reconciled(table.rowDoubts());
+                  table.reconciled(table.rowDoubts(), System.nanoTime());
                 });
           }
         });
@@ -217,11 +229,12 @@ public final class Sequencer {
   }
 
   /** Ends a reconcile that began when the table had this many doubts about its rows. */
-  public void reconciled(Publication publication, long rowDoubts) throws InterruptedException {
+  public void reconciled(Publication publication, long rowDoubts, long beganNanos)
+      throws InterruptedException {
     locked(
         () -> {
           if (publication.isCurrent()) {
-            publication.table().reconciled(rowDoubts);
+            publication.table().reconciled(rowDoubts, beganNanos);
           }
         });
   }
@@ -250,10 +263,15 @@ public final class Sequencer {
     }
   }
 
-  private void readSource(TableTrack table, Step read) throws InterruptedException {
+  private void readSource(Publication publication, Step read) throws InterruptedException {
+    TableTrack table = publication.table();
     view.awaitVisible();
-    try {
-      read.run();
+    try (SchemaHold hold = new SchemaHold(source)) {
+      if (hold.fits(publication.plan())) {
+        read.run();
+      } else {
+        table.doubtColumns();
+      }
     } catch (RuntimeException e) {
       if (!Publication.isTableTrouble(e)) {
         throw e;
@@ -277,7 +295,7 @@ public final class Sequencer {
       for (TableTrack table : tables) {
         Publication publication = table.publication();
         if (publication != null && publication.hasStaleKeys()) {
-          readSource(table, publication::refresh);
+          readSource(publication, publication::refresh);
         }
       }
       journal.commit();

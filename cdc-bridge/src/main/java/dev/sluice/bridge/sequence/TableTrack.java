@@ -3,11 +3,14 @@ package dev.sluice.bridge.sequence;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.SeenDdl;
 import dev.sluice.core.report.TableReport;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,21 +32,31 @@ public final class TableTrack {
   private volatile TablesState.@Nullable Copy copy;
   private volatile boolean fresh;
   private volatile boolean paused;
-  private volatile Disguises disguises;
+  private final NavigableMap<Long, UnaryOperator<SeenDdl>> renamesByDoubt = new TreeMap<>();
+  private volatile SeenDdl ddl;
+  private volatile @Nullable Plan lastPlan;
+  private volatile boolean blind;
+  private volatile List<Parent> parents = List.of();
   private volatile String stopReason = "";
   private volatile String activity = "";
 
   /** The plan that fitted the binlog at the resume point, until the first doubt. */
   private volatile String resumablePlanId;
 
+  /** The first of the changes that were set aside for a copy or a reconcile, if there are any. */
+  private volatile @Nullable Long behindSinceNanos;
+
   TableTrack(TableEntry entry, TablesState.Progress saved, Signal signal) {
     this.entry = entry;
     this.signal = signal;
     this.fresh = saved.fresh();
-    this.disguises = new Disguises(saved.disguised());
+    this.ddl = saved.seenDdl();
     this.copy = saved.copy();
     this.resumablePlanId = saved.planId();
     this.rowDoubts.set(saved.reconcile() ? 1 : 0);
+    if (saved.reconcile() || saved.copy() != null) {
+      setAside();
+    }
   }
 
   public TableEntry entry() {
@@ -99,9 +112,13 @@ public final class TableTrack {
     this.activity = activity;
   }
 
-  /** A column that a plan would copy, though it is an omitted or replaced one under a new name. */
-  public Optional<String> leakIn(Plan plan) {
-    return disguises.leakIn(plan);
+  public SeenDdl seenDdl() {
+    return ddl;
+  }
+
+  /** When the oldest change came that was set aside, and that the target may still lack. */
+  public Optional<Long> behindSinceNanos() {
+    return Optional.ofNullable(behindSinceNanos);
   }
 
   public boolean needsPlan() {
@@ -145,22 +162,64 @@ public final class TableTrack {
         current == null ? resumablePlanId : current.planId(),
         fresh,
         copy,
-        rowDoubts() > reconciledDoubts,
-        disguises.names());
+        blind || rowDoubts() > reconciledDoubts,
+        ddl,
+        null);
   }
 
-  void renamed(Map<String, String> columns) {
-    disguises = disguises.afterRenames(columns, entry.rules());
+  /** Notes what a statement renamed. It follows the doubt that the same statement raised. */
+  void note(UnaryOperator<SeenDdl> renames) {
+    ddl = renames.apply(ddl);
+    renamesByDoubt.merge(
+        columnDoubts(), renames, (first, next) -> seen -> next.apply(first.apply(seen)));
   }
 
-  /** The tables that cascade into this one, by the plan that is in force or waits to be. */
-  List<Parent> parents() {
-    Publication current = publication;
-    if (current != null) {
-      return current.plan().parents();
+  /** The columns that no entry would mind receiving from this table, unless that is all of them. */
+  Optional<List<String>> harmlessColumns() {
+    Plan plan = lastPlan;
+    return plan == null ? Optional.empty() : ddl.harmlessUnder(plan);
+  }
+
+  /** Takes the plan that it last ran under, before the feed opens. */
+  public void recall(Plan previous) {
+    lastPlan = previous;
+  }
+
+  /** A change will reach the target only through a copy or a reconcile. */
+  void setAside() {
+    if (behindSinceNanos == null) {
+      behindSinceNanos = System.nanoTime();
     }
-    Candidate next = candidate;
-    return next == null ? List.of() : next.plan().parents();
+  }
+
+  /** While the binlog may be missing changes, a reconcile is owed, also after a restart. */
+  void setBlind(boolean now) {
+    if (blind && !now) {
+      doubtRows();
+    }
+    blind = now;
+  }
+
+  /** The tables that cascade into this one, as its source was last read. */
+  List<Parent> parents() {
+    return parents;
+  }
+
+  void setParents(List<Parent> now) {
+    parents = now;
+  }
+
+  /**
+   * The renames up to this many doubts have gone into a plan. Later ones are still to be followed.
+   */
+  void planned(Candidate made, long doubts) {
+    renamesByDoubt.headMap(doubts, true).clear();
+    SeenDdl left = made.ddl().beyond(made.plan().source());
+    for (UnaryOperator<SeenDdl> later : renamesByDoubt.values()) {
+      left = later.apply(left);
+    }
+    lastPlan = made.plan();
+    ddl = left;
   }
 
   @Nullable Candidate candidate() {
@@ -190,13 +249,14 @@ public final class TableTrack {
       doubtRows();
     }
     fresh = false;
-    disguises = disguises.under(settled.plan());
+    setAside();
     publication = settled;
     candidate = null;
     signal.raise();
   }
 
   void doubtRows() {
+    setAside();
     rowDoubts.incrementAndGet();
     signal.raise();
   }
@@ -223,11 +283,15 @@ public final class TableTrack {
 
   void copied(TablesState.@Nullable Copy progress) {
     copy = progress;
+    if (isCalm()) {
+      behindSinceNanos = null;
+    }
     signal.raise();
   }
 
-  void reconciled(long doubts) {
+  void reconciled(long doubts, long beganNanos) {
     reconciledDoubts = doubts;
+    behindSinceNanos = isCalm() ? null : beganNanos;
     stopReason = "";
     passes.incrementAndGet();
   }

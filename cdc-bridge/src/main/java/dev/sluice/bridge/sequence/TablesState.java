@@ -1,15 +1,18 @@
 package dev.sluice.bridge.sequence;
 
 import com.google.common.collect.Maps;
+import dev.sluice.core.plan.SeenDdl;
+import dev.sluice.core.value.ValueJson;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The work that is pending on each table, by target. It is committed whenever it changes. */
 public record TablesState(Map<String, Progress> tables) {
   public static final String KEY = "tables";
 
-  /** Where a new stream starts. Only the disguises are kept, since no schema shows them. */
+  /** Where a new stream starts. Only the renames are kept, since no schema shows them. */
   public TablesState forNewStream() {
     return new TablesState(Map.copyOf(Maps.transformValues(tables, Progress::anew)));
   }
@@ -21,23 +24,35 @@ public record TablesState(Map<String, Progress> tables) {
    * @param fresh whether nothing of it was published in this stream yet
    * @param copy its unfinished first copy
    * @param reconcile whether it must be compared with its target
-   * @param disguised the new names, in lower case, of columns that its rules omit or replace
+   * @param ddl the renames since its last plan; absent in format 1
+   * @param disguised only in format 1: the new names of columns that its rules omit or replace
    */
   public record Progress(
       String planId,
       boolean fresh,
       @Nullable Copy copy,
       boolean reconcile,
-      List<String> disguised) {
-    static final Progress NEW = new Progress("", true, null, false, List.of());
+      @Nullable SeenDdl ddl,
+      @Nullable List<String> disguised) {
+    static final Progress NEW = new Progress("", true, null, false, SeenDdl.UNKNOWN, null);
+
+    SeenDdl seenDdl() {
+      return ddl != null
+          ? ddl
+          : new SeenDdl(
+              Maps.toMap(Objects.requireNonNullElse(disguised, List.of()), name -> ""),
+              List.of(),
+              null,
+              !planId.isEmpty());
+    }
 
     private Progress anew() {
-      return new Progress("", true, null, false, disguised);
+      return new Progress("", true, null, false, seenDdl().withGap(), null);
     }
 
     /** A table that left the file misses changes, so it is compared if it ever comes back. */
     Progress left() {
-      return new Progress("", false, null, true, disguised);
+      return new Progress("", false, null, true, seenDdl().withGap(), null);
     }
   }
 

@@ -91,7 +91,7 @@ public final class Auditor implements Worker {
     }
     HBaseOptions hbase = pass.publication().table().entry().hbase();
     if (decided.get() && (hbase == null || auditHBase(pass, hbase))) {
-      targets.markProved(target);
+      pass.servers().store().recordVerdict(target, 0);
     }
   }
 

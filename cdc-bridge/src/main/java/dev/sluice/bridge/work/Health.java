@@ -2,6 +2,7 @@ package dev.sluice.bridge.work;
 
 import dev.sluice.core.report.BridgeReport;
 import dev.sluice.core.report.TableReport;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -13,6 +14,12 @@ import org.slf4j.LoggerFactory;
 public final class Health {
   private static final Logger LOG = LoggerFactory.getLogger(Health.class);
   private static final String STARTING = "The bridge is starting.";
+  private static final String MENDED = " (mended)";
+
+  /** The monitor asks both servers twice a second, so this long a silence means that one hangs. */
+  private static final long HUNG_NANOS = Duration.ofSeconds(6).toNanos();
+
+  private long measuredAtNanos;
 
   private String trouble = STARTING;
   private String lastError = "";
@@ -27,6 +34,7 @@ public final class Health {
 
   public synchronized void connected(List<Supplier<TableReport>> reports) {
     tables = reports;
+    measuredAtNanos = System.nanoTime();
     setTrouble("");
   }
 
@@ -36,6 +44,7 @@ public final class Health {
       noteFault(now);
     } else if (now.isEmpty() && !trouble.isEmpty() && !trouble.equals(STARTING)) {
       LOG.info("Changes are flowing again.");
+      lastError += lastError.endsWith(trouble) ? MENDED : "";
     }
     trouble = now;
   }
@@ -50,12 +59,17 @@ public final class Health {
     // A monitor that is being stopped must not hide the fault that ended its session.
     if (!Thread.currentThread().isInterrupted()) {
       setTrouble(now);
+      measuredAtNanos = System.nanoTime();
       lagSeconds = lag;
       recordsBehind = records;
     }
   }
 
   public synchronized BridgeReport report() {
+    if (trouble.isEmpty() && System.nanoTime() - measuredAtNanos > HUNG_NANOS) {
+      setTrouble(
+          "The source, the target or Kafka has not answered for several seconds. Check that each is running, and not overloaded.");
+    }
     return new BridgeReport(
         trouble, lastError, lagSeconds, recordsBehind, tables.stream().map(Supplier::get).toList());
   }

@@ -32,7 +32,14 @@ final class LagMeter {
     while (!unapplied.isEmpty() && Backlog.between(unapplied.element().marks, applied) == 0) {
       unapplied.remove();
     }
-    return TimeUnit.NANOSECONDS.toSeconds(end.setAtNanos() - oldestPendingNanos(end));
+    long setAside =
+        sequencer.tables().stream()
+            .flatMap(table -> table.behindSinceNanos().stream())
+            .mapToLong(since -> end.setAtNanos() - since)
+            .max()
+            .orElse(0);
+    return TimeUnit.NANOSECONDS.toSeconds(
+        Math.max(setAside, end.setAtNanos() - oldestPendingNanos(end)));
   }
 
   private long oldestPendingNanos(Goal end) {

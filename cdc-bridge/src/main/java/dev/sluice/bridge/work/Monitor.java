@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Measures the lag, and notices a stalled Canal, stuck lanes, lost records and another server. */
@@ -32,7 +33,7 @@ public final class Monitor implements Worker {
   private final Sequencer sequencer;
   private final LogReader kafka;
   private final Health health;
-  private final SilenceWatch silence;
+  private final List<Supplier<String>> watches;
 
   /** Where a stall last made the bridge start over; it outlives the session. */
   private final AtomicReference<@Nullable BinlogPosition> reopenedAt;
@@ -47,6 +48,7 @@ public final class Monitor implements Worker {
       Sequencer sequencer,
       LogReader kafka,
       Health health,
+      SourceWatch source,
       SilenceWatch silence,
       AtomicReference<@Nullable BinlogPosition> reopenedAt) {
     this.reopenedAt = reopenedAt;
@@ -54,7 +56,7 @@ public final class Monitor implements Worker {
     this.sequencer = sequencer;
     this.kafka = kafka;
     this.health = health;
-    this.silence = silence;
+    this.watches = List.of(source::trouble, silence::trouble);
     this.lastApplied = new Mark[pipeline.lanes()];
     this.movedAt = new Instant[pipeline.lanes()];
     Arrays.fill(lastApplied, Mark.NONE);
@@ -157,6 +159,10 @@ public final class Monitor implements Worker {
     }
     return stuck.compareTo(STUCK_AFTER) > 0
         ? "Records wait in Kafka and are not applied. Check that the topology is running, and that nothing holds locks on the target."
-        : silence.trouble();
+        : watches.stream()
+            .map(Supplier::get)
+            .filter(text -> !text.isEmpty())
+            .findFirst()
+            .orElse("");
   }
 }

@@ -4,6 +4,7 @@ import dev.sluice.bridge.sequence.Publication;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.database.store.Verdicts;
 import dev.sluice.proof.Difference;
 import dev.sluice.proof.Refusals;
 import dev.sluice.proof.Throttle;
@@ -51,7 +52,11 @@ public record Reconciler(Pipeline pipeline, Sequencer sequencer) implements Work
   private void reconcile(TablePass pass) throws InterruptedException {
     Publication publication = pass.publication();
     TableTrack table = publication.table();
+    long began = System.nanoTime();
     long doubts = table.rowDoubts();
+    Verdicts verdicts = pass.servers().store().verdicts().orElseThrow();
+    // HBase can differ from its mirror, which is all that a reconcile compares.
+    Verdicts.Row verdict = table.entry().sinkHoldsRows() ? null : verdicts.of(table.target());
     sequencer.awaitVisible();
     pass.backlog().awaitApplied();
     // The source may no longer have a rejected row, and then the scan would not meet its key.
@@ -69,7 +74,10 @@ public record Reconciler(Pipeline pipeline, Sequencer sequencer) implements Work
             });
     pass.backlog().awaitApplied();
     if (!pass.servers().store().targets().condition(table.target()).faulted()) {
-      sequencer.reconciled(publication, doubts);
+      if (verdict != null) {
+        verdicts.withdraw(verdict);
+      }
+      sequencer.reconciled(publication, doubts, began);
       boolean news = refreshed.get() > 0 || table.passes() <= 1;
       LOG.atLevel(news ? Level.INFO : Level.DEBUG)
           .log(

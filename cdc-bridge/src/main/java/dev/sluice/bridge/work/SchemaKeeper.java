@@ -1,19 +1,28 @@
 package dev.sluice.bridge.work;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Maps;
 import dev.sluice.bridge.sequence.Candidate;
 import dev.sluice.bridge.sequence.Goal;
+import dev.sluice.bridge.sequence.Publication;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
+import dev.sluice.core.lane.Mark;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.SeenDdl;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.TableReader;
+import dev.sluice.database.store.Store;
 import dev.sluice.database.store.Targets;
+import dev.sluice.database.store.Verdicts;
 import dev.sluice.planning.Planner;
+import dev.sluice.planning.SchemaSnapshot;
 import dev.sluice.planning.Servers;
+import dev.sluice.planning.SourceTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -23,7 +32,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Plans the tables that are in doubt, and stops those that cannot be planned or written. */
+/**
+ * Plans the tables that are in doubt, and stops those that cannot be planned or written. A changed
+ * plan waits until the binlog has been read up to its schema, which shows what was renamed, and
+ * until the target has taken all that was published under the plan before.
+ */
 public final class SchemaKeeper implements Worker {
 
   private static final Duration TICK = Duration.ofSeconds(1);
@@ -36,15 +49,23 @@ public final class SchemaKeeper implements Worker {
   /** A stopped table is tried again at a time, or at once on a new doubt such as DDL. */
   private record Retry(Instant at, long columnDoubts) {}
 
+  /** A source as it was read, the binlog's end after that, and what had been published by then. */
+  private record Reading(long columnDoubts, SourceTable source, Goal end, List<Mark> published) {}
+
+  private final String pipeline;
   private final Sequencer sequencer;
+  private final Health health;
   private final Servers servers;
   private final Planner planner;
   private final Map<TableTrack, Retry> retries = new HashMap<>();
+  private final Map<TableTrack, Reading> waiting = new HashMap<>();
 
   /** Tables stopped by a failed write, which only a reconcile without another can show mended. */
   private final Set<TableTrack> faulted = new HashSet<>();
 
-  public SchemaKeeper(Pipeline pipeline, Sequencer sequencer, Servers servers) {
+  public SchemaKeeper(Pipeline pipeline, Sequencer sequencer, Servers servers, Health health) {
+    this.pipeline = pipeline.name();
+    this.health = health;
     this.sequencer = sequencer;
     this.servers = servers;
     this.planner = new Planner(pipeline, servers.source(), servers.store());
@@ -58,11 +79,21 @@ public final class SchemaKeeper implements Worker {
   public void planAll(boolean refuseNew) throws InterruptedException {
     followTargets();
     for (TableTrack table : sequencer.tables()) {
-      if (table.needsPlan()
-          && !plan(table)
-          && refuseNew
-          && planner.previous(table.entry()).isEmpty()) {
+      Optional<Plan> previous = planner.previous(table.entry());
+      previous.ifPresent(table::recall);
+      if (table.needsPlan() && !plan(table) && refuseNew && previous.isEmpty()) {
         throw new Refusal(List.of(new Problem(table.entry().line(), table.stopReason(), "")));
+      }
+    }
+    // A table that was found wrong while no bridge ran may only have been behind. A reconcile
+    // tells.
+    Set<String> wrong =
+        servers.store().verdicts().orElseThrow().all().stream()
+            .map(Verdicts.Row::target)
+            .collect(toSet());
+    for (TableTrack table : sequencer.tables()) {
+      if (wrong.contains(table.target())) {
+        sequencer.doubtRows(table);
       }
     }
   }
@@ -76,28 +107,41 @@ public final class SchemaKeeper implements Worker {
 
       for (TableTrack table : sequencer.tables()) {
         Retry retry = retries.get(table);
-        if (table.needsPlan()
-            && (retry == null
-                || retry.columnDoubts != table.columnDoubts()
-                || Instant.now().isAfter(retry.at))) {
+        if (!table.needsPlan()) {
+          waiting.remove(table);
+        } else if ((retry == null
+            || retry.columnDoubts != table.columnDoubts()
+            || Instant.now().isAfter(retry.at))) {
           plan(table);
         }
       }
       Thread.sleep(REST.toMillis());
-      sequencer.signal().awaitAfter(seen, TICK);
+      if (waiting.isEmpty()) {
+        sequencer.signal().awaitAfter(seen, TICK);
+      }
     }
   }
 
+  /** Returns false if the table is stopped. */
   private boolean plan(TableTrack table) throws InterruptedException {
-    long doubts = table.columnDoubts();
-    Plan plan;
     try {
-      plan = planner.prepare(table.entry());
-      refuseLeak(table, plan);
+      Reading reading = waiting.get(table);
+      if (reading == null || reading.columnDoubts != table.columnDoubts()) {
+        reading = read(table);
+        waiting.put(table, reading);
+        if (!isChanged(table, reading.source)) {
+          prepare(table, reading);
+          return true;
+        }
+      }
+      if (sequencer.head().reached(reading.end)
+          && Backlog.between(reading.published, servers.store().checkpoints().all(pipeline)) == 0) {
+        prepare(table, reading);
+      }
+      return true;
     } catch (Refusal e) {
       faulted.remove(table);
       stop(table, String.valueOf(e.getMessage()));
-      return false;
     } catch (DatabaseException e) {
       if (!e.missingOrDenied()) {
         throw e;
@@ -105,33 +149,59 @@ public final class SchemaKeeper implements Worker {
       stop(
           table,
           "Its tables cannot be read: " + e.getMessage() + ". Restore them, or their grants.");
+    }
+    return false;
+  }
+
+  private Reading read(TableTrack table) throws InterruptedException {
+    long doubts = table.columnDoubts();
+    SourceTable source = planner.read(table.entry());
+    Goal end = Goal.endOf(servers.source());
+    sequencer.watchParents(table, source.parents());
+    return new Reading(doubts, source, end, sequencer.published());
+  }
+
+  /** A table that is new, or goes on from where it was under its last plan, need not wait. */
+  private boolean isChanged(TableTrack table, SourceTable source) {
+    Plan previous = planner.previous(table.entry()).orElse(null);
+    if (previous == null || !previous.name().equals(table.target())) {
       return false;
     }
-    Goal settlesAt = Goal.endOf(servers.source());
+    return !table.canResume(previous)
+        || !previous.source().equals(source.schema())
+        || !planner.propose(table.entry(), source, table.seenDdl()).statements().isEmpty();
+  }
+
+  private void prepare(TableTrack table, Reading reading) throws InterruptedException {
+    SeenDdl ddl = table.seenDdl();
+    if (table.columnDoubts() != reading.columnDoubts) {
+      return;
+    }
+    Plan plan = planner.prepare(table.entry(), reading.source, ddl);
+    Store store = servers.store();
     boolean empty =
-        table.isFresh() && !plan.keyless() && TableReader.isEmpty(servers.store().session(), plan);
+        table.isFresh() && !plan.keyless() && TableReader.isEmpty(store.session(), plan);
     if (empty) {
-      servers.store().rejects().clear(table.target());
+      store.rejects().clear(table.target());
+      store.verdicts().orElseThrow().acquit(table.target());
     }
     if (!table.canResume(plan)) {
       // A copy or a reconcile follows, and makes up for what the writers discarded.
-      servers.store().targets().setFault(table.target(), null);
+      store.targets().setFault(table.target(), null);
     }
-    sequencer.offer(table, doubts, new Candidate(plan, settlesAt, empty), !faulted.remove(table));
-    return true;
-  }
-
-  private static void refuseLeak(TableTrack table, Plan plan) {
-    Optional<String> leak = table.leakIn(plan);
-    if (leak.isPresent()) {
-      throw new Refusal(
-          "The column %s of %s is a new name for one that the rules omit or replace, by a rename in the table or in a copy of it."
-              .formatted(leak.get(), table.entry().from()),
-          "Omit it too, or give it a set rule, and restart.");
-    }
+    waiting.remove(table);
+    sequencer.offer(
+        table,
+        reading.columnDoubts,
+        new Candidate(plan, reading.end, ddl, empty),
+        !faulted.remove(table));
   }
 
   private void stop(TableTrack table, String reason) throws InterruptedException {
+    waiting.remove(table);
+    if (!reason.equals(table.stopReason())) {
+      health.noteFault(table.target() + " is stopped: " + reason);
+    }
     sequencer.stop(table, reason);
     retries.put(table, new Retry(Instant.now().plus(RETRY), table.columnDoubts()));
   }
@@ -147,7 +217,16 @@ public final class SchemaKeeper implements Worker {
         sequencer.setPaused(table, paused);
       }
       String fault = row == null || paused ? null : row.fault();
-      if (fault != null && !(table.needsPlan() && retries.containsKey(table))) {
+      if (fault == null
+          || (table.needsPlan() && (retries.containsKey(table) || waiting.containsKey(table)))) {
+        continue;
+      }
+      Publication publication = table.publication();
+      if (publication != null
+          && !new SchemaSnapshot(List.of(publication.plan()), servers).fits(publication.plan())) {
+        // The rows were made for the table as it was, which says nothing against it as it is.
+        sequencer.doubtColumns(table);
+      } else {
         faulted.add(table);
         stop(
             table,

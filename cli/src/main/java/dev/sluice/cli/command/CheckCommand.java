@@ -1,5 +1,8 @@
 package dev.sluice.cli.command;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import dev.sluice.cli.ExitStatus;
 import dev.sluice.cli.Preflight;
 import dev.sluice.core.file.PipelineFile;
@@ -10,9 +13,11 @@ import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.lanes.KafkaClients;
+import dev.sluice.planning.Notices;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
@@ -55,6 +60,18 @@ public final class CheckCommand extends ReportCommand {
       problems.addAll(preflight.refusals());
       problems.addAll(preflight.inspection().stops());
       notes.addAll(preflight.feed().notes());
+      Map<String, TableEntry> entries =
+          preflight.pipeline().tables().stream()
+              .collect(toMap(TableEntry::name, entry -> entry, (first, twin) -> first));
+      preflight
+          .inspection()
+          .proposals()
+          .forEach(
+              proposal ->
+                  notes.addAll(
+                      Notices.of(
+                          requireNonNull(entries.get(proposal.plan().name())),
+                          proposal.admission())));
       preflight.inspection().proposals().stream()
           .flatMap(proposal -> proposal.statements().stream())
           .forEach(statement -> notes.add("A start will run: " + statement));

@@ -4,6 +4,7 @@ import static dev.sluice.cli.command.Printing.count;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.cli.ExitStatus;
+import dev.sluice.cli.embedded.DataDir;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.database.store.Store;
@@ -28,6 +29,13 @@ public final class StatusCommand extends ReportCommand {
     } catch (Refusal e) {
       status = PipelineStatus.unknown(pipeline, String.valueOf(e.getMessage()));
     }
+    if (!status.running() && status.trouble().isEmpty() && DataDir.isFull(pipeline.dataDir())) {
+      status =
+          status.withTrouble(
+              "The disk under "
+                  + pipeline.dataDir()
+                  + " is full. Free some space; a running sluice run then goes on by itself.");
+    }
     print(status);
     return status.healthy() ? ExitStatus.FINE : ExitStatus.UNHEALTHY;
   }
@@ -39,12 +47,14 @@ public final class StatusCommand extends ReportCommand {
       forPeople("  " + status.trouble());
     }
     status.tables().forEach(this::print);
-    forPeople("Last error: " + (status.lastError().isEmpty() ? "none" : status.lastError()));
+    if (status.healthy() || !status.lastError().isEmpty()) {
+      forPeople("Last error: " + (status.lastError().isEmpty() ? "none" : status.lastError()));
+    }
   }
 
   private static String headline(PipelineStatus status) {
     if (!status.running()) {
-      return status.trouble().isEmpty() ? "not running. Start it with sluice run." : "unknown";
+      return status.trouble().isEmpty() ? "not running. Start it with sluice run." : "NOT healthy";
     }
     String health = status.healthy() ? "healthy" : "NOT healthy";
     return "running, %s, lag %s s, %s record(s) waiting in Kafka"
@@ -63,7 +73,13 @@ public final class StatusCommand extends ReportCommand {
                 dropped(table),
                 count(table.deleted()),
                 count(table.rejects())));
-    if (table.provable()) {
+    table.notices().forEach(notice -> forPeople("  " + notice));
+    if (table.wrongRows() > 0) {
+      forPeople(
+          "  WRONG: verify found "
+              + count(table.wrongRows())
+              + " wrong row(s). verify --repair mends them.");
+    } else if (table.provable()) {
       forPeople(
           "  %s; the audit has repaired %s row(s)".formatted(proof, count(table.auditRepairs())));
     }

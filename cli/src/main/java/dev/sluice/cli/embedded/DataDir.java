@@ -25,6 +25,7 @@ public final class DataDir implements AutoCloseable {
   private static final int FORMAT = 1;
   private static final String FORMAT_FILE = "format-version";
   private static final String LOCK_FILE = "sluice.lock";
+  private static final long LEAST_FREE_BYTES = 8 << 20;
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
   /** Closing any channel on a file frees this process's lock on it, so none is opened twice. */
@@ -79,6 +80,13 @@ public final class DataDir implements AutoCloseable {
       throw new Refusal(
           "The data-dir " + folder + " cannot be read.", "Run this as the user who owns it.");
     }
+  }
+
+  /**
+   * Whether a folder is on this machine, on a disk with too little room for the broker to start.
+   */
+  public static boolean isFull(Path folder) {
+    return Files.isDirectory(folder) && folder.toFile().getUsableSpace() < LEAST_FREE_BYTES;
   }
 
   public Path path() {

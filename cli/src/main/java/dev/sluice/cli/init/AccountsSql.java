@@ -1,8 +1,10 @@
 package dev.sluice.cli.init;
 
+import dev.sluice.core.plan.Parent;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.StoreSchema;
+import dev.sluice.planning.Ancestry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,15 +15,27 @@ import java.util.stream.Stream;
  *
  * @param mariaDb whether the source is MariaDB
  * @param patterns whether a grant reads {@code _} and {@code %} in a database's name as wildcards
+ * @param parents the tables in other databases whose changes cascade into the chosen ones
  */
-record AccountsSql(Outline outline, boolean mariaDb, boolean patterns) {
+record AccountsSql(Outline outline, boolean mariaDb, boolean patterns, List<TableName> parents) {
   static AccountsSql on(Session source, Outline outline) {
+    List<TableName> chosen = outline.tables().stream().map(table -> table.source().name()).toList();
+    List<TableName> parents =
+        chosen.stream()
+            .flatMap(table -> Ancestry.of(source, table).parents().stream())
+            .map(Parent::table)
+            .filter(
+                parent ->
+                    chosen.stream().noneMatch(table -> table.database().equals(parent.database())))
+            .distinct()
+            .toList();
     return new AccountsSql(
         outline,
         source.isMariaDb(),
         source
             .query("SHOW VARIABLES WHERE Variable_name = 'partial_revokes' AND Value = 'ON'")
-            .isEmpty());
+            .isEmpty(),
+        parents);
   }
 
   List<String> reader() {
@@ -33,6 +47,8 @@ record AccountsSql(Outline outline, boolean mariaDb, boolean patterns) {
         .map(table -> table.source().name().database())
         .distinct()
         .forEach(database -> statements.add(grant("SELECT, SHOW VIEW", database, login)));
+    parents.forEach(
+        parent -> statements.add("GRANT SELECT ON " + parent.sql() + " TO " + login.sql() + ";"));
     if (!mariaDb) {
       // Without GTIDs, only this tells when a commit is visible. The server knows it by this name.
       statements.add("GRANT SELECT ON performance_schema.* TO " + login.sql() + ";");

@@ -110,7 +110,7 @@ public final class InitCommand implements Callable<Integer> {
               Targets.pair(chosen, targetDatabase(chosen, prompts), toServer == null));
       String text = PipelineText.of(outline);
       List<Problem> obstacles =
-          new ArrayList<>(ServerChecks.ofSource(PipelineText.read(text), session));
+          new ArrayList<>(ServerChecks.ofSource(PipelineText.read(text), session, false));
       if (outline.onOneServer()) {
         obstacles.addAll(Targets.taken(outline, choice));
       }

@@ -47,7 +47,7 @@ final class Rollout {
 
   private static int reportStart(TableEntry stream, List<PipelineStatus.Table> tables) {
     Optional<PipelineStatus.Table> stopped =
-        tables.stream().filter(PipelineStatus.Table::needsAttention).findFirst();
+        tables.stream().filter(PipelineStatus.Table::isDown).findFirst();
     System.out.println(
         stream.stream()
             + stopped

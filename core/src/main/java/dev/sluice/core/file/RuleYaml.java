@@ -31,6 +31,11 @@ public final class RuleYaml {
             .collect(joining("", "    " + key + ":\n", ""));
   }
 
+  /** The line that lists these names under a key, without indentation. */
+  public static String line(String key, List<String> names) {
+    return list(key, names).strip();
+  }
+
   static String list(String key, List<String> names) {
     return names.isEmpty()
         ? ""

@@ -18,11 +18,12 @@ public final class StreamLine {
   private static final Pattern ASSIGNMENT = Pattern.compile("(?s)" + NAME + "\\s*=\\s*(.+)");
   private static final Pattern DECLARATION = Pattern.compile("(?s)" + NAME + "\\s+(.+)");
   private static final String REMEDY =
-      "Write SOURCE | keep CONDITION | set COLUMN = VALUE | omit COLUMN | key COLUMN | columns NAME TYPE | TARGET, with the steps that you need.";
+      "Write SOURCE | keep CONDITION | set COLUMN = VALUE | omit COLUMN | admit COLUMN | key COLUMN | columns NAME TYPE | TARGET, with the steps that you need.";
 
   private final List<RuleSet.Rule> keep = new ArrayList<>();
   private final List<RuleSet.Rule> set = new ArrayList<>();
   private final List<String> omit = new ArrayList<>();
+  private final List<String> admit = new ArrayList<>();
   private final List<String> key = new ArrayList<>();
   private final List<RuleSet.Rule> columns = new ArrayList<>();
 
@@ -41,6 +42,7 @@ public final class StreamLine {
         + RuleYaml.section("columns", stream.columns)
         + "    to: %s\n".formatted(RuleYaml.text(Iterables.getLast(parts)))
         + RuleYaml.of(new RuleSet(stream.keep, stream.set, stream.omit))
+        + RuleYaml.list("admit", stream.admit)
         + RuleYaml.list("key", stream.key);
   }
 
@@ -56,6 +58,7 @@ public final class StreamLine {
       case "set" -> items.forEach(item -> set.add(named(ASSIGNMENT, item, step)));
       case "columns" -> items.forEach(item -> columns.add(named(DECLARATION, item, step)));
       case "omit" -> items.forEach(item -> omit.add(unquote(item)));
+      case "admit" -> items.forEach(item -> admit.add(unquote(item)));
       case "key" -> items.forEach(item -> key.add(unquote(item)));
       default -> throw unreadable(step);
     }

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 
 /** Reads the list under {@code tables}. */
@@ -25,6 +27,7 @@ final class TableEntries {
           "keep",
           "set",
           "omit",
+          "admit",
           "key",
           "unique-across-shards",
           "columns",
@@ -36,6 +39,8 @@ final class TableEntries {
           "deployed",
           "api",
           "insert-as");
+
+  private static final Pattern SCHEME = Pattern.compile("[A-Za-z][\\w+-]*:");
 
   /** An entry, and whether it is to run. */
   record Listed(TableEntry entry, boolean deployed) {}
@@ -57,7 +62,7 @@ final class TableEntries {
     return entries;
   }
 
-  /** Some servers ignore the case of table names, so such names count as one. */
+  /** Only the server can tell whether names in another letter case are one table. */
   private static void add(Listed listed, List<Listed> entries, Problems problems) {
     TableEntry entry = listed.entry;
     if (feeds(entry, entry)) {
@@ -130,6 +135,7 @@ final class TableEntries {
             rules(section.optional("set").map(set -> Section.entries(set, "set.")), "set.", lines),
             columns(section, "omit", lines));
     RuleSet counted = HBaseEntries.counting(section, rules, lines);
+    List<String> admit = columns(section, "admit", lines);
     List<String> key = columns(section, "key", lines);
     boolean adopt = section.optional("adopt").flatMap(Value::flag).orElse(false);
     TableApi api = apis.read(section).orElse(null);
@@ -151,6 +157,7 @@ final class TableEntries {
                 to.get().table(),
                 to.get().sink(),
                 Origins.marking(origin, counted),
+                admit,
                 key,
                 adopt,
                 api,
@@ -172,6 +179,13 @@ final class TableEntries {
   }
 
   static Optional<TableName> table(Value value, String text) {
+    Matcher scheme = SCHEME.matcher(text);
+    if (scheme.lookingAt()) {
+      return value.refuse(
+          "%s starts with %s, which is no kind of table that Sluice knows."
+              .formatted(value.name(), scheme.group()),
+          "Write database.table or kafka:TOPIC; to also takes hbase:TABLE and log. Put backticks around a database whose name holds a colon.");
+    }
     return TableName.parse(text)
         .or(
             () ->

@@ -63,6 +63,11 @@ public record Pipeline(
     if (wanted == null) {
       return tables;
     }
+    List<TableEntry> exact =
+        tables.stream().filter(entry -> entry.destination().equals(wanted)).toList();
+    if (!exact.isEmpty()) {
+      return exact;
+    }
     Optional<TableName> qualified = TableName.parse(wanted);
     Predicate<TableName> meant =
         table ->

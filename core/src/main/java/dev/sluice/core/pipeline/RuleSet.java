@@ -1,6 +1,9 @@
 package dev.sluice.core.pipeline;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /**
  * A table's rules, as written.
@@ -11,7 +14,19 @@ import java.util.List;
  */
 public record RuleSet(List<Rule> keep, List<Rule> set, List<String> omit) {
   /** A named expression. */
-  public record Rule(String name, String expression) {}
+  public record Rule(String name, String expression) {
+    private static final Pattern VARIABLE = Pattern.compile("(?<!\\$)\\$\\{[A-Za-z_][^}'\"]*}");
+
+    /** The expression, with one dollar sign where two stand before a brace. */
+    public String sql() {
+      return expression.replace("$${", "${");
+    }
+
+    /** The first {@code ${NAME}} in it. A rule cannot read the environment. */
+    public Optional<String> variable() {
+      return VARIABLE.matcher(expression).results().map(MatchResult::group).findFirst();
+    }
+  }
 
   public boolean sets(String column) {
     return set.stream().anyMatch(rule -> rule.name.equalsIgnoreCase(column));

@@ -6,7 +6,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /** Finds the name that a misspelt one was meant to be. */
 public final class Spelling {
@@ -27,17 +26,25 @@ public final class Spelling {
         .orElseGet(() -> "Choose from: " + names.stream().limit(30).collect(joining(", ")) + ".");
   }
 
+  /** Two neighbouring letters that change places count as one slip. */
   private static int distance(String from, String to) {
-    int[] costs = IntStream.rangeClosed(0, to.length()).toArray();
-    for (int i = 1; i <= from.length(); i++) {
-      int diagonal = costs[0];
-      costs[0] = i;
-      for (int j = 1; j <= to.length(); j++) {
-        int replace = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-        diagonal = costs[j];
-        costs[j] = Math.min(replace, 1 + Math.min(costs[j], costs[j - 1]));
+    int[][] costs = new int[from.length() + 1][to.length() + 1];
+    for (int i = 0; i <= from.length(); i++) {
+      for (int j = 0; j <= to.length(); j++) {
+        if (i == 0 || j == 0) {
+          costs[i][j] = i + j;
+          continue;
+        }
+        int replace = costs[i - 1][j - 1] + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
+        costs[i][j] = Math.min(replace, 1 + Math.min(costs[i - 1][j], costs[i][j - 1]));
+        if (i > 1
+            && j > 1
+            && from.charAt(i - 1) == to.charAt(j - 2)
+            && from.charAt(i - 2) == to.charAt(j - 1)) {
+          costs[i][j] = Math.min(costs[i][j], costs[i - 2][j - 2] + 1);
+        }
       }
     }
-    return costs[to.length()];
+    return costs[from.length()][to.length()];
   }
 }

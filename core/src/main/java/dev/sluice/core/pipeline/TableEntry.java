@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param to the target table, which for a sink is its mirror
  * @param sink absent where the target is a table
  * @param rules what is kept, set and omitted
+ * @param admit the new columns that may come in, or {@code *} for all
  * @param key the key's columns, or none for the source's own key
  * @param adopt whether a target that already holds rows may be taken over
  * @param api absent where the table has no name under {@code /api/}
@@ -29,6 +30,7 @@ public record TableEntry(
     TableName to,
     @Nullable Sink sink,
     RuleSet rules,
+    List<String> admit,
     List<String> key,
     boolean adopt,
     @Nullable TableApi api,
@@ -39,7 +41,18 @@ public record TableEntry(
   /** An entry from one table to another, with no further settings. */
   public static TableEntry of(TableName from, TableName to, RuleSet rules) {
     return new TableEntry(
-        from, new Origin.Table(), to, null, rules, List.of(), false, null, null, 0, Map.of());
+        from,
+        new Origin.Table(),
+        to,
+        null,
+        rules,
+        List.of(),
+        List.of(),
+        false,
+        null,
+        null,
+        0,
+        Map.of());
   }
 
   /** What its state, counts and rejects are kept and shown under. */
@@ -81,7 +94,7 @@ public record TableEntry(
   }
 
   public boolean hasTargetOf(TableEntry other) {
-    return to.equalsIgnoreCase(other.to);
+    return to.equals(other.to);
   }
 
   public int lineOf(String part) {
@@ -95,11 +108,12 @@ public record TableEntry(
 
   public TableEntry withTables(TableName source, Origin newOrigin, TableName target) {
     return new TableEntry(
-        source, newOrigin, target, sink, rules, key, adopt, api, stream, line, lines);
+        source, newOrigin, target, sink, rules, admit, key, adopt, api, stream, line, lines);
   }
 
   /** With rules that stand in no file, and the places that their problems are to name. */
   public TableEntry withRules(RuleSet others, Map<String, Integer> places) {
-    return new TableEntry(from, origin, to, sink, others, key, adopt, api, stream, 0, places);
+    return new TableEntry(
+        from, origin, to, sink, others, admit, key, adopt, api, stream, 0, places);
   }
 }

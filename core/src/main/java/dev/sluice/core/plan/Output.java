@@ -17,7 +17,7 @@ public record Output(Origin origin, ColumnType produced, Column stored) {
     COPIED,
     /** The {@code set} rule of the same name. */
     COMPUTED,
-    /** Always NULL: the target has the column, and the rules omit it. */
+    /** Always NULL: the target has the column, and the rules omit it or no longer give it. */
     BLANK
   }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param table its name
  * @param onDelete whether a delete cascades
  * @param onUpdateOf the columns whose update cascades
- * @param schema absent when the source account cannot see it
+ * @param schema absent when the table has been dropped
  */
 public record Parent(
     TableName table, boolean onDelete, List<String> onUpdateOf, @Nullable TableSchema schema) {}

@@ -90,6 +90,12 @@ public record Plan(
     return outputs.stream().filter(output -> output.name().equalsIgnoreCase(name)).findFirst();
   }
 
+  /** Whether nothing of the source is omitted, replaced or held back. */
+  public boolean copiesEveryColumn() {
+    return outputs.stream().filter(output -> output.origin() == Output.Origin.COPIED).count()
+        == source.columns().size();
+  }
+
   /** Whether a source column's values must not be shown. */
   public boolean omits(String column) {
     return rules.omits(column);

@@ -17,7 +17,9 @@ public record Column(String name, ColumnType type, boolean nullable, Fill fill) 
     NONE,
     DEFAULT,
     STORED,
-    VIRTUAL
+    VIRTUAL,
+    /** Virtual, and computed in the time zone of whichever session reads or writes the row. */
+    ZONED
   }
 
   public Column(String name, ColumnType type, boolean nullable) {
@@ -44,6 +46,6 @@ public record Column(String name, ColumnType type, boolean nullable, Fill fill) 
   }
 
   public boolean generated() {
-    return fill == Fill.STORED || fill == Fill.VIRTUAL;
+    return fill == Fill.STORED || fill == Fill.VIRTUAL || fill == Fill.ZONED;
   }
 }

@@ -111,6 +111,7 @@ public final class Visibility {
       throws InterruptedException {
     BinlogPosition end = BinlogStatus.read(session).end();
     await(end, Set.of());
+    session.execute("COMMIT");
     session.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
     session.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
     try {

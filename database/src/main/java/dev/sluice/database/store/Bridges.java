@@ -16,6 +16,11 @@ public interface Bridges {
   @Select("SELECT IS_USED_LOCK(CONCAT('sluice:', #{pipeline})) IS NOT NULL")
   boolean running(String pipeline);
 
+  /** How long the lock's connection has been idle. A bridge that is well uses it every second. */
+  @Select(
+      "SELECT IFNULL(MAX(TIME), 0) FROM information_schema.PROCESSLIST WHERE ID = IS_USED_LOCK(CONCAT('sluice:', #{pipeline}))")
+  long silentSeconds(String pipeline);
+
   @Insert(
       "INSERT INTO sluice.bridges (pipeline, report) VALUES (#{pipeline}, #{report}) ON DUPLICATE KEY UPDATE report = VALUES(report)")
   void saveReport(@Param("pipeline") String pipeline, @Param("report") String reportJson);

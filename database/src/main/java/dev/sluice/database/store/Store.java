@@ -9,6 +9,7 @@ import dev.sluice.database.DatabaseException;
 import dev.sluice.database.Session;
 import java.lang.reflect.InvocationTargetException;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.ibatis.logging.nologging.NoLoggingImpl;
 import org.apache.ibatis.session.Configuration;
@@ -23,7 +24,7 @@ public final class Store implements AutoCloseable {
 
   private final Session session;
   private final SqlSession mapped;
-  private boolean schemaSeen;
+  private int formatSeen;
 
   private Store(Session session) {
     this.session = session;
@@ -40,8 +41,28 @@ public final class Store implements AutoCloseable {
 
   /** Whether the sluice database is there. Once it is seen, the server is not asked again. */
   public boolean hasSchema() {
-    schemaSeen = schemaSeen || StoreSchema.exists(session);
-    return schemaSeen;
+    return hasFormat(1);
+  }
+
+  /** Empty until a bridge of this release has created or upgraded the database. */
+  public Optional<Admissions> admissions() {
+    return hasFormat(2) ? Optional.of(mapper(Admissions.class)) : Optional.empty();
+  }
+
+  /** Empty until a bridge of this release has created or upgraded the database. */
+  public Optional<Verdicts> verdicts() {
+    return hasFormat(2) ? Optional.of(mapper(Verdicts.class)) : Optional.empty();
+  }
+
+  /** Records what a comparison of a whole table has left wrong, which may be nothing. */
+  public void recordVerdict(String target, long wrongRows) {
+    if (wrongRows == 0) {
+      verdicts().ifPresent(verdicts -> verdicts.acquit(target));
+      targets().markProved(target);
+    } else {
+      targets().markUnproved(target);
+      verdicts().ifPresent(verdicts -> verdicts.markWrong(target, wrongRows));
+    }
   }
 
   public Checkpoints checkpoints() {
@@ -85,6 +106,11 @@ public final class Store implements AutoCloseable {
     session.close();
   }
 
+  private boolean hasFormat(int least) {
+    formatSeen = formatSeen >= least ? formatSeen : StoreSchema.format(session);
+    return formatSeen >= least;
+  }
+
   /** A mapper whose failures are {@link DatabaseException}s, like those of a {@link Session}. */
   private <T> T mapper(Class<T> type) {
     T mapper = mapped.getMapper(type);
@@ -117,6 +143,8 @@ public final class Store implements AutoCloseable {
             Requests.class,
             Outbox.class,
             Offsets.class,
+            Admissions.class,
+            Verdicts.class,
             Statements.class)
         .forEach(configuration::addMapper);
     return new SqlSessionFactoryBuilder().build(configuration);

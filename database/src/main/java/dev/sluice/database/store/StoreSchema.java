@@ -9,20 +9,23 @@ import dev.sluice.database.Session;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** Creates the {@code sluice} database, and checks its format version. */
+/**
+ * Creates the {@code sluice} database, and checks its format version. Format 2 only adds tables to
+ * format 1, so the same script upgrades it.
+ */
 public final class StoreSchema {
   public static final String DATABASE = "sluice";
-  private static final int FORMAT = 1;
+  static final int FORMAT = 2;
 
   private StoreSchema() {}
 
-  /** Whether the database is there. Refuses one that a newer release made. */
-  public static boolean exists(Session session) {
+  /** The database's format, or 0 if it is not there. Refuses one that a newer release made. */
+  static int format(Session session) {
     if (session
         .first(
             "SELECT 1 FROM information_schema.TABLES WHERE TABLE_SCHEMA = 'sluice' AND TABLE_NAME = 'format'")
         .isEmpty()) {
-      return false;
+      return 0;
     }
     int format =
         session.first("SELECT MAX(version) FROM sluice.format").map(Integer::parseInt).orElse(0);
@@ -35,12 +38,12 @@ public final class StoreSchema {
               + ".",
           "Upgrade this Sluice.");
     }
-    return format == FORMAT;
+    return format;
   }
 
   /** The version is written last, so an interrupted run is simply repeated. */
   public static void create(Session session) {
-    if (exists(session)) {
+    if (format(session) == FORMAT) {
       return;
     }
     try {

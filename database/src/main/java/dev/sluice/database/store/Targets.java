@@ -103,6 +103,9 @@ public interface Targets {
   @Update("UPDATE sluice.targets SET proved_at = UTC_TIMESTAMP() WHERE target = #{target}")
   void markProved(String target);
 
+  @Update("UPDATE sluice.targets SET proved_at = NULL WHERE target = #{target}")
+  void markUnproved(String target);
+
   @Update(
       "UPDATE sluice.targets SET audit_repairs = audit_repairs + #{rows} WHERE target = #{target}")
   void countAuditRepairs(@Param("target") String target, @Param("rows") long rows);

@@ -55,14 +55,8 @@ public final class PostedRows {
 
   /** A session in the server's time zone, so that defaults are those of any other writer. */
   public static Session connect(Account inserter) {
-    Session session = Session.openAsConfigured(inserter);
-    try {
-      session.execute("SET sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES')");
-      return session;
-    } catch (DatabaseException e) {
-      session.close();
-      throw e;
-    }
+    return Session.openAsConfigured(inserter)
+        .setUp("SET sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES')");
   }
 
   /** Fails as an insert would for want of a grant, and writes nothing. */

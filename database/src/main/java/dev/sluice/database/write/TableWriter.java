@@ -216,7 +216,14 @@ final class TableWriter {
     String separator = "(";
     for (Outcome.Kept kept : rows) {
       for (int i = 0; i < columns.size(); i++) {
-        values.add(sql.add(i == 0 ? separator : ","), kept.row()[i], columns.get(i).type());
+        Object value = kept.row()[i];
+        ColumnType type = columns.get(i).type();
+        sql.add(i == 0 ? separator : ",");
+        if (type.sql() == SqlType.JSON && value instanceof String json) {
+          sql.json(json, () -> values.add(sql, json, type));
+        } else {
+          values.add(sql, value, type);
+        }
       }
       separator = "),(";
     }

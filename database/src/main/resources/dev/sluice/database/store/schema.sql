@@ -76,6 +76,17 @@ CREATE TABLE IF NOT EXISTS sluice.offsets (
   PRIMARY KEY (target, topic_id, part)
 ) ENGINE = InnoDB COLLATE = utf8mb4_bin;
 
+CREATE TABLE IF NOT EXISTS sluice.admissions (
+  target VARCHAR(500) PRIMARY KEY,
+  admission LONGTEXT NOT NULL
+) ENGINE = InnoDB COLLATE = utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS sluice.verdicts (
+  target VARCHAR(500) PRIMARY KEY,
+  wrong_rows BIGINT NOT NULL,
+  found_at DATETIME(6) NOT NULL
+) ENGINE = InnoDB COLLATE = utf8mb4_bin;
+
 CREATE TABLE IF NOT EXISTS sluice.format (version INT PRIMARY KEY) ENGINE = InnoDB;
 
-INSERT IGNORE INTO sluice.format VALUES (1);
+INSERT IGNORE INTO sluice.format VALUES (2);

@@ -9,9 +9,11 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.RowLimit;
+import dev.sluice.core.value.Values;
 import dev.sluice.rules.Expression;
 import dev.sluice.rules.RuleCompiler;
 import dev.sluice.rules.RuleFailure;
+import dev.sluice.rules.term.Allowance;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +28,7 @@ public final class Cleaner {
 
   private record Step(
       Column stored,
+      boolean computed,
       Function<@Nullable Object[], @Nullable Object> value,
       UnaryOperator<Object> fit) {}
 
@@ -38,10 +41,10 @@ public final class Cleaner {
     this.plan = plan;
     RuleCompiler compiler = RuleCompiler.knowing(plan.facts());
     for (RuleSet.Rule rule : plan.rules().keep()) {
-      keep.add(new Rule(rule.name(), compiler.compileCondition(rule.expression(), plan.carried())));
+      keep.add(new Rule(rule.name(), compiler.compileCondition(rule.sql(), plan.carried())));
     }
     for (RuleSet.Rule rule : plan.rules().set()) {
-      set.add(new Rule(rule.name(), compiler.compile(rule.expression(), plan.carried())));
+      set.add(new Rule(rule.name(), compiler.compile(rule.sql(), plan.carried())));
     }
     steps = plan.outputs().stream().map(output -> step(output, plan, set)).toArray(Step[]::new);
   }
@@ -93,10 +96,15 @@ public final class Cleaner {
       return failed;
     }
     @Nullable Object[] cleaned = new Object[steps.length];
+    long built = 0;
     for (int i = 0; i < steps.length; i++) {
       Step step = steps[i];
       try {
         Object value = step.value.apply(row);
+        built += step.computed ? Values.size(value) : 0;
+        if (!Allowance.covers(built, row)) {
+          return new Outcome.Rejected(key, step.stored.name(), Allowance.EXCEEDED, false);
+        }
         // The server would put a number or the time in place of some NULLs.
         if (value == null && !step.stored.nullable()) {
           return new Outcome.Rejected(
@@ -136,6 +144,7 @@ public final class Cleaner {
         };
     return new Step(
         output.stored(),
+        output.origin() == Output.Origin.COMPUTED,
         value,
         Fit.between(output.produced(), output.stored().type()).orElseThrow());
   }

@@ -3,11 +3,13 @@ package dev.sluice.planning.cleaning;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.alibaba.fastjson2.JSON;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Family;
 import dev.sluice.core.schema.SqlType;
+import dev.sluice.core.value.JsonDecimals;
 import dev.sluice.core.value.Values;
 import dev.sluice.rules.RuleFailure;
 import java.math.BigDecimal;
@@ -63,7 +65,7 @@ public final class Fit {
       case PRINTED ->
           switch (to.sql()) {
             case ENUM, SET -> when(text, value -> labels(text(value, from), to));
-            case JSON -> when(text && from.storesUtf8(), value -> text(value, from));
+            case JSON -> when(text && from.storesUtf8(), value -> json(text(value, from)));
             default -> Optional.empty();
           };
     };
@@ -175,6 +177,13 @@ public final class Fit {
       throw changed();
     }
     return bytes;
+  }
+
+  private static String json(String text) {
+    if (!JsonDecimals.in(text).values().stream().allMatch(JsonDecimals::isDecimal)) {
+      throw changed();
+    }
+    return text;
   }
 
   private static String labels(String text, ColumnType to) {

@@ -151,7 +151,7 @@ final class Edits {
           if (from.isEmpty()) {
             return text;
           }
-          if ((long) text.length() * with.length() > limit.bytes()) {
+          if ((long) text.length() * with.length() > limit.unchecked()) {
             limit.allow((Splitter.on(from).splitToStream(text).count() - 1) * with.length());
           }
           return limit.checked(text.replace(from, with));

@@ -110,7 +110,7 @@ final class Matching {
     PacketLimit limit = new PacketLimit(type, server);
     return texts
         .get(0)
-        .map(type, (String text) -> limit.checked(regex.replace(text, replacement, limit.bytes())));
+        .map(type, (String text) -> limit.checked(regex.replace(text, replacement, limit::allow)));
   }
 
   private Term guarded(Term match) {

@@ -3,6 +3,7 @@ package dev.sluice.rules.function;
 import dev.sluice.rules.RuleFailure;
 import dev.sluice.rules.server.CharacterSet;
 import dev.sluice.rules.server.Server;
+import dev.sluice.rules.term.Allowance;
 import dev.sluice.rules.term.Type;
 
 /** Bounds text that grows. The servers give NULL or an error past {@code max_allowed_packet}. */
@@ -24,20 +25,26 @@ final class PacketLimit {
             : Math.min(LARGEST, Long.parseLong(server.variable("max_allowed_packet")));
   }
 
-  long bytes() {
-    return bytes;
+  /** Text up to this length may be made before it is measured. */
+  long unchecked() {
+    return Math.min(bytes, 1 << 20);
   }
 
   /** Fails before text of this many characters is made, if it cannot fit. */
   void allow(long characters) {
-    if (characters > bytes) {
+    requirePacket(characters);
+    Allowance.require(characters);
+  }
+
+  private void requirePacket(long size) {
+    if (size > bytes) {
       throw new RuleFailure("A text grows past max_allowed_packet, or past 64 MB.");
     }
   }
 
   String checked(String text) {
     if ((long) text.length() * charset.widest() > bytes) {
-      allow(charset.encode(text).length);
+      requirePacket(charset.encode(text).length);
     }
     return text;
   }

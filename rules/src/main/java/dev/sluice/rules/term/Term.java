@@ -3,6 +3,7 @@ package dev.sluice.rules.term;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.SqlType;
+import dev.sluice.core.value.Values;
 import dev.sluice.rules.InvalidRule;
 import dev.sluice.rules.RuleFailure;
 import java.util.Arrays;
@@ -34,6 +35,11 @@ public record Term(
   private static final long MAX_COST = 100_000;
   private static final Object[] NO_ROW = {};
 
+  /**
+   * Longer text is computed for each row, since thousands of such constants would fill the heap.
+   */
+  private static final int LONGEST_CONSTANT = 4096;
+
   /** A column, and its values as rows hold them. */
   public record Source(Column column, Term stored) {
     public ColumnType type() {
@@ -58,11 +64,13 @@ public record Term(
       throw new InvalidRule(
           "The rule takes more than " + MAX_COST + " steps for each row.", "Nest it less deeply.");
     }
+    Term term = new Term(type, Allowance.counting(type, code), cost + 1, null, Map.of());
     if (cost > 0) {
-      return new Term(type, code, cost + 1, null, Map.of());
+      return term;
     }
     try {
-      return constant(type, code.of(NO_ROW));
+      Object value = term.code.of(NO_ROW);
+      return Values.size(value) > LONGEST_CONSTANT ? term : constant(type, value);
     } catch (RuleFailure failure) {
       throw new InvalidRule(
           "A constant part of the rule fails. " + failure.getMessage(), "Change its values.");

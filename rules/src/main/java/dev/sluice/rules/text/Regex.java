@@ -6,6 +6,7 @@ import dev.sluice.rules.server.Server;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -74,11 +75,11 @@ public final class Regex {
   }
 
   /** Replaces every match, and gives up once the result is longer than a limit. */
-  public String replace(String text, List<Object> replacement, long limit) {
+  public String replace(String text, List<Object> replacement, LongConsumer grown) {
     com.google.re2j.Matcher matcher = matcher(text);
     StringBuilder result = new StringBuilder();
     int done = 0;
-    while (done < text.length() && result.length() <= limit && matcher.find(done)) {
+    while (done < text.length() && matcher.find(done)) {
       int end = end(matcher, text);
       result.append(text, done, matcher.start());
       for (Object part : replacement) {
@@ -88,6 +89,7 @@ public final class Regex {
           result.append(
               text, Math.min(matcher.start(group), end), Math.min(matcher.end(group), end));
         }
+        grown.accept(result.length());
       }
       done = end;
     }

@@ -168,6 +168,43 @@ public final class Server implements AutoCloseable {
             });
   }
 
+  /** Follows another server's binlog from its present end. */
+  public void replicateFromNowOn(Server primary) {
+    List<String> end =
+        Splitter.on('|').splitToList(Iterables.getLast(primary.rows("SHOW BINARY LOGS")));
+    replicate(
+        primary, "MASTER_LOG_FILE = '%s', MASTER_LOG_POS = %s".formatted(end.get(0), end.get(1)));
+  }
+
+  public void stopReplicating() {
+    sql(inItsWords("STOP SLAVE; RESET SLAVE ALL"));
+  }
+
+  private void replicate(Server primary, String from) {
+    sql(
+        inItsWords(
+            "CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = %d, MASTER_USER = 'reader', MASTER_PASSWORD = '%s', %s%s; START SLAVE"
+                .formatted(
+                    primary.database.port(),
+                    PASSWORD,
+                    from,
+                    hasNewWords() ? ", GET_MASTER_PUBLIC_KEY = 1" : "")));
+  }
+
+  /** MySQL 8 renamed the statements of replication. */
+  public String inItsWords(String statement) {
+    return hasNewWords()
+        ? statement
+            .replace("CHANGE MASTER", "CHANGE REPLICATION SOURCE")
+            .replace("MASTER_", "SOURCE_")
+            .replace("SLAVE", "REPLICA")
+        : statement;
+  }
+
+  private boolean hasNewWords() {
+    return !isMariaDb() && !value("SELECT VERSION()").startsWith("5.");
+  }
+
   public void resetBinlogs() {
     sql(
         isMariaDb() || value("SELECT VERSION()").startsWith("8.0")

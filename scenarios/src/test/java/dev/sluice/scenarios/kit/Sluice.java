@@ -51,6 +51,7 @@ public final class Sluice implements AutoCloseable {
               "-XX:TieredStopAtLevel=1 -XX:-UsePerfData"));
 
   private Program running;
+  private String program = "sluice";
 
   public Sluice(Server server, String tables) {
     this.target = server;
@@ -82,6 +83,13 @@ public final class Sluice implements AutoCloseable {
     return set("tables", "\n" + yaml);
   }
 
+  /** Runs this {@code bin/sluice} from now on, or with "sluice" the checkout's own. */
+  @CanIgnoreReturnValue
+  public Sluice program(String path) {
+    program = path;
+    return this;
+  }
+
   public Map<String, String> environment() {
     return environment;
   }
@@ -106,7 +114,7 @@ public final class Sluice implements AutoCloseable {
   /** Starts a command that goes on running, without waiting for it. */
   public Program launch(String command, String... options) {
     return new Program(
-        home.resolve(command + ".log"), environment, "sluice", arguments(command, options));
+        home.resolve(command + ".log"), environment, program, arguments(command, options));
   }
 
   /** Starts {@code sluice run}, and waits for Ready. */
@@ -131,10 +139,10 @@ public final class Sluice implements AutoCloseable {
   }
 
   public Result cli(String command, String... options) {
-    Program program =
+    Program ran =
         new Program(
-            home.resolve("commands.log"), environment, "sluice", arguments(command, options));
-    Result result = new Result(program.awaitExit(), program.output());
+            home.resolve("commands.log"), environment, program, arguments(command, options));
+    Result result = new Result(ran.awaitExit(), ran.output());
     assertThat(result.output).doesNotContain("\tat ", Server.PASSWORD);
     return result;
   }

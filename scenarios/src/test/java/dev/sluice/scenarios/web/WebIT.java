@@ -15,9 +15,11 @@ import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -83,7 +85,9 @@ class WebIT {
     db = Server.shared();
     db.createUsers("t_user", 400);
     db.sql(SCHEMA);
-    sluice = new Sluice(db, TABLES).start().awaitCalm();
+    sluice = new Sluice(db, TABLES);
+    sluice.environment().merge("SLUICE_JAVA_OPTS", " -Xmx512m", String::concat);
+    sluice.start().awaitCalm();
     api = Api.of(sluice.running());
   }
 
@@ -217,6 +221,25 @@ class WebIT {
                 .results()
                 .map(name -> name.group() + "{")
                 .toList());
+  }
+
+  @Test
+  void noDraftOfTheRulesFillsTheHeap() {
+    for (String rule :
+        List.of(
+            "REPEAT(name, 30000000)",
+            "REPEAT(name, 3000000)",
+            "REPEAT('字', 3000000)",
+            "GREATEST(" + "REPEAT(name, 3000000), ".repeat(99) + "name)")) {
+      List<Map<String, String>> set =
+          IntStream.range(0, 10)
+              .mapToObj(i -> Map.of("name", "c" + i, "expression", rule))
+              .toList();
+
+      assertThat(api.post(200, "/api/tables/t_user/preview", JSON.toJSONString(Map.of("set", set))))
+          .contains("more text than one row may");
+    }
+    assertThat(sluice.running().output()).doesNotContain("starts again");
   }
 
   @Test
@@ -381,11 +404,40 @@ class WebIT {
       browser.button(USERS, "Verify").click();
       browser.awaitText(USERS, "Wrong.", "1 missing", "id=20");
       browser.awaitText("h1", "clean.t_user is wrong");
+      browser.driver().navigate().refresh();
+      browser.awaitText("h1", "clean.t_user is wrong");
+      browser.awaitText(USERS, "1 row found wrong");
       browser.button(USERS, "Repair").click();
 
       browser.awaitText(USERS, "Right after repair.", "proved right just now");
       browser.awaitText("h1", "Live and up to date");
       db.awaitUsers("t_user");
+    }
+
+    @Test
+    void namesAColumnThatIsHeldBackAndTriesNoRuleOnIt() {
+      db.sql("ALTER TABLE raw.posts ADD pin_copy VARCHAR(20) AS (pin) VIRTUAL");
+
+      browser.awaitText("section[aria-label='clean.posts']", "pin_copy", "admit: [pin_copy]");
+      assertThat(
+              api.post(
+                  200,
+                  "/api/tables/posts/preview",
+                  "{\"set\":[{\"name\":\"x\",\"expression\":\"pin_copy\"}]}"))
+          .contains("omits or holds back");
+    }
+
+    @Test
+    void saysSoWhenSluiceHangs() {
+      sluice.running().signal("STOP");
+      try {
+        browser.awaitText("h1", "Sluice does not answer");
+        Wait.until("status notices")
+            .until(() -> sluice.cli("status").output().contains("has stopped reporting"));
+      } finally {
+        sluice.running().signal("CONT");
+      }
+      browser.awaitText("h1", "Live and up to date");
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.RuleSet.Rule;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Admission;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.Proposal;
 import dev.sluice.planning.Servers;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rules that someone is trying in place of a table's own. They can learn nothing of a column that
- * the file omits: it stays omitted, and only the file's own rules may read it.
+ * the file omits or holds back: it stays out, and only the file's own rules may read it.
  */
 final class Draft {
   /**
@@ -54,6 +55,7 @@ final class Draft {
   private final TableEntry running;
   private final Bookkeeping bookkeeping;
   private final RuleSet rules;
+  private final Set<String> secrets = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final List<Fault> faults = new ArrayList<>();
 
   /** The planner blames lines. A draft has none, so each of its places stands for one. */
@@ -74,8 +76,14 @@ final class Draft {
     String yaml = RuleYaml.of(rules);
     try {
       if (faults.isEmpty()) {
-        Proposal proposal =
-            new Planner(pipeline, servers.source(), servers.store()).proposeComparable(entry());
+        Planner planner = new Planner(pipeline, servers.source(), servers.store());
+        // Naming a column in a rule would admit it, so what is kept out is decided by the file
+        // alone.
+        Admission admission = planner.admission(running.withRules(running.rules(), Map.of()));
+        secrets.addAll(running.rules().omit());
+        secrets.addAll(admission.heldBack());
+        admission.hidden().stream().filter(admission::suspects).forEach(secrets::add);
+        Proposal proposal = planner.proposeComparable(entry());
         Cleaner cleaner = new Cleaner(proposal.plan());
         checkReads("keep", rules.keep(), running.rules().keep(), cleaner.keepRules(), cleaner);
         checkReads("set", rules.set(), running.rules().set(), cleaner.setRules(), cleaner);
@@ -113,9 +121,7 @@ final class Draft {
 
   private TableEntry entry() {
     List<String> omit =
-        Stream.concat(
-                running.rules().omit().stream(),
-                rules.omit().stream().filter(name -> !isSecret(name)))
+        Stream.concat(secrets.stream(), rules.omit().stream().filter(name -> !isSecret(name)))
             .toList();
     return running.withRules(
         new RuleSet(rules.keep(), bookkeeping.addedTo(rules.set()), omit), lines);
@@ -128,23 +134,23 @@ final class Draft {
       List<Cleaner.Rule> compiled,
       Cleaner cleaner) {
     for (int i = 0; i < drafted.size(); i++) {
-      List<String> secrets =
+      List<String> read =
           ShownRows.columnsRead(cleaner.plan(), compiled.get(i).expression()).stream()
               .filter(this::isSecret)
               .toList();
-      if (!secrets.isEmpty() && !own.contains(drafted.get(i))) {
+      if (!read.isEmpty() && !own.contains(drafted.get(i))) {
         faults.add(
             new Fault(
                 part,
                 i,
-                "It reads %s, which the pipeline file omits, so it cannot be tried here."
-                    .formatted(secrets.get(0)),
+                "It reads %s, which the pipeline file omits or holds back, so it cannot be tried here."
+                    .formatted(read.get(0)),
                 "Put it in the file, and run sluice preview."));
       }
     }
   }
 
   private boolean isSecret(String column) {
-    return running.rules().omit().stream().anyMatch(column::equalsIgnoreCase);
+    return secrets.contains(column);
   }
 }

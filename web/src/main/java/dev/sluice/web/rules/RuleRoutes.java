@@ -11,12 +11,17 @@ import dev.sluice.web.api.Databases;
 import dev.sluice.web.api.Tables;
 import io.javalin.http.Context;
 import java.io.IOException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rules that run, and the preview of others. Neither changes anything. */
 public record RuleRoutes(Databases databases, Tables tables) {
   private static final int MOST_KIBIBYTES = 64;
+
+  /** Drafts take turns, since each may use the memory that one row's rules are allowed. */
+  private static final Lock TRYING = new ReentrantLock();
 
   /**
    * An entry of the pipeline file, without its accounts.
@@ -53,7 +58,13 @@ public record RuleRoutes(Databases databases, Tables tables) {
   public void preview(Context context) throws IOException, InterruptedException {
     Draft draft =
         new Draft(tables.of(context), DraftBody.read(Bodies.read(context, MOST_KIBIBYTES)));
-    Answers.json(context, databases.onBoth(servers -> draft.tryOn(databases.pipeline(), servers)));
+    TRYING.lockInterruptibly();
+    try {
+      Answers.json(
+          context, databases.onBoth(servers -> draft.tryOn(databases.pipeline(), servers)));
+    } finally {
+      TRYING.unlock();
+    }
   }
 
   private static Described describe(TableEntry entry, boolean deployed) {

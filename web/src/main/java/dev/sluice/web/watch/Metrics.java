@@ -21,11 +21,13 @@ final class Metrics {
 
   private enum Gauge {
     RUNNING("1 while a bridge holds the pipeline."),
-    HEALTHY("1 while changes flow and no table is stopped."),
+    HEALTHY("1 while changes flow and no table is stopped or wrong."),
     LAG_SECONDS("The age of the oldest source change that is not in the target."),
     RECORDS_BEHIND("Records that wait in Kafka for the topology."),
     TABLE_STATE("1 for the state that a table is in."),
     REJECTS("Rows that are refused at present."),
+    WRONG_ROWS("Rows that verify has found wrong, until the table is mended."),
+    HELD_BACK_COLUMNS("Source columns that wait to be admitted."),
     PROVED_TIMESTAMP_SECONDS("When a table was last proved right.");
 
     private final String help;
@@ -72,6 +74,8 @@ final class Metrics {
       add(Gauge.TABLE_STATE, labels.add("state", name), name.equals(table.state()) ? 1 : 0);
     }
     add(Gauge.REJECTS, labels, table.rejects());
+    add(Gauge.WRONG_ROWS, labels, table.wrongRows());
+    add(Gauge.HELD_BACK_COLUMNS, labels, table.heldBack().size());
     if (table.provedAt() != null) {
       add(Gauge.PROVED_TIMESTAMP_SECONDS, labels, Instant.parse(table.provedAt()).getEpochSecond());
     }

@@ -35,7 +35,10 @@ public record StatusRoutes(Databases databases) {
       }
       status.tables().stream()
           .filter(PipelineStatus.Table::needsAttention)
-          .forEach(table -> problems.add(table.target() + " is " + table.state() + "."));
+          .forEach(
+              table ->
+                  problems.add(
+                      table.target() + " is " + (table.isDown() ? table.state() : "wrong") + "."));
     }
     Answers.json(
         context.status(status.healthy() ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE),

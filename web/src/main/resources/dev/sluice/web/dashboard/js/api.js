@@ -34,7 +34,7 @@ function exactly(key, value, context) {
   return Number.isInteger(value) && !Number.isSafeInteger(value) ? context?.source ?? value : value;
 }
 
-async function send(method, path, body) {
+async function send(method, path, body, patienceMs = 30_000) {
   const token = sessionStorage.getItem(TOKEN);
   let response;
   let json;
@@ -43,11 +43,11 @@ async function send(method, path, body) {
       method,
       headers: token ? { Authorization: `Bearer ${token}` } : {},
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(30_000),
+      signal: AbortSignal.timeout(patienceMs),
     });
     json = JSON.parse(await response.text(), exactly);
   } catch {
-    throw new ApiError(0, { error: 'Sluice does not answer.', remedy: 'Check that it is running.' });
+    throw new ApiError(0, { error: 'Sluice does not answer.', remedy: 'Check that it is running, and that its target answers.' });
   }
   if (!response.ok) {
     throw new ApiError(response.status, json);
@@ -57,6 +57,11 @@ async function send(method, path, body) {
 
 export async function call(method, path, body) {
   return (await send(method, path, body)).json;
+}
+
+/** For what is asked each second: an answer that takes long is itself bad news. */
+export async function watch(path) {
+  return (await send('GET', path, undefined, 4_000)).json;
 }
 
 /** A page's items as `json`, and as `next` the query of the page after it. */

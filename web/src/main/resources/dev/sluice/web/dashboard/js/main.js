@@ -1,6 +1,6 @@
 // Asks for the status each second while the page is visible, and hands it to each part.
 
-import { call, takeTokenFromLink } from './api.js';
+import { takeTokenFromLink, watch } from './api.js';
 import { setText, show } from './dom.js';
 import { sum } from './format.js';
 import { createOverview } from './overview.js';
@@ -16,7 +16,7 @@ let shownTables = null;
 
 /** Shards and streams come and go, and a restart may bring other rules. */
 async function loadTables() {
-  const tables = await call('GET', 'tables');
+  const tables = await watch('tables');
   if (JSON.stringify(tables) !== shownTables) {
     shownTables = JSON.stringify(tables);
     cards = new Map(tables.filter((table) => table.deployed).map((table) => [table.target, cardOf(table)]));
@@ -34,11 +34,10 @@ function cardOf(table) {
 
 async function refresh() {
   await loadTables();
-  const status = await call('GET', 'status');
+  const status = await watch('status');
   const rates = [...cards].map(([target, card]) => card.update(status.tables.find((table) => table.target === target)));
   setText(document.getElementById('pipeline'), status.pipeline);
-  const wrong = status.tables.filter((table) => cards.get(table.target)?.foundWrong());
-  overview.update(status, wrong, rates.includes(null) ? null : sum(rates));
+  overview.update(status, rates.includes(null) ? null : sum(rates));
 }
 
 async function poll() {

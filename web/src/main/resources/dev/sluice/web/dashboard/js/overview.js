@@ -26,9 +26,10 @@ function refusals(tables) {
 }
 
 /** The tone, the headline and the detail, for the worst that is true. */
-function verdict(status, wrong) {
+function verdict(status) {
   const inState = (...states) => status.tables.filter((table) => states.includes(table.state));
   const stopped = inState('stopped', 'not running');
+  const wrong = status.tables.filter((table) => table.wrongRows > 0);
   const paused = inState('paused');
   const busy = inState('copying', 'reconciling', 'settling');
   if (!status.running) {
@@ -42,11 +43,11 @@ function verdict(status, wrong) {
   if (stopped.length > 0) {
     return ['bad', `${subject(stopped)} stopped`, 'A table resumes by itself once the cause is mended.'];
   }
-  if (paused.length > 0) {
-    return ['warn', `${subject(paused)} paused`, 'A paused table falls behind, and catches up when it is resumed.'];
-  }
   if (wrong.length > 0) {
     return ['bad', `${subject(wrong)} wrong`, 'Verify found differences, which a repair mends.'];
+  }
+  if (paused.length > 0) {
+    return ['warn', `${subject(paused)} paused`, 'A paused table falls behind, and catches up when it is resumed.'];
   }
   if (busy.length > 0) {
     return ['busy', `${subject(busy)} catching up`, 'Live changes go on meanwhile.'];
@@ -77,9 +78,8 @@ export function createOverview() {
     node: el('section.overview.card', { 'aria-label': 'The pipeline' },
       summary, el('div.charts', {}, lag.node, throughput.node, backlog.node)),
 
-    /** `wrong` lists the status's tables in which Verify found differences. */
-    update(status, wrong, changesPerSecond) {
-      say(...verdict(status, wrong));
+    update(status, changesPerSecond) {
+      say(...verdict(status));
       setText(lastError, status.lastError && `Last error: ${status.lastError}`);
       lag.add(status.running ? status.lagSeconds : null);
       backlog.add(status.running ? status.recordsBehind : null);

@@ -5,7 +5,7 @@ import { button, el, failure, setText, show } from './dom.js';
 import { createEditor } from './editor.js';
 import { createExplain } from './explain.js';
 import { createFlow } from './flow.js';
-import { ago } from './format.js';
+import { ago, plural } from './format.js';
 import { createRejects, createRows } from './lists.js';
 import { createProgress } from './progress.js';
 import { createVerify } from './verify.js';
@@ -34,6 +34,13 @@ function title({ stream, target }) {
   return stream ? `${stream}: ${target}` : target;
 }
 
+function proof({ wrongRows, provedAt }) {
+  if (wrongRows > 0) {
+    return `${plural(wrongRows, 'row')} found wrong`;
+  }
+  return provedAt ? `last proved right ${ago(provedAt)}` : 'not proved right yet';
+}
+
 export function createUndeployed(table) {
   return el('section.table.card', { 'aria-label': table.target },
     el('div.stack.summary', {},
@@ -49,6 +56,7 @@ export function createTable(table) {
   const state = el('span.pill.state', {}, 'not running');
   const proved = el('span.proved.muted');
   const stopReason = el('p.notice.bad', { hidden: '' });
+  const notices = el('div.stack');
   const refusal = el('div');
   const work = createProgress('Progress of the table');
   const flow = createFlow(table);
@@ -59,7 +67,7 @@ export function createTable(table) {
     Rejects: createRejects(table, rereadable ? explainButton : null),
     ...(rereadable && { Explain: createExplain(table), 'Edit rules': createEditor(table) }),
   });
-  let provedAt = null;
+  let shownNotices = '';
   let paused = false;
   let wantsPaused = null;
 
@@ -86,9 +94,8 @@ export function createTable(table) {
       el('div.stack.summary', {},
         el('header', {}, el('h2.mono', {}, title(table)), state, proved,
           el('div.buttons', {}, pauser, rereadable && verify.control)),
-        stopReason, refusal, work.node, flow.node, verify.node),
+        stopReason, notices, refusal, work.node, flow.node, verify.node),
       panels.node),
-    foundWrong: verify.foundWrong,
 
     /** Takes the table's status, if there is one, and returns its changes a second. */
     update(status) {
@@ -97,13 +104,14 @@ export function createTable(table) {
       if (!status) {
         return null;
       }
-      if (status.provedAt && status.provedAt !== provedAt) {
-        verify.acquit();
+      verify.update(status.wrongRows);
+      if (status.notices.join() !== shownNotices) {
+        shownNotices = status.notices.join();
+        show(notices, status.notices.map((notice) => el('p.notice.warn', {}, notice)));
       }
-      provedAt = status.provedAt;
       paused = status.state === 'paused';
       labelPauser();
-      setText(proved, status.provedAt ? `last proved right ${ago(status.provedAt)}` : 'not proved right yet');
+      setText(proved, proof(status));
       proved.hidden = !status.provable;
       proved.title = status.provedAt ?? '';
       stopReason.hidden = status.state !== 'stopped';

@@ -30,7 +30,8 @@ export function createVerify(table, explainButton) {
   const outcome = el('div.outcome', { role: 'status' });
   const control = button('Verify', () => (running ? follow('DELETE') : follow('POST')), { class: 'primary' });
   let running = false;
-  let wrong = false;
+  let showsWrong = false;
+  let wasWrong = false;
   let timer;
 
   function repair() {
@@ -54,7 +55,7 @@ export function createVerify(table, explainButton) {
     try {
       const run = await call(method, path + query);
       running = run.state === 'running';
-      wrong = run.report?.decided ? !run.report.right : wrong;
+      showsWrong = Boolean(run.report?.decided && !run.report.right);
       show(outcome,
         run.state === 'done' && present(run.report),
         run.state === 'failed' && failure({ message: run.detail }));
@@ -81,14 +82,21 @@ export function createVerify(table, explainButton) {
   return {
     control,
     node: el('div.stack', {}, progress.node, outcome),
-    foundWrong: () => wrong,
-
-    /** The table has been proved right since, so a finding against it no longer holds. */
-    acquit() {
-      if (wrong && !running) {
+    /** Takes the stored verdict, which outlasts this page and may come from a command. */
+    update(wrongRows) {
+      if (running) {
+        return;
+      }
+      if (wrongRows > 0 && !wasWrong && !showsWrong) {
+        showsWrong = true;
+        show(outcome, el('div.notice.bad', {},
+          el('span', {}, el('strong', {}, 'Wrong.'), ` Verify found ${plural(wrongRows, 'wrong row')}.`),
+          button('Repair', repair, { class: 'primary' })));
+      } else if (wrongRows === 0 && wasWrong && showsWrong) {
+        showsWrong = false;
         show(outcome);
       }
-      wrong = false;
+      wasWrong = wrongRows > 0;
     },
   };
 }
