@@ -75,7 +75,8 @@ final class BlindSpotsTest {
             lines(
                 """
                 SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES';
-                CREATE TABLE raw.a (id INT COMMENT '\\', FOREIGN KEY (id) REFERENCES "raw"."t" (id))
+                CREATE TABLE raw.a (id INT);
+                ALTER TABLE raw.a COMMENT '\\', ADD FOREIGN KEY (id) REFERENCES "raw"."t" (id)
                 """))
         .containsExactly("columns? raw.t");
   }

@@ -99,7 +99,7 @@ class GateTest {
   @ParameterizedTest
   @CsvSource({
     "id name ssn note, ''",
-    "id ssn name note, name",
+    "id ssn name note, name note",
     "id name note, name note",
     "id name old ssn note, old",
     "id name ssn note city, ''"

@@ -193,7 +193,7 @@ class PipelineFileTest {
             MINIMAL
                 + """
                     kepe: a > 1
-                  - {from: raw.u, to: CLEAN.t}
+                  - {from: raw.u, to: clean.t}
                   - {from: nodot, to: clean.v, adopt: maybe}
                 lanes: 0
                 Name: again
@@ -203,7 +203,7 @@ class PipelineFileTest {
     assertThat(reading.problems().stream().map(problem -> problem.line() + " " + problem.cause()))
         .containsExactly(
             "7 The key kepe is unknown here.",
-            "8 CLEAN.t is already the target of the entry on line 5.",
+            "8 clean.t is already the target of the entry on line 5.",
             "9 from does not name a table with its database.",
             "9 adopt is neither on nor off.",
             "10 lanes is not a whole number from 1 to 64.",
