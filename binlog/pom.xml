@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
-      <artifactId>sluice-core</artifactId>
+      <artifactId>sluice-database</artifactId>
     </dependency>
     <!-- Canal comes without its own dependencies; those that these parts need follow it. -->
     <dependency>
@@ -255,11 +255,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.sluice</groupId>
-      <artifactId>sluice-database</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>

@@ -4,14 +4,29 @@ import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.position.ResumePoint;
 import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
+import org.jspecify.annotations.Nullable;
 
 /** What a feed reports. Each {@code at} is the end of the binlog event that made it take effect. */
 public sealed interface BinlogEvent {
   /** Everything up to here was reported. The time is the last event's, by the source's clock. */
   record Boundary(ResumePoint point, long epochMillis) implements BinlogEvent {}
 
-  /** Rows of a watched table were inserted, updated or deleted. */
-  record Rows(TableName table, RowImages images, BinlogPosition at) implements BinlogEvent {}
+  /**
+   * Rows of a watched table were inserted, updated or deleted. The GTIDs, where they are known, are
+   * those of their transaction and all before it.
+   */
+  record Rows(TableName table, RowImages images, BinlogPosition at, @Nullable String gtids)
+      implements BinlogEvent {
+    public Rows(TableName table, RowImages images, BinlogPosition at) {
+      this(table, images, at, null);
+    }
+  }
+
+  /**
+   * A statement wrote a table that is not watched, and was logged without its rows. Through a
+   * trigger, a view or a function it may have written any other.
+   */
+  record Written(TableName table, BinlogPosition at) implements BinlogEvent {}
 
   /** A watched table's columns, and so its rows too, may have changed. */
   record ColumnsInDoubt(TableName table, Renames renames, BinlogPosition at)

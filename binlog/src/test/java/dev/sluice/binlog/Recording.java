@@ -75,6 +75,8 @@ public record Recording(Source source, List<BinlogEvent> events) {
         lines.add("columns? " + doubt.table());
       } else if (event instanceof RowsInDoubt doubt) {
         lines.add("rows? " + doubt.table());
+      } else if (event instanceof BinlogEvent.Written written) {
+        lines.add("written " + written.table());
       } else if (event instanceof XaCommitted commit) {
         lines.add("xa " + commit.xid());
       }

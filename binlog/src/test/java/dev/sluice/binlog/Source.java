@@ -163,7 +163,7 @@ public final class Source implements AutoCloseable {
   }
 
   private boolean usesNewWords() {
-    return !isMariaDb() && !variable("version").startsWith("8.0.");
+    return !isMariaDb() && !session.version().isMySqlBefore(80200);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import dev.sluice.binlog.FeedException;
+import dev.sluice.bridge.sequence.Disk;
 import dev.sluice.bridge.sequence.StartOver;
 import dev.sluice.bridge.work.Health;
 import dev.sluice.core.pipeline.KafkaAccess;
@@ -11,6 +12,7 @@ import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.lanes.KafkaClients;
+import dev.sluice.lanes.TopicSetup;
 import dev.sluice.lanes.Topics;
 import dev.sluice.planning.Lineup;
 import java.time.Duration;
@@ -38,7 +40,7 @@ public final class Bridge implements AutoCloseable {
 
   private Bridge(Lineup lineup, KafkaAccess kafka) {
     this.pipeline = lineup.get();
-    this.session = new BridgeSession(lineup, new KafkaClients(kafka), health);
+    this.session = new BridgeSession(lineup, new KafkaClients(kafka), diskOf(pipeline), health);
   }
 
   /**
@@ -65,7 +67,11 @@ public final class Bridge implements AutoCloseable {
   public static void createTopics(Pipeline pipeline, KafkaAccess kafka)
       throws InterruptedException {
     try (Admin admin = new KafkaClients(kafka).admin()) {
-      new Topics(pipeline.name()).create(admin, pipeline.lanes());
+      new TopicSetup(admin)
+          .create(
+              new Topics(pipeline.name()),
+              pipeline.lanes(),
+              diskOf(pipeline).fit(pipeline.retention()));
     } catch (KafkaException e) {
       throw describe(e);
     }
@@ -74,6 +80,10 @@ public final class Bridge implements AutoCloseable {
   @Override
   public void close() {
     self.close();
+  }
+
+  private static Disk diskOf(Pipeline pipeline) {
+    return pipeline.kafka() == null ? Disk.under(pipeline.dataDir()) : Disk.ELSEWHERE;
   }
 
   private void holdLease() throws InterruptedException {

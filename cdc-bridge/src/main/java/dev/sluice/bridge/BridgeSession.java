@@ -5,10 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.binlog.BinlogFeed;
 import dev.sluice.binlog.FeedException;
 import dev.sluice.bridge.messages.TopicFollower;
+import dev.sluice.bridge.sequence.Disk;
+import dev.sluice.bridge.sequence.SavedState;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.StartOver;
-import dev.sluice.bridge.sequence.StreamState;
-import dev.sluice.bridge.sequence.TablesState;
+import dev.sluice.bridge.sequence.StatementWrites;
 import dev.sluice.bridge.work.Auditor;
 import dev.sluice.bridge.work.Copier;
 import dev.sluice.bridge.work.Health;
@@ -21,24 +22,24 @@ import dev.sluice.bridge.work.SchemaKeeper;
 import dev.sluice.bridge.work.SilenceWatch;
 import dev.sluice.bridge.work.SourceWatch;
 import dev.sluice.bridge.work.StraySweeper;
-import dev.sluice.bridge.work.StreamFit;
 import dev.sluice.bridge.work.TableWatch;
+import dev.sluice.bridge.work.Trimmer;
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.pipeline.AuditSchedule;
 import dev.sluice.core.pipeline.CanalAccess;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Retention;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.position.BinlogPosition;
-import dev.sluice.core.position.ResumePoint;
 import dev.sluice.core.report.TableReport;
 import dev.sluice.database.Session;
-import dev.sluice.database.source.BinlogStatus;
 import dev.sluice.lanes.HangingTransactions;
 import dev.sluice.lanes.KafkaClients;
 import dev.sluice.lanes.LanePublisher;
 import dev.sluice.lanes.LogReader;
+import dev.sluice.lanes.TopicSetup;
 import dev.sluice.lanes.Topics;
 import dev.sluice.planning.Lineup;
 import dev.sluice.planning.Servers;
@@ -47,32 +48,33 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The bridge from one set of connections to the first fault. It starts from what Kafka holds. */
 final class BridgeSession {
-  private static final Logger LOG = LoggerFactory.getLogger(BridgeSession.class);
   private static final Duration POLL = Duration.ofMillis(200);
 
   private final Lineup lineup;
   private final KafkaClients clients;
   private final Topics topics;
   private final Health health;
+  private final Disk disk;
+  private final Retention retention;
+  private final StatementWrites writes;
   private final AtomicReference<Instant> auditDue = new AtomicReference<>(Instant.MAX);
   private final AtomicReference<@Nullable BinlogPosition> reopenedAt = new AtomicReference<>();
 
-  /** Set when the saved position is no longer in the source's binlog, until a new one is saved. */
-  private volatile boolean historyLost;
+  /** Why the saved position is no longer in the source's binlog, until a new one is saved. */
+  private volatile String lostHistory = "";
 
   private volatile boolean wasReady;
 
-  BridgeSession(Lineup lineup, KafkaClients clients, Health health) {
+  BridgeSession(Lineup lineup, KafkaClients clients, Disk disk, Health health) {
+    this.disk = disk;
+    this.retention = disk.fit(lineup.get().retention());
+    this.writes = new StatementWrites(lineup.get().harmless());
     this.lineup = lineup;
     this.clients = clients;
     this.topics = new Topics(lineup.get().name());
@@ -90,19 +92,23 @@ final class BridgeSession {
         Session source = Session.open(pipeline.source());
         LogReader kafka = new LogReader(clients);
         LanePublisher publisher = new LanePublisher(clients, topics, pipeline.lanes())) {
-      topics.create(kafka.admin(), pipeline.lanes());
+      new TopicSetup(kafka.admin()).create(topics, pipeline.lanes(), retention);
       publisher.fence();
       HangingTransactions.abort(kafka.admin(), topics, pipeline.lanes());
       upgrade(new Upgrade(pipeline, planning.store()), kafka);
-      SavedState saved = load(pipeline, kafka, planning);
+      List<String> identities = Monitor.identities(source, planning.store());
+      SavedState saved =
+          new Recovery(pipeline, kafka, publisher, planning, health).load(lostHistory);
       Sequencer sequencer =
-          new Sequencer(pipeline.sourceTables(), saved.stream, saved.tables, publisher, source);
+          new Sequencer(pipeline.sourceTables(), saved, retention, disk, writes, publisher, source);
+      sequencer.commit();
+      lostHistory = "";
       SchemaKeeper keeper = new SchemaKeeper(pipeline, sequencer, planning, health);
       keeper.planAll(!wasReady);
-      historyLost = false;
+
       try (BinlogFeed feed =
               PipelineFeed.open(
-                  pipeline, saved.stream.resume(), sequencer.watch(), health::noteFault);
+                  pipeline, saved.stream().resume(), sequencer.watch(), health::noteFault);
           Crew crew = new Crew()) {
         if (!feed.exact()) {
           sequencer.distrustFeed();
@@ -116,11 +122,12 @@ final class BridgeSession {
             "binlog",
             () -> {
               while (true) {
+                disk.awaitRoom();
                 pump(feed, sequencer);
               }
             });
         crew.start("schemas", keeper);
-        startWorkers(pipeline, crew, sequencer, kafka);
+        startWorkers(pipeline, crew, sequencer, kafka, identities);
         wasReady = true;
         throw crew.awaitFailure();
       } finally {
@@ -130,9 +137,7 @@ final class BridgeSession {
       if (e.kind() != FeedException.Kind.HISTORY_LOST) {
         throw e;
       }
-      historyLost = true;
-      health.setTrouble(
-          e.getMessage() + " Sluice goes on from the binlog's end, and reconciles every table.");
+      lostHistory = String.valueOf(e.getMessage());
       throw new StartOver("the binlog's history is lost");
     }
   }
@@ -146,35 +151,6 @@ final class BridgeSession {
               .toList();
       due.forEach(entry -> upgrade.run(entry, earlier));
     }
-  }
-
-  private record SavedState(StreamState stream, TablesState tables) {}
-
-  private SavedState load(Pipeline pipeline, LogReader kafka, Servers servers)
-      throws InterruptedException {
-    Map<String, byte[]> stored = kafka.latest(topics.state());
-    StreamFit fit = new StreamFit(topics, kafka, servers.store());
-    long lastStream = 0;
-    TablesState tables = new TablesState(Map.of());
-    if (stored.containsKey(StreamState.KEY) && stored.containsKey(TablesState.KEY)) {
-      StreamState stream =
-          StoredJson.read(new String(stored.get(StreamState.KEY), UTF_8), StreamState.class);
-      tables = StoredJson.read(new String(stored.get(TablesState.KEY), UTF_8), TablesState.class);
-      Optional<String> misfit =
-          stream.marks().size() == pipeline.lanes()
-              ? fit.atStart(stream.marks())
-              : Optional.of("the number of lanes changed");
-      if (misfit.isEmpty() && !historyLost) {
-        return new SavedState(stream, tables);
-      }
-      misfit.ifPresent(
-          reason -> LOG.warn("Starting a new stream and reconciling every table: {}.", reason));
-      lastStream = stream.marks().get(0).stream();
-    }
-    // The end is read before any schema, so that no DDL can fall between the two.
-    ResumePoint end = new ResumePoint(BinlogStatus.read(servers.source()).end(), "");
-    return new SavedState(
-        new StreamState(fit.openStream(pipeline.lanes(), lastStream), end), tables.forNewStream());
   }
 
   private static void pump(BinlogFeed feed, Sequencer sequencer) throws InterruptedException {
@@ -197,7 +173,8 @@ final class BridgeSession {
     return reports;
   }
 
-  private void startWorkers(Pipeline pipeline, Crew crew, Sequencer sequencer, LogReader kafka) {
+  private void startWorkers(
+      Pipeline pipeline, Crew crew, Sequencer sequencer, LogReader kafka, List<String> identities) {
     crew.start("lineup", new LineupWatch(pipeline, lineup));
     crew.start("tables", new TableWatch(pipeline, sequencer));
     crew.start("copy", new Copier(pipeline, sequencer));
@@ -211,8 +188,12 @@ final class BridgeSession {
     }
     SourceWatch source = new SourceWatch(pipeline, sequencer);
     crew.start("source", source);
+    Trimmer trimmer = new Trimmer(pipeline, retention, sequencer, clients);
+    crew.start("trim", trimmer);
+    health.takeNotesFrom(List.of(source::notes, writes::notes, trimmer::notes));
     crew.start(
-        "monitor", new Monitor(pipeline, sequencer, kafka, health, source, silence, reopenedAt));
+        "monitor",
+        new Monitor(pipeline, sequencer, kafka, health, source, silence, identities, reopenedAt));
     AuditSchedule audit = pipeline.audit();
     if (audit != null) {
       auditDue.compareAndSet(Instant.MAX, Instant.now().plus(audit.firstAfter()));

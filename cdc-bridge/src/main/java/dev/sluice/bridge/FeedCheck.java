@@ -12,24 +12,21 @@ import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.position.ResumePoint;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.database.DatabaseException;
+import dev.sluice.database.source.BinlogRetention;
 import dev.sluice.database.source.BinlogStatus;
 import dev.sluice.planning.Servers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * What Canal has against a pipeline, found by opening its feed and closing it again.
  *
  * @param problems those that keep it from starting
- * @param notes limits of this form of Canal that the user should know
+ * @param notes limits of the binlog, and of this form of Canal, that the user should know
  */
 public record FeedCheck(List<Problem> problems, List<String> notes) {
-  private static final Pattern DEMANDS_TLS =
-      Pattern.compile("(?i)sslMode=(REQUIRED|VERIFY)|requireSSL=true|verifyServerCertificate=true");
-  private static final String TLS_REMEDY =
-      "Reach the source through a TLS tunnel on this machine, or name a Canal 1.1.8 server under canal.";
+
   private static final String STOCK_CANAL =
       "Unless that Canal was started by bin/startup.sh, only the audit or verify --repair can mend what it drops or misreads:"
           + " REPLACE and LOAD DATA logged as statements, compressed transactions and DDL, rows undone beside a MyISAM write,"
@@ -42,13 +39,7 @@ public record FeedCheck(List<Problem> problems, List<String> notes) {
     int line = canal == null ? pipeline.source().line() : canal.line();
     List<Problem> problems = new ArrayList<>();
     boolean exact = canal == null;
-    if (canal == null && DEMANDS_TLS.matcher(pipeline.source().url().value()).find()) {
-      problems.add(
-          new Problem(
-              line,
-              "The source's url demands TLS, and the embedded Canal reads the binlog without it.",
-              TLS_REMEDY));
-    } else if (!(canal instanceof CanalAccess.Server)
+    if (!(canal instanceof CanalAccess.Server)
         || !servers.store().bridges().running(pipeline.name())) {
       // A Canal server has one client at a time, so a running bridge is left in peace.
       Set<TableName> tables = pipeline.tables().stream().map(TableEntry::from).collect(toSet());
@@ -65,13 +56,13 @@ public record FeedCheck(List<Problem> problems, List<String> notes) {
         // There is no binlog end to start from, which the inspection of the servers reports.
       }
     }
+    List<String> notes = new ArrayList<>();
+    BinlogRetention.warning(servers.source()).ifPresent(notes::add);
     if (canal instanceof CanalAccess.Topics) {
-      return new FeedCheck(problems, List.of(CANAL_TOPIC));
+      notes.add(CANAL_TOPIC);
+    } else if (!exact) {
+      notes.add(STOCK_CANAL);
     }
-    return new FeedCheck(
-        problems,
-        exact
-            ? List.of("The binlog is read without TLS. If it must be encrypted: " + TLS_REMEDY)
-            : List.of(STOCK_CANAL));
+    return new FeedCheck(problems, notes);
   }
 }

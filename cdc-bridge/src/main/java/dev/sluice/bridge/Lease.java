@@ -2,11 +2,16 @@ package dev.sluice.bridge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.bridge.sequence.StartOver;
 import dev.sluice.bridge.work.Health;
 import dev.sluice.core.format.StoredJson;
+import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.report.BridgeReport;
 import dev.sluice.core.report.TableReport;
+import dev.sluice.database.DatabaseException;
+import dev.sluice.database.Session;
+import dev.sluice.database.source.ServerIdentity;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.StoreSchema;
 import dev.sluice.planning.Servers;
@@ -25,15 +30,21 @@ final class Lease implements AutoCloseable {
   /** A change of figures alone is saved this often at most, to spare the target's binlog. */
   private static final int FIGURE_TICKS = 4;
 
+  private static final int IDENTITY_TICKS = 40;
+
   private final Store store;
+  private final Account target;
   private final String pipeline;
   private final Health health;
+  private final String identity;
   private @Nullable BridgeReport saved;
 
-  private Lease(Store store, String pipeline, Health health) {
+  private Lease(Store store, Pipeline pipeline, Health health) {
     this.store = store;
-    this.pipeline = pipeline;
+    this.target = pipeline.target();
+    this.pipeline = pipeline.name();
     this.health = health;
+    this.identity = ServerIdentity.of(store.session());
   }
 
   /** Stands by for as long as another bridge holds the lease. */
@@ -53,7 +64,7 @@ final class Lease implements AutoCloseable {
           .bridges()
           .report(pipeline.name())
           .ifPresent(earlier -> health.recall(earlier.lastError()));
-      Lease lease = new Lease(store, pipeline.name(), health);
+      Lease lease = new Lease(store, pipeline, health);
       lease.report();
       return lease;
     } catch (RuntimeException | InterruptedException e) {
@@ -73,6 +84,9 @@ final class Lease implements AutoCloseable {
           || !states(health.report()).equals(states(requireNonNull(saved)))) {
         report();
       }
+      if (tick % IDENTITY_TICKS == IDENTITY_TICKS - 1) {
+        requireSameServer();
+      }
       Thread.sleep(TICK.toMillis());
     }
   }
@@ -88,6 +102,20 @@ final class Lease implements AutoCloseable {
   @Override
   public void close() {
     store.close();
+  }
+
+  /** A lock on a server that has been replaced keeps no other bridge out. */
+  private void requireSameServer() {
+    String now;
+    try (Session fresh = Session.open(target)) {
+      now = ServerIdentity.of(fresh);
+    } catch (DatabaseException e) {
+      // The session reports a target that takes no new connections.
+      return;
+    }
+    if (!now.equals(identity)) {
+      throw new StartOver("another server answers at the target's address");
+    }
   }
 
   private synchronized void reread() {

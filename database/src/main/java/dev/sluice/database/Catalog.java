@@ -107,7 +107,7 @@ public final class Catalog {
    * transaction, so a time can go back. A write that was undone or not logged may count too.
    */
   public Map<TableName, String> updateTimes(Set<TableName> names) {
-    if (!session.isMariaDb()) {
+    if (!session.isMariaDb() && !session.version().isMySqlBefore(80003)) {
       session.execute("SET information_schema_stats_expiry = 0");
     }
     Map<TableName, String> times = new HashMap<>();

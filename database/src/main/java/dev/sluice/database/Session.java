@@ -1,8 +1,14 @@
 package dev.sluice.database;
 
+import com.google.common.net.HostAndPort;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.mysql.cj.NativeSession;
 import com.mysql.cj.jdbc.JdbcConnection;
 import dev.sluice.core.pipeline.Account;
+import dev.sluice.core.pipeline.Problem;
+import dev.sluice.core.pipeline.Refusal;
+import java.io.IOException;
+import java.net.Socket;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -42,9 +48,8 @@ public final class Session implements AutoCloseable {
       """
       SET time_zone = '+00:00', max_sort_length = 16384, lock_wait_timeout = 30, wait_timeout = 2147483,
         sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'
-        /*!50709 , range_optimizer_max_mem_size = 0, explicit_defaults_for_timestamp = 1 */
-        /*M!100500 , in_predicate_conversion_threshold = 0, alter_algorithm = 'DEFAULT' */
-        /*M!100517 , explicit_defaults_for_timestamp = 1 */""";
+        /*!50709 , range_optimizer_max_mem_size = 0 */
+        /*M!100500 , in_predicate_conversion_threshold = 0 */""";
 
   /** Reads the current row of a result. */
   @FunctionalInterface
@@ -59,23 +64,34 @@ public final class Session implements AutoCloseable {
   }
 
   private final Connection connection;
-  private final boolean mariaDb;
+  private final ServerVersion version;
 
   /** The driver holds its lock for each row of a streamed result, and not between them. */
   private volatile boolean streaming;
 
   private Session(Connection connection) throws SQLException {
     this.connection = connection;
-    this.mariaDb = connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+    this.version = ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion());
   }
 
   public static Session open(Account account) {
-    return openAsConfigured(account)
-        .setUp(UNIFORM, "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
+    Session session = openAsConfigured(account);
+    ServerVersion version = session.version;
+    return session.setUp(
+        UNIFORM
+            + (version.setsTimestampDefaults() ? ", explicit_defaults_for_timestamp = 1" : "")
+            + (version.mariaDb() && version.number() < 110500
+                ? ", alter_algorithm = 'DEFAULT'"
+                : ""),
+        "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
   }
 
   /** Opens a session with the server's own time zone and SQL mode, as a user's client has. */
   public static Session openAsConfigured(Account account) {
+    return Hosts.connect(account, host -> connect(account, host));
+  }
+
+  private static Session connect(Account account, HostAndPort host) {
     Properties properties = new Properties();
     properties.putAll(
         Map.of(
@@ -83,7 +99,7 @@ public final class Session implements AutoCloseable {
             "password", account.password().value(),
             "characterEncoding", "UTF-8",
             "connectionTimeZone", "UTC",
-            "connectTimeout", "10000",
+            "connectTimeout", account.hosts().size() == 1 ? "10000" : "3000",
             "socketTimeout", "120000",
             "jdbcCompliantTruncation", "false",
             "useLocalSessionState", "true",
@@ -91,9 +107,24 @@ public final class Session implements AutoCloseable {
             "enableEscapeProcessing", "false"));
     properties.put("openTelemetry", "DISABLED");
     properties.put("processEscapeCodesForPrepStmts", "false");
+    // The binlog is read from the connection's own stream.
+    properties.put("useCompression", "false");
     try {
-      return new Session(new com.mysql.cj.jdbc.Driver().connect(account.url().value(), properties))
-          .setUp(PINNED, "SET SESSION TRANSACTION READ WRITE");
+      Session session =
+          new Session(new com.mysql.cj.jdbc.Driver().connect(account.urlOf(host), properties));
+      if (!session.version.isSupported()) {
+        session.close();
+        throw new Refusal(
+            new Problem(
+                account.line(),
+                "The server at "
+                    + host
+                    + " is "
+                    + session.version
+                    + ", which is older than Sluice can work with.",
+                "Upgrade it to MySQL 5.7.9 or MariaDB 10.5, or to anything later."));
+      }
+      return session.setUp(PINNED, "SET SESSION TRANSACTION READ WRITE");
     } catch (SQLException e) {
       throw new DatabaseException(e);
     }
@@ -122,7 +153,11 @@ public final class Session implements AutoCloseable {
   }
 
   public boolean isMariaDb() {
-    return mariaDb;
+    return version.mariaDb();
+  }
+
+  public ServerVersion version() {
+    return version;
   }
 
   public Connection connection() {
@@ -202,6 +237,15 @@ public final class Session implements AutoCloseable {
     } catch (SQLException e) {
       throw new DatabaseException(e);
     }
+  }
+
+  /** Hands the signed-in socket over, with its TLS if it has any. No statement may follow. */
+  public Socket takeSocket() throws IOException {
+    streaming = true;
+    return ((NativeSession) ((JdbcConnection) connection).getSession())
+        .getProtocol()
+        .getSocketConnection()
+        .getMysqlSocket();
   }
 
   /**

@@ -19,6 +19,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -61,9 +62,7 @@ public record KafkaClients(KafkaAccess access) {
                 "acks",
                 "all",
                 "max.request.size",
-                Topics.MESSAGE_BYTES,
-                "buffer.memory",
-                2L * Topics.MESSAGE_BYTES,
+                TopicSetup.SINK_MESSAGE_BYTES,
                 "key.serializer",
                 StringSerializer.class.getName(),
                 "value.serializer",
@@ -118,6 +117,9 @@ public record KafkaClients(KafkaAccess access) {
     boolean aboutJaas =
         Arrays.stream(root.getStackTrace())
             .anyMatch(frame -> frame.getClassName().contains(".Jaas"));
+    if (root instanceof UnsupportedVersionException) {
+      return "The brokers are older than Kafka 3.0, which Sluice needs. Upgrade them.";
+    }
     return aboutJaas
         ? "The property sasl.jaas.config is missing or malformed."
         : Objects.requireNonNullElse(root.getMessage(), root.toString());

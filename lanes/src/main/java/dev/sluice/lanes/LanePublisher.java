@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.lane.Change;
+import dev.sluice.core.lane.LaneRecord;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.lane.RecordBuilder;
 import dev.sluice.core.lane.Router;
@@ -14,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class LanePublisher implements AutoCloseable {
   private static final int RECORD_BYTES = 128 << 10;
 
+  /** What Kafka stores beside a record that is a transaction of its own. */
+  private static final int OVERHEAD_BYTES = 160;
+
   private final Producer<String, byte[]> producer;
   private final Topics topics;
   private final long[] sequences;
@@ -37,6 +42,7 @@ public final class LanePublisher implements AutoCloseable {
 
   private long stream;
   private boolean inTransaction;
+  private long sentBytes;
 
   /** Takes the changes of one plan. */
   public final class Outlet {
@@ -77,7 +83,7 @@ public final class LanePublisher implements AutoCloseable {
       RecordBuilder record = open[lane];
       if (record != null) {
         open[lane] = null;
-        send(topics.lane(lane), null, record.build(new Mark(stream, ++sequences[lane])));
+        append(lane, record::build);
       }
     }
   }
@@ -108,6 +114,21 @@ public final class LanePublisher implements AutoCloseable {
     return new Outlet(id, plan);
   }
 
+  /** Sends a record of an earlier stream again, as its lane's next. */
+  public void repeat(int lane, LaneRecord record) {
+    append(lane, record::withMark);
+  }
+
+  /** Sends a message that means nothing. Kafka starts a new segment only for a message. */
+  public void fill(int lane) {
+    send(Pieces.filler(topics.lane(lane)));
+  }
+
+  /** About how much it has put in the lanes, before compression. */
+  public long sentBytes() {
+    return sentBytes;
+  }
+
   public boolean hasUncommitted() {
     return inTransaction || !unsent.isEmpty();
   }
@@ -136,12 +157,22 @@ public final class LanePublisher implements AutoCloseable {
     producer.close(Duration.ZERO);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
+  private void append(int lane, Function<Mark, byte[]> record) {
+    byte[] bytes = record.apply(new Mark(stream, ++sequences[lane]));
+    sentBytes += OVERHEAD_BYTES + bytes.length;
+    send(topics.lane(lane), null, bytes);
+  }
+
   private void send(TopicPartition partition, @Nullable String key, byte[] value) {
+    Pieces.cut(partition, key, value).forEach(this::send);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
+  private void send(ProducerRecord<String, byte[]> message) {
     if (!inTransaction) {
       producer.beginTransaction();
       inTransaction = true;
     }
-    producer.send(new ProducerRecord<>(partition.topic(), partition.partition(), key, value));
+    producer.send(message);
   }
 }

@@ -1,19 +1,27 @@
 package dev.sluice.lanes;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** Reads stretches of a partition's committed records. Not thread-safe. */
 public final class LogReader implements AutoCloseable {
@@ -47,8 +55,69 @@ public final class LogReader implements AutoCloseable {
     return committed == null ? 0 : committed.offset();
   }
 
-  /** Visits records from an offset, or the first that is left, to the present end or a false. */
-  public void read(
+  /** The offset of the first message from a moment on, if there is one. */
+  public Optional<Long> firstSince(TopicPartition partition, long epochMillis)
+      throws InterruptedException {
+    long offset =
+        KafkaClients.await(
+                admin
+                    .listOffsets(Map.of(partition, OffsetSpec.forTimestamp(epochMillis)))
+                    .partitionResult(partition))
+            .offset();
+    return offset < 0 ? Optional.empty() : Optional.of(offset);
+  }
+
+  public void deleteBefore(TopicPartition partition, long offset) throws InterruptedException {
+    KafkaClients.await(
+        admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(offset))).all());
+  }
+
+  /**
+   * Visits whole values from the one at an offset, or the first that is left, to the end or a
+   * false.
+   */
+  public void readValues(
+      TopicPartition partition, long from, BiPredicate<@Nullable String, byte[]> visitor)
+      throws InterruptedException {
+    Pieces pieces = new Pieces();
+    read(
+        partition,
+        startOfValue(partition, from),
+        message ->
+            pieces.join(message).map(value -> visitor.test(message.key(), value)).orElse(true));
+  }
+
+  /** The value whose first piece is at this offset, unless that has been deleted. */
+  public Optional<byte[]> valueAt(TopicPartition partition, long start)
+      throws InterruptedException {
+    Pieces pieces = new Pieces();
+    List<byte[]> found = new ArrayList<>();
+    read(
+        partition,
+        start,
+        message ->
+            message.offset() - Pieces.before(message) == start
+                && pieces.join(message).map(value -> !found.add(value)).orElse(true));
+    return found.stream().findFirst();
+  }
+
+  /** The offset itself, or that of the first piece of the value which it lies within. */
+  public long startOfValue(TopicPartition partition, long offset) throws InterruptedException {
+    AtomicLong start = new AtomicLong(offset);
+    if (offset > 0) {
+      read(
+          partition,
+          offset,
+          message -> {
+            start.set(Math.max(0, Math.min(offset, message.offset() - Pieces.before(message))));
+            return false;
+          });
+    }
+    return start.get();
+  }
+
+  /** Visits messages from an offset, or the first that is left, to the present end or a false. */
+  private void read(
       TopicPartition partition, long from, Predicate<ConsumerRecord<String, byte[]>> visitor)
       throws InterruptedException {
     long end = end(partition);
@@ -77,11 +146,11 @@ public final class LogReader implements AutoCloseable {
   /** The last value of each key of a compacted partition. */
   public Map<String, byte[]> latest(TopicPartition partition) throws InterruptedException {
     Map<String, byte[]> latest = new HashMap<>();
-    read(
+    readValues(
         partition,
         0,
-        record -> {
-          latest.put(record.key(), record.value());
+        (key, value) -> {
+          latest.put(requireNonNull(key), value);
           return true;
         });
     return latest;

@@ -192,7 +192,12 @@ final class ExistingTarget {
                 .anyMatch(index -> index.primary() && index.columns().contains(name));
     boolean shared = latitude.sharedNames().contains(Admission.fold(name));
     boolean omitted = entry.rules().omits(name);
-    if (latitude.drops() && before(name).isPresent() && !omitted && !shared && !inPrimaryKey) {
+    if (latitude.drops()
+        && before(name).isPresent()
+        && !omitted
+        && !shared
+        && !inPrimaryKey
+        && !isInUsersIndex(name)) {
       columns.remove(column);
       return;
     }
@@ -208,6 +213,17 @@ final class ExistingTarget {
               ? rekeyRemedy()
               : "Give it one under set, give the column a default, or make it nullable.");
     }
+  }
+
+  /** The server would drop such a column, and silently make the index shorter. */
+  private boolean isInUsersIndex(String column) {
+    List<Index> sources = previous == null ? List.of() : renames.apply(previous.source()).indexes();
+    return target.indexes().stream()
+        .filter(
+            index ->
+                !index.primary() && index.parts().size() > 1 && index.columns().contains(column))
+        .anyMatch(
+            index -> sources.stream().noneMatch(other -> other.columns().equals(index.columns())));
   }
 
   /** An index that the source gave up to change a column would keep the target from following. */

@@ -55,31 +55,50 @@ final class Gate {
   void follow(SeenDdl ddl) {
     if (hides()) {
       known.removeAll(ddl.dropped());
+      known.removeAll(ddl.vacated());
     }
     ddl.origins().forEach((name, origin) -> followRename(name, origin, ddl));
     List<String> harmless = ddl.harmless();
     if (harmless != null) {
       if (!hides()) {
-        known.addAll(harmless);
+        present.stream().filter(harmless::contains).forEach(known::add);
       }
+      List<String> maskedAlike =
+          Admission.fold(
+              entry.rules().set().stream()
+                  .filter(rule -> harmless.contains(SeenDdl.masked(rule)))
+                  .map(RuleSet.Rule::name)
+                  .toList());
       present.stream()
-          .filter(name -> !harmless.contains(name) && !hidden.contains(name))
+          .filter(
+              name ->
+                  !harmless.contains(name)
+                      && !entry.rules().omits(name)
+                      && !maskedAlike.contains(name))
           .forEach(suspect::add);
     }
   }
 
   private void followRename(String name, String origin, SeenDdl ddl) {
+    boolean vouched =
+        (before.known().contains(origin) || lists(before.admit(), origin))
+            && !ddl.dropped().contains(origin);
     if (name.equals(origin)) {
+      if (vouched && before.known().contains(name)) {
+        known.add(name);
+      }
       return;
     }
-    boolean vouched = before.known().contains(origin) && !ddl.dropped().contains(origin);
     boolean replacesTaken = before.known().contains(name) || isListed(name);
     if (origin.isEmpty()
         || isGuarded(origin)
         || (!vouched && replacesTaken && hides() && !isAdmitted(origin))) {
       suspect.add(name);
-    } else if (vouched && (!present.contains(origin) || ddl.origins().containsKey(origin))) {
-      // While the old name stands, the rename may be that of a copy which was given up.
+    } else if (vouched
+        && (!present.contains(origin)
+            || ddl.origins().containsKey(origin)
+            || ddl.vacated().contains(origin))) {
+      // Otherwise the rename may be that of a copy which was given up.
       known.add(name);
     }
   }
@@ -134,13 +153,19 @@ final class Gate {
         .formulas()
         .forEach(
             (name, formula) -> {
-              boolean wasTaken = known.contains(name) && !hidden.contains(name) && !isListed(name);
+              boolean wasTaken =
+                  (known.contains(name) || hidden.contains(name))
+                      && !entry.rules().omits(name)
+                      && !isListed(name);
               if (former != null
                   && wasTaken
                   && !formula.equals(former.get(name))
                   && present.stream()
                       .anyMatch(
-                          read -> formula.contains(TableName.quote(read)) && isKeptOut(read))) {
+                          read ->
+                              !read.equals(name)
+                                  && formula.contains(TableName.quote(read))
+                                  && isKeptOut(read))) {
                 suspect.add(name);
               }
             });

@@ -26,9 +26,11 @@ record Gatekeeper(Pipeline pipeline, Session source, Store store) {
   Admission decide(TableEntry entry, SourceTable table, SeenDdl ddl, @Nullable Plan previous) {
     Gate gate = new Gate(entry, table, last(entry, table, previous));
     gate.follow(ddl);
+    // A new shard may have been made like another, which has changed since its last plan.
     if (!ddl.complete()
         && previous != null
-        && previous.source().name().equals(table.schema().name())) {
+        && (previous.source().name().equals(table.schema().name())
+            || (entry.origin() instanceof Origin.Shards && stored(entry).isEmpty()))) {
       gate.guessRenames(previous.source().columns());
     }
 
@@ -48,21 +50,29 @@ record Gatekeeper(Pipeline pipeline, Session source, Store store) {
                   .describe(Set.copyOf(shards.found())).values().stream()
                       .flatMap(shard -> Column.names(shard.columns()).stream())
                       .toList());
+      Admission shared = Gate.taking(saved.known(), entry.rules());
+      pipeline.tables().stream()
+          .filter(other -> other.hasTargetOf(entry) && stored(other).isEmpty())
+          .forEach(other -> store.admissions().orElseThrow().save(other.name(), shared));
     }
     if (!stored(entry).equals(Optional.of(saved))) {
       store.admissions().orElseThrow().save(entry.name(), saved);
     }
   }
 
-  /** For a table that stops: commands must not show what the bridge has come to suspect. */
+  /**
+   * For a table that stops: commands must not show what the bridge suspects, and a name that left
+   * {@code admit} can be listed anew.
+   */
   void saveSuspects(TableEntry entry, Admission decided) {
     stored(entry)
-        .filter(last -> !last.suspect().containsAll(decided.suspect()))
-        .map(
-            last ->
-                last.withSuspects(
-                    Stream.concat(last.suspect().stream(), decided.suspect().stream()).toList()))
-        .ifPresent(more -> store.admissions().orElseThrow().save(entry.name(), more));
+        .ifPresent(
+            last -> {
+              Admission stricter = last.strictAs(decided);
+              if (!stricter.equals(last)) {
+                store.admissions().orElseThrow().save(entry.name(), stricter);
+              }
+            });
   }
 
   Optional<Admission> stored(TableEntry entry) {

@@ -86,7 +86,9 @@ final class NewTarget {
         + " "
         + column.type()
         + (column.nullable() ? " NULL" : " NOT NULL")
-        + (column.name().equals(Shard.COLUMN) ? " INVISIBLE" : "");
+        + (column.name().equals(Shard.COLUMN)
+            ? " /*!80023 INVISIBLE */ /*M!100303 INVISIBLE */"
+            : "");
   }
 
   /** The clause that changes a column, and keeps its attributes, in which a CHECK may name it. */

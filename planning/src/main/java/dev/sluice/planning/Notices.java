@@ -25,7 +25,7 @@ public final class Notices {
     }
     if (!admission.leftovers().isEmpty()) {
       notices.add(
-          "%s still has old values in %s, which the source or the rules no longer give. To drop them, run: ALTER TABLE %s %s"
+          "%s still has old values in %s, which the source or the rules no longer give. Unless they are your own, drop them with: ALTER TABLE %s %s"
               .formatted(
                   entry.to(),
                   String.join(", ", admission.leftovers()),

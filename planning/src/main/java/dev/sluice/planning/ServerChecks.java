@@ -60,7 +60,7 @@ public final class ServerChecks {
         && (ownAccount || variable(source, "performance_schema").equals("0"))) {
       sourceProblem(
           "The source cannot tell Sluice when a commit is visible.",
-          "Turn on gtid_mode, or turn on performance_schema and grant the account SELECT on it.");
+          "Turn on gtid_mode. Unless it is a replica of MySQL 5.7, performance_schema will do too, with SELECT on it.");
     }
     try {
       BinlogStatus status = BinlogStatus.read(source);
@@ -114,6 +114,13 @@ public final class ServerChecks {
   private void target(Store store) {
     Session target = store.session();
     int line = pipeline.target().line();
+    if (new Replication(target).isGalera()) {
+      problems.add(
+          new Problem(
+              line,
+              "The target is a Galera node. Sluice elects its one writer by GET_LOCK, which a cluster does not share.",
+              "Write to a server outside the cluster. Galera works as a source."));
+    }
     if (!Grants.allowWriting(
         target, new TableName(StoreSchema.DATABASE, "checkpoints"), "lane", !store.hasSchema())) {
       problems.add(

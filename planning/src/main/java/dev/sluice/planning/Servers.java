@@ -1,12 +1,12 @@
 package dev.sluice.planning;
 
-import com.google.common.base.Throwables;
 import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.Session;
+import dev.sluice.database.SignInErrors;
 import dev.sluice.database.store.Store;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,20 +67,11 @@ public record Servers(Session source, Store store) implements AutoCloseable {
       String role, Account account, Function<Account, T> open, List<Problem> problems) {
     try {
       return open.apply(account);
+    } catch (Refusal e) {
+      problems.addAll(e.problems());
     } catch (DatabaseException e) {
-      String cause =
-          String.valueOf(Throwables.getRootCause(e).getMessage()).lines().findFirst().orElse("");
-      problems.add(
-          e.code() == 1045 || e.code() == 1698
-              ? new Problem(
-                  account.line(),
-                  "The " + role + " denied access to " + account + ".",
-                  "Check the user and the password, and that the account may connect from this host.")
-              : new Problem(
-                  account.line(),
-                  "Cannot connect to the " + role + " database as " + account + " (" + cause + ").",
-                  "Check the url, and that the server is running and can be reached from here."));
-      return null;
+      problems.add(SignInErrors.explain(role, account, e));
     }
+    return null;
   }
 }

@@ -21,8 +21,10 @@ import org.jspecify.annotations.Nullable;
 record TargetRenames(Map<String, String> newNames) {
   /**
    * A column is renamed if the rules no longer give its name, and the target lacks the new one. A
-   * wrong guess costs nothing, since a reconcile then writes the right values. A sink must be told
-   * of a new name, so its mirror renames only the key.
+   * wrong guess costs nothing, since a reconcile then writes the right values.
+   *
+   * @param keyOnly for a sink, which must be told of a new name, and where the target needs the old
+   *     one
    */
   static TargetRenames of(
       TableEntry entry,
@@ -30,7 +32,8 @@ record TargetRenames(Map<String, String> newNames) {
       TableSchema target,
       @Nullable Plan previous,
       SeenDdl ddl,
-      Set<String> sharedNames) {
+      Set<String> sharedNames,
+      boolean keyOnly) {
     Map<String, String> newNames = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     if (previous == null) {
       return new TargetRenames(newNames);
@@ -45,7 +48,7 @@ record TargetRenames(Map<String, String> newNames) {
         continue;
       }
       Optional<String> former = formerKeyName(name, draft, previous);
-      if (former.isEmpty() && entry.sink() == null) {
+      if (former.isEmpty() && !keyOnly) {
         former =
             Optional.ofNullable(ddl.origins().get(Admission.fold(name)))
                 .or(() -> guessing ? guess.get().formerName(name) : Optional.empty())

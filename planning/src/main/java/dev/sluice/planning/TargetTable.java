@@ -51,7 +51,14 @@ record TargetTable(
             created && plain,
             writtenByOtherShards(draft, present));
     TargetRenames renames =
-        TargetRenames.of(entry, draft, present, previous, ddl, latitude.sharedNames());
+        TargetRenames.of(
+            entry,
+            draft,
+            present,
+            previous,
+            ddl,
+            latitude.sharedNames(),
+            entry.sink() != null || concessions.contains(Concession.KEEP_COLUMNS));
     return new ExistingTarget(entry, draft, present, previous, renames, latitude)
         .alter(column -> new CreateStatement(session, name).attributes(column));
   }

@@ -38,6 +38,10 @@ public record Upgrade(Pipeline pipeline, Store store) {
   public void run(TableEntry entry, Collection<Plan> earlier) {
     Plan plan = store.targets().plan(entry.name()).orElseThrow();
     List<Plan> own = earlier.stream().filter(each -> each.name().equals(plan.name())).toList();
+    List<Plan> shards =
+        entry.origin() instanceof Origin.Shards
+            ? store.targets().shardPlans(entry, Integer.MAX_VALUE)
+            : List.of();
     boolean topic = entry.origin() instanceof Origin.Topic;
     Predicate<Column> wasWritten =
         column ->
@@ -51,6 +55,9 @@ public record Upgrade(Pipeline pipeline, Store store) {
             plan.target().columns().stream()
                 .filter(column -> plan.output(column.name()).isEmpty())
                 .filter(wasWritten)
+                .filter(
+                    column ->
+                        shards.stream().allMatch(shard -> shard.output(column.name()).isEmpty()))
                 .toList());
     if (topic
         && new Catalog(store.session()).table(entry.to()).equals(Optional.of(plan.target()))) {

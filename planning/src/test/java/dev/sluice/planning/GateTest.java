@@ -28,7 +28,7 @@ class GateTest {
   private static final RuleSet OMITS_SSN = new RuleSet(List.of(), List.of(), List.of("ssn"));
   private static final RuleSet NO_RULES = new RuleSet(List.of(), List.of(), List.of());
   private static final String FIRST = "id name ssn note";
-  private static final SeenDdl QUIET = new SeenDdl(Map.of(), List.of(), null, true);
+  private static final SeenDdl QUIET = new SeenDdl(Map.of(), List.of(), List.of(), null, true);
 
   private RuleSet rules = OMITS_SSN;
   private List<String> admit = List.of();
@@ -56,7 +56,48 @@ class GateTest {
 
   @Test
   void aRenameInACopyThatWasGivenUpVouchesForNothing() {
-    assertThat(heldBack(FIRST + " title", renamed("name", "title"))).containsExactly("title");
+    SeenDdl inCopy = QUIET.after(new Renames(Map.of("name", "title"), List.of(), List.of(), false));
+    assertThat(heldBack(FIRST + " title", inCopy)).containsExactly("title");
+  }
+
+  @Test
+  void aNewColumnUnderANameThatWasJustLeftIsNew() {
+    assertThat(heldBack("id name ssn old note", renamed("note", "old"))).containsExactly("note");
+    assertThat(
+            heldBack(
+                columns,
+                renamed("name", "x")
+                    .after(new Renames(Map.of("x", "name"), List.of("x"), List.of(), false))))
+        .containsExactly("note");
+  }
+
+  @Test
+  void anAdmittedColumnKeepsFlowingUnderANewName() {
+    admit = List.of("city");
+    assertThat(heldBack(FIRST + " city", QUIET)).isEmpty();
+    assertThat(heldBack(FIRST + " town", renamed("city", "town"))).isEmpty();
+  }
+
+  @Test
+  void aCopyOfAnyNameMayHaveRenamedAHiddenColumn() {
+    admit = List.of("*");
+    assertThat(
+            heldBack(
+                "id name tax note", QUIET.after(new Renames(Map.of(), List.of(), List.of(), true))))
+        .containsExactly("tax");
+  }
+
+  @Test
+  void aRuleMayReadASwappedColumnOnlyIfTheOtherEntryHadTheSameRule() {
+    RuleSet.Rule lower = new RuleSet.Rule("ssn", "LOWER(ssn)");
+    rules = new RuleSet(List.of(), List.of(lower), List.of());
+    heldBack(FIRST, QUIET.afterTrade(List.of("id", "name", "note", SeenDdl.masked(lower))));
+    assertThat(admission.suspect()).isEmpty();
+    heldBack(
+        FIRST,
+        QUIET.afterTrade(
+            List.of("id", "name", "note", SeenDdl.masked(new RuleSet.Rule("ssn", "MD5(ssn)")))));
+    assertThat(admission.suspect()).containsExactly("ssn");
   }
 
   @Test
@@ -82,7 +123,8 @@ class GateTest {
 
   @Test
   void aColumnThatIsDroppedAndAddedAgainIsNew() {
-    assertThat(heldBack(FIRST, QUIET.after(new Renames(Map.of(), List.of("NOTE"), List.of()))))
+    assertThat(
+            heldBack(FIRST, QUIET.after(new Renames(Map.of(), List.of("NOTE"), List.of(), false))))
         .containsExactly("note");
   }
 
@@ -170,7 +212,7 @@ class GateTest {
     for (int i = 0; i < pairs.length; i += 2) {
       names.put(pairs[i], pairs[i + 1]);
     }
-    return QUIET.after(new Renames(names, List.of(), List.of()));
+    return QUIET.after(new Renames(names, List.copyOf(names.keySet()), List.of(), false));
   }
 
   private static List<Column> columns(String names) {

@@ -6,7 +6,6 @@ import dev.sluice.core.report.TableReport;
 import dev.sluice.database.store.Store;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
@@ -92,10 +91,7 @@ final class BridgeLine {
       throw new Unanswered("The bridge stopped meanwhile. Run verify again.");
     }
     BridgeReport report =
-        store
-            .bridges()
-            .report(pipeline)
-            .orElse(new BridgeReport("It has not reported yet.", "", 0, 0, List.of()));
+        store.bridges().report(pipeline).orElse(BridgeReport.of("It has not reported yet."));
     if (report.trouble().isEmpty()) {
       lastHealthy = Instant.now();
     } else if (Instant.now().isAfter(lastHealthy.plus(PATIENCE))) {

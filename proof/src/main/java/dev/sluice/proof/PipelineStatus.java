@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param lagSeconds the age of the oldest source change that is not in the target
  * @param recordsBehind how many lane records wait for the topology
  * @param tables one for each entry of the file
+ * @param notes what the user should know of the source, though changes flow
  */
 public record PipelineStatus(
     String pipeline,
@@ -44,9 +45,10 @@ public record PipelineStatus(
     String lastError,
     long lagSeconds,
     long recordsBehind,
-    List<Table> tables) {
+    List<Table> tables,
+    List<String> notes) {
   private static final int HUNG_SECONDS = 5;
-  private static final BridgeReport NEVER_RAN = new BridgeReport("", "", 0, 0, List.of());
+  private static final BridgeReport NEVER_RAN = BridgeReport.of("");
 
   /**
    * One table. The counts are of changes, so a row that is updated counts again.
@@ -92,12 +94,12 @@ public record PipelineStatus(
 
   /** The status of a pipeline whose target cannot be read. */
   public static PipelineStatus unknown(Pipeline pipeline, String why) {
-    return new PipelineStatus(pipeline.name(), false, false, why, "", 0, 0, List.of());
+    return new PipelineStatus(pipeline.name(), false, false, why, "", 0, 0, List.of(), List.of());
   }
 
   public PipelineStatus withTrouble(String cause) {
     return new PipelineStatus(
-        pipeline, running, false, cause, "", lagSeconds, recordsBehind, tables);
+        pipeline, running, false, cause, "", lagSeconds, recordsBehind, tables, notes);
   }
 
   public static PipelineStatus read(Pipeline pipeline, Store store) {
@@ -141,7 +143,8 @@ public record PipelineStatus(
         healthy || stands || !running ? report.lastError() : "",
         report.lagSeconds(),
         report.recordsBehind(),
-        tables);
+        tables,
+        running ? report.notes() : List.of());
   }
 
   /** A process that hangs keeps its lock for a while, and its last report with it. */

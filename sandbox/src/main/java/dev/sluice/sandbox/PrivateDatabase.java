@@ -39,7 +39,7 @@ public final class PrivateDatabase implements AutoCloseable {
   private final ServerBinary binary;
   private final Path home;
   private final List<String> options;
-  private final int port;
+  private volatile int port;
   private final String rootPassword = UUID.randomUUID().toString().replace("-", "");
   private @Nullable Process server;
 
@@ -104,6 +104,19 @@ public final class PrivateDatabase implements AutoCloseable {
       stop();
       throw new SandboxException("The database's start was interrupted", e);
     }
+  }
+
+  /** Starts the server again on a port that another has given up. */
+  public synchronized void moveTo(int freePort) {
+    stop();
+    port = freePort;
+    start();
+  }
+
+  /** Copies the stopped server's data to a new home, where it starts as another server. */
+  public synchronized void copyTo(Path otherHome) throws IOException {
+    Path data = Files.createDirectories(otherHome.resolve("data"));
+    SystemTables.copy(home.resolve("data"), data);
   }
 
   public int port() {
@@ -193,7 +206,8 @@ public final class PrivateDatabase implements AutoCloseable {
             "--character-set-server=utf8mb4",
             "--max-allowed-packet=256M"));
     if (!binary.isMariaDb()) {
-      command.add("--mysqlx=OFF");
+      // MySQL 5.7 has no such plug-in.
+      command.add("--loose-mysqlx=OFF");
     }
     command.addAll(options);
     return command;

@@ -70,6 +70,11 @@ record ServerBinary(Path path, boolean emulated, String version) {
     if (emulated) {
       command.add("--innodb-use-native-aio=0");
     }
+    // conda-forge's MySQL 5.7 looks for its messages where it was built.
+    Path messages = path.resolveSibling("../share/mysql").normalize();
+    if (version.contains("Ver 5.7") && Files.isDirectory(messages)) {
+      command.add("--lc-messages-dir=" + messages);
+    }
     return command;
   }
 

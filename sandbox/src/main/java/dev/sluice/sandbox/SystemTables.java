@@ -36,8 +36,7 @@ final class SystemTables {
     if (!Files.exists(template)) {
       Path draft = draftOf(template);
       initialise(binary, options, draft);
-      // Each copy must draw a server UUID of its own.
-      Files.deleteIfExists(draft.resolve("auto.cnf"));
+
       try {
         Files.move(draft, template, StandardCopyOption.ATOMIC_MOVE);
       } catch (IOException e) {
@@ -83,10 +82,13 @@ final class SystemTables {
     }
   }
 
-  private static void copy(Path from, Path to) throws IOException {
+  /** Each copy draws a server UUID of its own. */
+  static void copy(Path from, Path to) throws IOException {
     try (Stream<Path> tree = Files.walk(from)) {
       for (Path path : tree.skip(1).toList()) {
-        Files.copy(path, to.resolve(from.relativize(path)));
+        if (!path.getFileName().toString().matches("auto\\.cnf|server\\.(sock|pid).*")) {
+          Files.copy(path, to.resolve(from.relativize(path)));
+        }
       }
     }
   }

@@ -181,8 +181,10 @@ class ProofIT {
 
     sluice.start();
     Wait.until("the change has begun")
-        .until(
-            () -> !db.rows("SELECT 1 FROM clean.t_user WHERE loud IS NOT NULL LIMIT 1").isEmpty());
+        .untilAsserted(
+            () ->
+                assertThat(db.rows("SELECT 1 FROM clean.t_user WHERE loud IS NOT NULL LIMIT 1"))
+                    .isNotEmpty());
     sluice.kill();
     sluice.set("audit", "{first-after: 1s, every: 1s, rows-per-second: 100000}").start();
 

@@ -6,12 +6,14 @@ import dev.sluice.scenarios.kit.Kafka;
 import dev.sluice.scenarios.kit.Program;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -33,7 +35,7 @@ class SoakIT {
           """;
 
   private final Random dice = new Random(SEED);
-  private Server db;
+  private final Server db = Server.start();
   private Kafka kafka;
   private Canal canal;
   private Sluice sluice;
@@ -41,9 +43,14 @@ class SoakIT {
   private int minimumAge = 10;
   private int serial;
 
+  @AfterEach
+  void stop() {
+    db.close();
+  }
+
   @Test
   void theTablesEndRight() throws Exception {
-    db = Server.shared();
+
     db.createUsers("t_user", 20_000);
     db.sql(
         """
@@ -111,6 +118,8 @@ class SoakIT {
           Program.signal("KILL", List.of(db.database().pid()));
           db.database().start();
         });
+    faults.put("fail over", () -> failOver(false));
+    faults.put("fail over and lose the last commits", () -> failOver(true));
     faults.put(
         "pause Sluice",
         () -> {
@@ -179,6 +188,17 @@ class SoakIT {
           db.sql((dice.nextBoolean() ? "XA COMMIT " : "XA ROLLBACK ") + id);
         });
     return faults;
+  }
+
+  private void failOver(boolean lossy) throws IOException {
+    Server standby = db.standby();
+    churn.awaitMore(300);
+    standby.catchUpWith(db);
+    if (lossy) {
+      standby.stopReplicating();
+      churn.awaitMore(300);
+    }
+    db.failOverTo(standby);
   }
 
   private void restart(Fault meanwhile) throws Exception {

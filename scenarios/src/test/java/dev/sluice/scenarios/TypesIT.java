@@ -75,7 +75,7 @@ class TypesIT {
       insert(db, one, 1);
     }
     db.sql(
-        "CREATE TABLE raw.hidden (id INT PRIMARY KEY, s INT AS (id + 1) STORED, v INT AS (id * 2) VIRTUAL, i INT INVISIBLE DEFAULT 5); INSERT INTO raw.hidden (id) VALUES (1)");
+        "CREATE TABLE raw.hidden (id INT PRIMARY KEY, s INT AS (id + 1) STORED, v INT AS (id * 2) VIRTUAL, i INT /*!80023 INVISIBLE */ /*M! INVISIBLE */ DEFAULT 5); INSERT INTO raw.hidden (id) VALUES (1)");
 
     db.sql(
         """

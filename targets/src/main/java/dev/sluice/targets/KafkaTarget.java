@@ -3,6 +3,7 @@ package dev.sluice.targets;
 import dev.sluice.core.delivery.Delta;
 import dev.sluice.core.delivery.Parcel;
 import dev.sluice.lanes.KafkaClients;
+import dev.sluice.lanes.TopicSetup;
 import dev.sluice.lanes.Topics;
 import java.time.Duration;
 import java.util.List;
@@ -32,7 +33,7 @@ final class KafkaTarget implements Target {
   KafkaTarget(KafkaClients clients, Topics own, String mirror, String topic)
       throws InterruptedException {
     try (Admin admin = clients.admin()) {
-      Topics.createIfMissing(admin, topic);
+      new TopicSetup(admin).createIfMissing(topic);
     }
     String id = own.courierId(mirror);
     this.topic = topic;

@@ -4,6 +4,9 @@ import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.LaneRecord;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.lane.Outcome;
+import dev.sluice.lanes.KafkaClients;
+import dev.sluice.lanes.LogReader;
+import dev.sluice.lanes.Topics;
 import dev.sluice.planning.cleaning.Cleaner;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +22,7 @@ import org.apache.storm.topology.base.BaseBasicBolt;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,7 +51,9 @@ final class CleanBolt extends BaseBasicBolt {
   public void execute(Tuple tuple, BasicOutputCollector collector) {
     Integer lane = tuple.getInteger(0);
     try {
-      Optional<LaneRecord> record = LaneRecord.parse(tuple.getBinary(1));
+      Optional<LaneRecord> record =
+          LaneRecord.parse(
+              tuple.getValue(1) == null ? join(lane, tuple.getLong(2)) : tuple.getBinary(1));
       if (record.isEmpty()) {
         LOG.warn("Skipping a message in lane {} that Sluice did not write.", lane);
         return;
@@ -64,6 +70,14 @@ final class CleanBolt extends BaseBasicBolt {
   @Override
   public void declareOutputFields(OutputFieldsDeclarer declarer) {
     declarer.declare(new Fields("lane", "cleaned"));
+  }
+
+  /** Gives nothing if the pieces are gone, which the bridge notices as it does any lost record. */
+  private byte @Nullable [] join(int lane, long start) throws InterruptedException {
+    Wiring.Settings settings = wiring.settings();
+    try (LogReader kafka = new LogReader(new KafkaClients(settings.kafka()))) {
+      return kafka.valueAt(new Topics(settings.pipeline()).lane(lane), start).orElse(null);
+    }
   }
 
   private Cleaning clean(LaneRecord record) throws InterruptedException {

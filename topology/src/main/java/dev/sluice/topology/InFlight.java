@@ -35,7 +35,8 @@ final class InFlight extends SpoutOutputCollector {
 
   @Override
   public List<Integer> emit(String stream, List<Object> tuple, Object id) {
-    Ticket ticket = new Ticket(this, id, OVERHEAD + ((byte[]) tuple.get(1)).length);
+    Ticket ticket =
+        new Ticket(this, id, OVERHEAD + (Integer) tuple.get(LaneSpout.FIELDS.fieldIndex("bytes")));
     bytes += ticket.bytes;
     awaitingReplay.remove(id);
     return super.emit(stream, tuple, ticket);

@@ -3,6 +3,7 @@ package dev.sluice.topology;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.lanes.KafkaClients;
+import dev.sluice.lanes.Pieces;
 import dev.sluice.lanes.Topics;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +33,7 @@ import org.slf4j.LoggerFactory;
  * Kafka outage, because that would end the worker. And what it has in flight is bounded in bytes.
  */
 final class LaneSpout extends BaseRichSpout {
-  static final Fields FIELDS = new Fields("lane", "record");
+  static final Fields FIELDS = new Fields("lane", "record", "start", "bytes");
 
   private static final long serialVersionUID = 1;
   private static final Logger LOG = LoggerFactory.getLogger(LaneSpout.class);
@@ -156,7 +157,19 @@ final class LaneSpout extends BaseRichSpout {
         .setOffsetCommitPeriodMs(500);
   }
 
-  private static List<Object> tuple(ConsumerRecord<String, byte[]> record) {
-    return new Values(record.partition(), Objects.requireNonNullElse(record.value(), new byte[0]));
+  /**
+   * A record that came in pieces is emitted once, at its last piece, as the offset of its first. So
+   * it is acked and replayed as one, and the clean bolt reads it from Kafka.
+   */
+  private static @Nullable List<Object> tuple(ConsumerRecord<String, byte[]> message) {
+    if (!Pieces.ends(message)) {
+      return null;
+    }
+    boolean whole = Pieces.before(message) == 0;
+    return new Values(
+        message.partition(),
+        whole ? Objects.requireNonNullElse(message.value(), new byte[0]) : null,
+        message.offset() - Pieces.before(message),
+        Pieces.bytes(message));
   }
 }

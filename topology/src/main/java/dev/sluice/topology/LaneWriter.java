@@ -33,6 +33,7 @@ final class LaneWriter implements AutoCloseable {
   private static final long IDLE_MILLIS = 45_000;
 
   private static final long RETRY_MILLIS = 1_000;
+  private static final int ROUNDS_TO_RECONNECT = 20;
 
   /** Finds a plan by its id. */
   interface PlanSource {
@@ -123,6 +124,7 @@ final class LaneWriter implements AutoCloseable {
   /** Applies records for as long as they keep coming, reading the checkpoint only when in doubt. */
   private void drain() throws InterruptedException {
     Mark checkpoint = connected().checkpoint();
+    int idleRounds = 0;
     while (true) {
       List<Held> passed;
       synchronized (order) {
@@ -131,6 +133,12 @@ final class LaneWriter implements AutoCloseable {
       passed.forEach(held -> held.receipt.settle(true));
       sendBackUncleaned(checkpoint);
       List<Cleaning.Done> next = awaitNext(checkpoint);
+      idleRounds = next.isEmpty() ? idleRounds + 1 : 0;
+      if (idleRounds == ROUNDS_TO_RECONNECT) {
+        // After a failover the old server may live on, with a checkpoint that nobody moves.
+        disconnect();
+        idleRounds = 0;
+      }
       checkpoint = next.isEmpty() ? connected().checkpoint() : apply(checkpoint, next);
     }
   }

@@ -37,7 +37,8 @@ public final class SluiceTopology {
     conf.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, true);
     conf.put(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, 0);
     // Room for the largest row, as a record, cleaned, and as a statement.
-    conf.put(Config.WORKER_HEAP_MEMORY_MB, 1536);
+    // The scheduler assigns 128 MB an executor, and only a later option overrides that heap.
+    conf.put(Config.TOPOLOGY_WORKER_CHILDOPTS, "-Xmx1536m");
     conf.put(Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB, 1536);
     Stream.of(
             Cleaning.Done.class,

@@ -9,6 +9,7 @@ import dev.sluice.core.lane.Mark;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Retention;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
@@ -74,6 +75,8 @@ class LaneWriterPropertyTest {
                     null,
                     1,
                     1,
+                    Retention.DEFAULT,
+                    List.of(),
                     null,
                     null,
                     List.of(entry),

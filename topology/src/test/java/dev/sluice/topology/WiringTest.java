@@ -8,6 +8,7 @@ import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.KafkaAccess;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.pipeline.Retention;
 import dev.sluice.core.pipeline.Setting;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -87,6 +88,8 @@ class WiringTest {
         null,
         2,
         1,
+        Retention.DEFAULT,
+        List.of(),
         null,
         null,
         List.of(),

@@ -201,6 +201,7 @@ components:
         lagSeconds: *count
         recordsBehind: *count
         tables: {type: array, items: {$ref: "#/components/schemas/TableStatus"}}
+        notes: {type: array, items: *text, description: "What the user should know of the source, though changes flow."}
     TableStatus:
       type: object
       properties:

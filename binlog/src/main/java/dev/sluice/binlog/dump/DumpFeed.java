@@ -1,47 +1,48 @@
 package dev.sluice.binlog.dump;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sluice.binlog.BinlogFeed;
-import dev.sluice.binlog.FeedException;
 import dev.sluice.binlog.parse.BinlogParser;
+import dev.sluice.binlog.parse.GtidCursor;
 import dev.sluice.binlog.statement.WatchedTables;
 import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.position.ResumePoint;
 import dev.sluice.core.schema.TableName;
+import dev.sluice.database.DatabaseException;
+import dev.sluice.database.Session;
+import dev.sluice.database.source.BinlogStatus;
+import dev.sluice.database.source.Gtids;
+import dev.sluice.database.source.Visibility;
 import java.io.IOException;
-import java.net.SocketTimeoutException;
-import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 
 /** A feed that reads and parses the binlog in this process. */
 public final class DumpFeed extends ReadAheadFeed {
-  /** Canal's driver waits without limit for some replies, so the opening is timed from outside. */
-  private static final Duration OPENING = Duration.ofSeconds(30);
-
-  private final SourceErrors errors;
   private final DumpConnection connection;
 
-  private final CompletableFuture<Boolean> accepted = new CompletableFuture<>();
-
-  private DumpFeed(Account source) {
-    this.errors = new SourceErrors(source.toString());
-    this.connection = new DumpConnection(source);
+  private DumpFeed(DumpConnection connection) {
+    this.connection = connection;
   }
 
+  /**
+   * Connects.
+   *
+   * @throws FeedException unless the source has agreed to send the binlog from that point
+   */
   public static BinlogFeed open(Account source, ResumePoint from, Set<TableName> watched) {
-    DumpFeed feed = new DumpFeed(source);
-    startReading("binlog-reader", () -> feed.read(from, watched));
+    SourceErrors errors = new SourceErrors(source);
+    DumpFeed feed = null;
     try {
-      Uninterruptibles.getUninterruptibly(feed.accepted, OPENING);
+      feed = new DumpFeed(new DumpConnection(source));
+      feed.start(from, watched, errors);
       return feed;
-    } catch (ExecutionException | TimeoutException e) {
-      feed.close();
-      throw e.getCause() instanceof FeedException failure
-          ? failure
-          : feed.errors.explain(new SocketTimeoutException("no answer in time"));
+    } catch (IOException | RuntimeException | InterruptedException e) {
+      if (feed != null) {
+        feed.close();
+      }
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      throw errors.explain(e);
     }
   }
 
@@ -50,23 +51,53 @@ public final class DumpFeed extends ReadAheadFeed {
     connection.close();
   }
 
-  private void read(ResumePoint from, Set<TableName> watched) {
-    try (connection) {
-      connection.signIn();
-      WatchedTables tables = new WatchedTables(watched, connection.foldsTableNames());
-      BinlogParser parser = new BinlogParser(from, tables, queue::put);
-      EventPackets packets = connection.dump(parser.dumpStart());
-      while (!parser.opened()) {
-        parser.accept(packets.next());
+  private void start(ResumePoint from, Set<TableName> watched, SourceErrors errors)
+      throws IOException, InterruptedException {
+    Session session = connection.session();
+    boolean foldsNames =
+        !session.first("SELECT @@lower_case_table_names").orElseThrow().equals("0");
+    BinlogParser parser =
+        new BinlogParser(
+            from, gtidsFrom(from, session), new WatchedTables(watched, foldsNames), queue::put);
+    EventPackets packets = connection.dump(parser.dumpStart());
+    while (!parser.opened()) {
+      parser.accept(packets.next());
+    }
+    startReading(
+        "binlog-reader",
+        () -> {
+          try (connection) {
+            while (!queue.ended()) {
+              parser.accept(packets.next());
+            }
+          } catch (IOException | RuntimeException | Error e) {
+            queue.fail(errors.explain(e));
+          }
+        });
+  }
+
+  /** Where the point does not know its GTIDs, they are known from the binlog's present end on. */
+  private static GtidCursor gtidsFrom(ResumePoint from, Session session)
+      throws InterruptedException {
+    if (from.gtids() != null) {
+      return GtidCursor.at(from.gtids(), session.isMariaDb());
+    }
+    try {
+      Gtids gtids = new Gtids(session);
+      if (gtids.applied().isEmpty()) {
+        return GtidCursor.unknown();
       }
-      accepted.complete(true);
-      while (!queue.ended()) {
-        parser.accept(packets.next());
+      if (!session.isMariaDb()) {
+        // A transaction joins gtid_executed only once it has committed.
+        new Visibility(session).await(from.position(), null, Set.of());
       }
-    } catch (IOException | RuntimeException | Error e) {
-      FeedException failure = errors.explain(e);
-      queue.fail(failure);
-      accepted.completeExceptionally(failure);
+      String applied = gtids.now();
+      return GtidCursor.before(BinlogStatus.read(session).end(), applied, session.isMariaDb());
+    } catch (DatabaseException e) {
+      if (!e.missingOrDenied()) {
+        throw e;
+      }
+      return GtidCursor.unknown();
     }
   }
 }

@@ -1,11 +1,13 @@
 package dev.sluice.binlog.dump;
 
 import com.alibaba.otter.canal.parse.driver.mysql.packets.server.ErrorPacket;
-import com.alibaba.otter.canal.parse.driver.mysql.socket.SocketChannel;
 import com.alibaba.otter.canal.parse.driver.mysql.utils.ByteHelper;
 import dev.sluice.binlog.parse.RawEvent;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Arrays;
 
 /**
@@ -13,21 +15,27 @@ import java.util.Arrays;
  * the largest event fits or memory ends, and never shrinks.
  */
 final class EventPackets {
-  /** Ten missed heartbeats. The channel counts only time spent waiting, so a pause is no fault. */
-  private static final int SILENCE_MILLIS = 10_000;
+  /** The source has sent all that was asked for, or is shutting down. */
+  static final class End extends EOFException {
+    private static final long serialVersionUID = 1;
+
+    End() {
+      super("the server ended the stream");
+    }
+  }
 
   private static final int FULL_PACKET = 0xFFFFFF;
   private static final byte OK = 0;
   private static final byte ERROR = -1;
 
-  private final SocketChannel channel;
+  private final DataInputStream input;
   private final long largestEvent;
   private final byte[] header = new byte[4];
   private final byte[] reused = new byte[64 * 1024];
 
   /** Of an event longer than {@code largestEvent}, only the beginning is kept. */
-  EventPackets(SocketChannel channel, long largestEvent) {
-    this.channel = channel;
+  EventPackets(InputStream input, long largestEvent) {
+    this.input = new DataInputStream(new BufferedInputStream(input, 256 << 10));
     this.largestEvent = largestEvent;
   }
 
@@ -35,25 +43,25 @@ final class EventPackets {
   RawEvent next() throws IOException {
     int packet = packetLength();
     int filled = Math.min(packet, reused.length);
-    channel.read(reused, 0, filled, SILENCE_MILLIS);
+    input.readFully(reused, 0, filled);
     if (reused[0] == ERROR) {
       ErrorPacket error = new ErrorPacket();
       error.fromBytes(Arrays.copyOf(reused, filled));
       throw new ServerError(error.errorNumber, error.message);
     }
     if (reused[0] != OK) {
-      throw new EOFException("the server ended the stream");
+      throw new End();
     }
     RawEvent beginning = new RawEvent(reused, 1, filled - 1);
     if (filled == packet) {
       return beginning;
     }
     if (beginning.declaredLength() > largestEvent) {
-      readRest(packet, filled, (at, length) -> channel.read(length, SILENCE_MILLIS));
+      readRest(packet, filled, (at, length) -> input.skipNBytes(length));
       return beginning;
     }
     byte[] whole = Arrays.copyOf(reused, 1 + (int) beginning.declaredLength());
-    readRest(packet, filled, (at, length) -> channel.read(whole, at, length, SILENCE_MILLIS));
+    readRest(packet, filled, (at, length) -> input.readFully(whole, at, length));
     return new RawEvent(whole, 1, whole.length - 1);
   }
 
@@ -71,7 +79,7 @@ final class EventPackets {
   }
 
   private int packetLength() throws IOException {
-    channel.read(header, 0, header.length, SILENCE_MILLIS);
+    input.readFully(header);
     return ByteHelper.readUnsignedMediumLittleEndian(header, 0);
   }
 }

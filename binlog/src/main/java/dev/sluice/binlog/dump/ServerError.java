@@ -1,17 +1,12 @@
 package dev.sluice.binlog.dump;
 
+import dev.sluice.database.DatabaseException;
 import java.io.IOException;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** An error that the source sent. */
 final class ServerError extends IOException {
   private static final long serialVersionUID = 1;
-
-  /** Canal's driver keeps nothing of an error packet but this text. */
-  private static final Pattern PRINTED_BY_CANAL =
-      Pattern.compile("errorNumber=(\\d+), .*?message=(.*), sqlState=", Pattern.DOTALL);
 
   private final int number;
 
@@ -21,13 +16,10 @@ final class ServerError extends IOException {
   }
 
   static Optional<ServerError> in(Throwable failure) {
-    if (failure instanceof ServerError error) {
-      return Optional.of(error);
+    if (failure instanceof DatabaseException e && e.code() != 0) {
+      return Optional.of(new ServerError(e.code(), String.valueOf(e.getMessage())));
     }
-    Matcher printed = PRINTED_BY_CANAL.matcher(String.valueOf(failure.getMessage()));
-    return printed.find()
-        ? Optional.of(new ServerError(Integer.parseInt(printed.group(1)), printed.group(2)))
-        : Optional.empty();
+    return failure instanceof ServerError error ? Optional.of(error) : Optional.empty();
   }
 
   int number() {

@@ -6,6 +6,10 @@ import static dev.sluice.binlog.FeedException.Kind.UNAVAILABLE;
 
 import com.google.common.base.Throwables;
 import dev.sluice.binlog.FeedException;
+import dev.sluice.core.pipeline.Account;
+import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.database.DatabaseException;
+import dev.sluice.database.SignInErrors;
 import java.util.regex.Pattern;
 
 /** Says what a failure to read the binlog means, and what mends it. */
@@ -18,13 +22,12 @@ final class SourceErrors {
       Pattern.compile("(?i)same server_|net_write|net_flush|heartbeat|shutdown|memory");
 
   private static final String SIGN_IN =
-      "Check the user and password. The binlog is read without TLS, by mysql_native_password or"
-          + " caching_sha2_password, and needs the REPLICATION SLAVE grant.";
+      "Check the user and password. The account needs the REPLICATION SLAVE grant.";
   private static final String RETRY = "Check that it is up and can be reached.";
 
-  private final String source;
+  private final Account source;
 
-  SourceErrors(String source) {
+  SourceErrors(Account source) {
     this.source = source;
   }
 
@@ -32,8 +35,15 @@ final class SourceErrors {
     if (failure instanceof FeedException explained) {
       return explained;
     }
+    if (failure instanceof Refusal) {
+      return new FeedException(REFUSED, String.valueOf(failure.getMessage()), failure);
+    }
+    if (failure instanceof DatabaseException e && SignInErrors.isAboutTls(e)) {
+      return new FeedException(
+          REFUSED, SignInErrors.explain("source", source, e).toString(), failure);
+    }
     Throwable root = Throwables.getRootCause(failure);
-    return ServerError.in(root)
+    return ServerError.in(failure)
         .map(this::explainRefusal)
         .orElseGet(() -> failure(UNAVAILABLE, root, RETRY));
   }
@@ -43,12 +53,7 @@ final class SourceErrors {
       case 1227 -> failure(REFUSED, error, "Run GRANT REPLICATION SLAVE ON *.* for this account.");
       case 1044, 1045, 1130, 1251, 1524, 1698, 1820, 1862, 3118, 4151 ->
           failure(REFUSED, error, SIGN_IN);
-      case 3159 ->
-          failure(
-              REFUSED,
-              error,
-              "Canal cannot use TLS: run it beside the source, or through a tunnel, with"
-                  + " require_secure_transport off.");
+
       case CANNOT_READ_BINLOG -> explainUnreadable(error);
       default -> failure(UNAVAILABLE, error, RETRY);
     };
@@ -64,7 +69,7 @@ final class SourceErrors {
     }
     return PASSING.matcher(reason).find()
         ? failure(UNAVAILABLE, error, RETRY)
-        : failure(HISTORY_LOST, error, "The tables must be compared with the source again.");
+        : failure(HISTORY_LOST, error, "It was purged or reset, or another server answers there.");
   }
 
   private FeedException failure(FeedException.Kind kind, Throwable cause, String remedy) {

@@ -72,7 +72,10 @@ public final class Contents {
     if (xaCommit) {
       events.add(new BinlogEvent.XaCommitted(statement.xid(), at));
     }
-    if (xaCommit || statement.kind() == Statement.Kind.WRITE) {
+    TableName written = statement.written();
+    if (written != null) {
+      events.add(new BinlogEvent.Written(written, at));
+    } else if (xaCommit || statement.kind() == Statement.Kind.WRITE) {
       watched.all().forEach(table -> events.add(new BinlogEvent.RowsInDoubt(table, at)));
     }
   }

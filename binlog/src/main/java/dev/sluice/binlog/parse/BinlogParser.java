@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class BinlogParser {
   private static final Logger LOG = LoggerFactory.getLogger(BinlogParser.class);
 
-  private static final int GTID_TAGGED_EVENT = 42;
+  static final int GTID_TAGGED_EVENT = 42;
   private static final int MARIADB_GTID_FLAGS_OFFSET = 12;
   private static final int MARIADB_STANDALONE = 1;
   private static final int MARIADB_PREPARED_XA = 64;
@@ -34,14 +34,27 @@ public final class BinlogParser {
   private final FileCursor cursor;
   private final RowEvents rowEvents;
   private final Transactions transactions;
+  private final GtidCursor gtids;
   private boolean checksummed;
 
-  public BinlogParser(ResumePoint from, WatchedTables watched, Consumer<BinlogEvent> receiver) {
+  /** Whether this transaction was read before a failover, from a server that logged it earlier. */
+  private boolean repeated;
+
+  public BinlogParser(
+      ResumePoint from, GtidCursor gtids, WatchedTables watched, Consumer<BinlogEvent> receiver) {
     this.watched = watched;
     this.receiver = receiver;
+    this.gtids = gtids;
     this.cursor = new FileCursor(from);
     this.rowEvents = new RowEvents(watched);
-    this.transactions = new Transactions(watched.all(), receiver);
+    this.transactions =
+        new Transactions(
+            watched.all(),
+            event -> {
+              if (!repeated) {
+                receiver.accept(event);
+              }
+            });
     context.setLogPosition(new LogPosition(from.position().file()));
   }
 
@@ -81,7 +94,7 @@ public final class BinlogParser {
 
   private void reportBoundary(RawEvent event) {
     if (transactions.between()) {
-      receiver.accept(new BinlogEvent.Boundary(cursor.point(), event.epochSeconds() * 1000));
+      receiver.accept(new BinlogEvent.Boundary(cursor.point(gtids), event.epochSeconds() * 1000));
     }
   }
 
@@ -107,8 +120,16 @@ public final class BinlogParser {
     }
   }
 
+  private void loseGtids() {
+    gtids.lose();
+    repeated = false;
+  }
+
   private void doubt(int type) {
     BinlogPosition at = cursor.position();
+    if (type == LogEvent.GTID_LOG_EVENT || type == LogEvent.GTID_EVENT) {
+      loseGtids();
+    }
     transactions.doubtRows(at);
     switch (type) {
       case LogEvent.QUERY_EVENT, LogEvent.QUERY_COMPRESSED_EVENT ->
@@ -121,11 +142,18 @@ public final class BinlogParser {
   private void interpret(RawEvent event) {
     BinlogPosition at = cursor.position();
     switch (event.type()) {
-      case LogEvent.GTID_LOG_EVENT, LogEvent.ANONYMOUS_GTID_LOG_EVENT, GTID_TAGGED_EVENT ->
-          transactions.announce(at);
+      case LogEvent.GTID_LOG_EVENT -> {
+        transactions.announce(at);
+        repeated = !gtids.passMySql(event);
+      }
+      case LogEvent.ANONYMOUS_GTID_LOG_EVENT, GTID_TAGGED_EVENT -> {
+        transactions.announce(at);
+        loseGtids();
+      }
       case LogEvent.GTID_EVENT -> {
         int flags = event.body().forward(MARIADB_GTID_FLAGS_OFFSET).getUint8();
         transactions.announce(at);
+        gtids.passMariaDb(event);
         if ((flags & MARIADB_STANDALONE) == 0) {
           transactions.begin((flags & MARIADB_PREPARED_XA) != 0);
         }
@@ -144,18 +172,18 @@ public final class BinlogParser {
           LogEvent.WRITE_ROWS_EVENT,
           LogEvent.WRITE_ROWS_COMPRESSED_EVENT_V1,
           LogEvent.WRITE_ROWS_COMPRESSED_EVENT ->
-          rowEvents.read(event, RowImages.Kind.INSERT, at, transactions);
+          rowEvents.read(event, RowImages.Kind.INSERT, at, gtids.upTo(at), transactions);
       case LogEvent.UPDATE_ROWS_EVENT_V1,
           LogEvent.UPDATE_ROWS_EVENT,
           LogEvent.PARTIAL_UPDATE_ROWS_EVENT,
           LogEvent.UPDATE_ROWS_COMPRESSED_EVENT_V1,
           LogEvent.UPDATE_ROWS_COMPRESSED_EVENT ->
-          rowEvents.read(event, RowImages.Kind.UPDATE, at, transactions);
+          rowEvents.read(event, RowImages.Kind.UPDATE, at, gtids.upTo(at), transactions);
       case LogEvent.DELETE_ROWS_EVENT_V1,
           LogEvent.DELETE_ROWS_EVENT,
           LogEvent.DELETE_ROWS_COMPRESSED_EVENT_V1,
           LogEvent.DELETE_ROWS_COMPRESSED_EVENT ->
-          rowEvents.read(event, RowImages.Kind.DELETE, at, transactions);
+          rowEvents.read(event, RowImages.Kind.DELETE, at, gtids.upTo(at), transactions);
       case LogEvent.INCIDENT_EVENT -> {
         transactions.doubtRows(at);
         transactions.statement(Statement.of(Statement.Kind.HARMLESS), at);

@@ -76,16 +76,15 @@ final class FileCursor {
     return new BinlogPosition(file, offset);
   }
 
-  ResumePoint point() {
-    return new ResumePoint(beforeStart() ? from.position() : position(), identity);
+  ResumePoint point(GtidCursor gtids) {
+    BinlogPosition place = beforeStart() ? from.position() : position();
+    return new ResumePoint(place, identity, gtids.upTo(place));
   }
 
   private static FeedException lost(String finding) {
     return new FeedException(
         FeedException.Kind.HISTORY_LOST,
-        finding
-            + ": it was reset, or another server answers at this address. The tables must be"
-            + " compared with the source again.",
+        finding + ": it was reset, or another server answers at this address.",
         null);
   }
 }

@@ -18,6 +18,7 @@ import dev.sluice.core.schema.TableName;
 import java.nio.charset.Charset;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -58,7 +59,11 @@ final class QueryEvents {
     Map<TableName, Renames> renames = new HashMap<>(statement.renames());
     renames.putAll(sent.renames());
     return new Statement(
-        sent.kind(), sent.xid(), Set.copyOf(Sets.union(sent.named(), statement.named())), renames);
+        sent.kind(),
+        sent.xid(),
+        Set.copyOf(Sets.union(sent.named(), statement.named())),
+        renames,
+        Objects.equals(sent.written(), statement.written()) ? sent.written() : null);
   }
 
   /** The settings come in a fixed order, and the two that matter are among the first five. */

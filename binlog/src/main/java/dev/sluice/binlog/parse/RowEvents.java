@@ -59,7 +59,12 @@ final class RowEvents {
     }
   }
 
-  void read(RawEvent event, RowImages.Kind kind, BinlogPosition at, Transactions transactions) {
+  void read(
+      RawEvent event,
+      RowImages.Kind kind,
+      BinlogPosition at,
+      @Nullable String gtids,
+      Transactions transactions) {
     LogBuffer body = event.body();
     Mapping mapping = mappings.get(body.getUlong48());
     if ((body.getUint16() & END_OF_STATEMENT) != 0 && mappings.size() > REMEMBERED_MAPS) {
@@ -81,7 +86,7 @@ final class RowEvents {
             : body.getData(body.remaining());
     boolean jsonDiffs = type == LogEvent.PARTIAL_UPDATE_ROWS_EVENT;
     BinlogRows rows = new BinlogRows(kind, mapping.layout, jsonDiffs, images);
-    transactions.rows(new BinlogEvent.Rows(mapping.watchedTable, rows, at));
+    transactions.rows(new BinlogEvent.Rows(mapping.watchedTable, rows, at, gtids));
   }
 
   private static boolean hasExtraHeader(int type) {

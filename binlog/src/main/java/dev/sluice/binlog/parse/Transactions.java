@@ -30,6 +30,7 @@ public final class Transactions {
   private final XaBranches branches = new XaBranches();
   private final Set<TableName> touched = new HashSet<>();
   private final Set<TableName> doubted = new HashSet<>();
+  private final Set<TableName> written = new HashSet<>();
   private State state = State.BETWEEN;
   private XaBranches.@Nullable Branch branch;
   private String xid = "";
@@ -81,7 +82,12 @@ public final class Transactions {
         distrustBranch();
       }
       case WRITE -> {
-        doubted.addAll(watched);
+        TableName table = statement.written();
+        if (table == null) {
+          doubted.addAll(watched);
+        } else {
+          written.add(table);
+        }
         distrustBranch();
       }
       case XA_COMMIT -> release(statement.xid(), branches.remove(statement.xid()), at);
@@ -101,6 +107,8 @@ public final class Transactions {
     for (TableName table : doubted) {
       receiver.accept(new RowsInDoubt(table, at));
     }
+    written.forEach(table -> receiver.accept(new BinlogEvent.Written(table, at)));
+    written.clear();
     doubted.clear();
     touched.clear();
     state = State.BETWEEN;

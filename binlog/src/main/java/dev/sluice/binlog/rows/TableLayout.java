@@ -1,7 +1,9 @@
 package dev.sluice.binlog.rows;
 
+import com.google.common.collect.Iterables;
 import com.taobao.tddl.dbsync.binlog.LogBuffer;
 import dev.sluice.core.schema.ColumnType;
+import dev.sluice.core.schema.Index;
 import dev.sluice.core.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +43,7 @@ public final class TableLayout {
   private Optional<List<WireColumn>> match(TableSchema schema) {
     List<WireColumn> columns = decode();
     int hidden = columns.size() - schema.columns().size();
-    if (hidden != schema.hiddenColumns()) {
+    if (hidden != schema.hiddenColumns() && !endsInRowId(columns, hidden, schema)) {
       return Optional.empty();
     }
     for (int i = 0; i < schema.columns().size(); i++) {
@@ -52,6 +54,13 @@ public final class TableLayout {
       columns.set(i, columns.get(i).withScale(declared.scale()));
     }
     return Optional.of(columns);
+  }
+
+  /** Alibaba RDS and PolarDB-X give a table without a primary key a hidden BIGINT of their own. */
+  private static boolean endsInRowId(List<WireColumn> columns, int hidden, TableSchema schema) {
+    return hidden == schema.hiddenColumns() + 1
+        && Iterables.getLast(columns).type() == WireType.LONGLONG
+        && schema.indexes().stream().noneMatch(Index::primary);
   }
 
   private List<WireColumn> decode() {

@@ -18,9 +18,13 @@ record InstanceSettings(Account source, Optional<Stock> stock) {
   record Stock(long replicaId, String filter, EntryPosition start) {}
 
   static InstanceSettings read(PropertyFile file) {
-    String url = "jdbc:mysql://" + file.text(ADDRESS, "127.0.0.1:3306");
+    String address =
+        file.text(ADDRESS, "127.0.0.1:3306").replaceFirst("^jdbc:(mysql|mariadb)://", "");
+    boolean hasOptions = address.contains("?");
+    // Without TLS, caching_sha2_password needs the server's public key to encrypt the password.
+    String url = "jdbc:mysql://" + address + (hasOptions ? "" : "?allowPublicKeyRetrieval=true");
     if (!Account.isUrl(url)) {
-      throw file.invalid(ADDRESS, "is malformed", "Write it as HOST:PORT.");
+      throw file.invalid(ADDRESS, "is malformed", "Write it as HOST:PORT, or as the source's url.");
     }
     Account source =
         Account.of(
@@ -29,7 +33,15 @@ record InstanceSettings(Account source, Optional<Stock> stock) {
             file.text("canal.instance.dbPassword", ""));
     return switch (file.text(PARSER, "sluice")) {
       case "sluice" -> new InstanceSettings(source, Optional.empty());
-      case "stock" -> new InstanceSettings(source, Optional.of(stock(file)));
+      case "stock" -> {
+        if (hasOptions || source.hosts().size() > 1) {
+          throw file.invalid(
+              ADDRESS,
+              "has options or several hosts, and the stock parser takes neither",
+              "Write it as HOST:PORT. Only the parser sluice has TLS.");
+        }
+        yield new InstanceSettings(source, Optional.of(stock(file)));
+      }
       default -> throw file.invalid(PARSER, "names no parser", "Write sluice or stock.");
     };
   }

@@ -47,7 +47,7 @@ final class StockInstance extends AbstractCanalInstance {
     parser.setDestination(destination);
     parser.setMasterInfo(
         new AuthenticationInfo(
-            new InetSocketAddress(source.host(), source.port()),
+            new InetSocketAddress(source.hosts().get(0).getHost(), source.hosts().get(0).getPort()),
             source.user().value(),
             source.password().value()));
     parser.setMasterPosition(settings.start());

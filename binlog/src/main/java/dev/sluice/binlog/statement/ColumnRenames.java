@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds {@code CHANGE a b}, {@code RENAME COLUMN a TO b} and {@code DROP a} in an ALTER TABLE. */
 final class ColumnRenames {
@@ -49,5 +50,10 @@ final class ColumnRenames {
       token = tokens.next();
     }
     return token.text();
+  }
+
+  /** The names that lost their columns. */
+  List<String> lost() {
+    return Stream.concat(dropped.stream(), renamed.keySet().stream().sorted()).toList();
   }
 }

@@ -4,6 +4,7 @@ import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a logged statement means to a feed.
@@ -12,9 +13,18 @@ import java.util.Set;
  * @param xid of an XA statement, as the binlog spells it, and otherwise empty
  * @param named the watched tables whose definitions it may have changed
  * @param renames for those of them in which it renamed or dropped something
+ * @param written the one table that a write names as its target, unless that is watched
  */
 public record Statement(
-    Kind kind, String xid, Set<TableName> named, Map<TableName, Renames> renames) {
+    Kind kind,
+    String xid,
+    Set<TableName> named,
+    Map<TableName, Renames> renames,
+    @Nullable TableName written) {
+  public Statement(Kind kind, String xid, Set<TableName> named, Map<TableName, Renames> renames) {
+    this(kind, xid, named, renames, null);
+  }
+
   public Statement(Kind kind, String xid, Set<TableName> named) {
     this(kind, xid, named, Map.of());
   }

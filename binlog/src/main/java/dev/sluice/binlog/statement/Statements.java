@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import dev.sluice.binlog.statement.Statement.Kind;
 import dev.sluice.binlog.statement.Tokens.Token;
 import dev.sluice.core.schema.Renames;
@@ -50,6 +51,7 @@ public final class Statements {
       case "XA" -> xa();
       case "CREATE", "ALTER", "DROP", "RENAME" -> definition(first.keyword());
       case "TRUNCATE", "REPAIR" -> namedTables(first.keyword(), "TABLE");
+      case "INSERT", "REPLACE", "UPDATE", "DELETE" -> write(first.keyword());
       case "SET" -> set();
       // MariaDB's ANALYZE also runs an UPDATE or a DELETE.
       case "ANALYZE" ->
@@ -70,6 +72,14 @@ public final class Statements {
           default -> Kind.WRITE;
         };
     return new Statement(kind, tokens.rest(), Set.of());
+  }
+
+  private Statement write(String verb) {
+    TableName written =
+        WriteTarget.of(verb, tokens, defaultDatabase)
+            .filter(table -> watched.resembling(table.database(), table.table()).isEmpty())
+            .orElse(null);
+    return new Statement(Kind.WRITE, "", Set.of(), Map.of(), written);
   }
 
   private Statement set() {
@@ -129,24 +139,27 @@ public final class Statements {
         verb.equals("CREATE") && object.equals("TABLE") && !names.hasKeyword("UNION");
     Set<TableName> named = watchedAmong(onlyFirst ? names.first() : names.all());
     Map<TableName, Renames> renames = new HashMap<>();
-    SetMultimap<TableName, TableName> traded = traded(names.moves(verb.equals("RENAME")));
-    traded
-        .keySet()
-        .forEach(
-            table ->
-                renames.put(
-                    table, new Renames(Map.of(), List.of(), List.copyOf(traded.get(table)))));
+    Map<TableName, TableName> moves = names.moves(verb.equals("RENAME"));
+    SetMultimap<TableName, TableName> traded = traded(moves);
+    Set<TableName> replaced = replacedUnseen(moves);
+    for (TableName table : Sets.union(traded.keySet(), replaced)) {
+      renames.put(
+          table,
+          new Renames(
+              Map.of(), List.of(), List.copyOf(traded.get(table)), replaced.contains(table)));
+    }
     ColumnRenames columns = new ColumnRenames(new Tokens(verb.equals("ALTER") ? sql : "", quoting));
     if (!columns.renamed.isEmpty() || !columns.dropped.isEmpty()) {
       for (TableName table : watchedAmong(names.first())) {
         renames.put(
-            table, new Renames(columns.renamed, columns.dropped, List.copyOf(traded.get(table))));
+            table,
+            new Renames(columns.renamed, columns.lost(), List.copyOf(traded.get(table)), false));
       }
     }
     // A column renamed in a copy counts as renamed in its original, since the swap will not say so.
     for (TableName copy : columns.renamed.isEmpty() ? List.<TableName>of() : names.first()) {
       for (TableName table : watched.originalsOf(copy.database(), copy.table())) {
-        renames.putIfAbsent(table, new Renames(columns.renamed, List.of(), List.of()));
+        renames.putIfAbsent(table, new Renames(columns.renamed, List.of(), List.of(), false));
       }
     }
     named.addAll(renames.keySet());
@@ -157,6 +170,21 @@ public final class Statements {
     return spelt.stream()
         .flatMap(name -> watched.resembling(name.database(), name.table()).stream())
         .collect(toCollection(HashSet::new));
+  }
+
+  /**
+   * The followed tables whose names were taken by one that is neither followed nor a known copy.
+   */
+  private Set<TableName> replacedUnseen(Map<TableName, TableName> origins) {
+    Set<TableName> replaced = new HashSet<>();
+    origins.forEach(
+        (now, was) -> {
+          if (watchedAmong(List.of(was)).isEmpty()
+              && watched.originalsOf(was.database(), was.table()).isEmpty()) {
+            replaced.addAll(watchedAmong(List.of(now)));
+          }
+        });
+    return replaced;
   }
 
   /** Takes each moved table's first name by its last one. */

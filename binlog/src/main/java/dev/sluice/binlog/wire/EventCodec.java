@@ -27,6 +27,7 @@ final class EventCodec {
   private static final int COLUMNS_IN_DOUBT = 3;
   private static final int ROWS_IN_DOUBT = 4;
   private static final int XA_COMMITTED = 5;
+  private static final int WRITTEN = 6;
   private static final List<RowImages.Kind> KINDS =
       List.of(RowImages.Kind.INSERT, RowImages.Kind.UPDATE, RowImages.Kind.DELETE);
 
@@ -64,6 +65,7 @@ final class EventCodec {
       Fields.write(out, rows.table());
       writeImages(out, (BinlogRows) rows.images());
       Fields.write(out, rows.at());
+      Fields.writeOptional(out, rows.gtids());
     } else if (event instanceof ColumnsInDoubt doubt) {
       out.writeUInt32NoTag(COLUMNS_IN_DOUBT);
       Fields.write(out, doubt.table());
@@ -73,6 +75,10 @@ final class EventCodec {
       out.writeUInt32NoTag(ROWS_IN_DOUBT);
       Fields.write(out, doubt.table());
       Fields.write(out, doubt.at());
+    } else if (event instanceof BinlogEvent.Written written) {
+      out.writeUInt32NoTag(WRITTEN);
+      Fields.write(out, written.table());
+      Fields.write(out, written.at());
     } else {
       XaCommitted commit = (XaCommitted) event;
       out.writeUInt32NoTag(XA_COMMITTED);
@@ -84,10 +90,12 @@ final class EventCodec {
   private BinlogEvent read(CodedInputStream in) throws IOException {
     return switch (in.readUInt32()) {
       case BOUNDARY -> new Boundary(Fields.point(in), in.readInt64());
-      case ROWS -> new Rows(Fields.table(in), readImages(in), Fields.position(in));
+      case ROWS ->
+          new Rows(Fields.table(in), readImages(in), Fields.position(in), Fields.optional(in));
       case COLUMNS_IN_DOUBT ->
           new ColumnsInDoubt(Fields.table(in), readRenames(in), Fields.position(in));
       case ROWS_IN_DOUBT -> new RowsInDoubt(Fields.table(in), Fields.position(in));
+      case WRITTEN -> new BinlogEvent.Written(Fields.table(in), Fields.position(in));
       case XA_COMMITTED -> new XaCommitted(in.readString(), Fields.position(in));
       default -> throw new IOException("an event of an unknown kind");
     };
@@ -107,6 +115,7 @@ final class EventCodec {
     for (TableName table : renames.traded()) {
       Fields.write(out, table);
     }
+    out.writeBoolNoTag(renames.unseen());
   }
 
   private static Renames readRenames(CodedInputStream in) throws IOException {
@@ -122,7 +131,7 @@ final class EventCodec {
     for (int left = in.readUInt32(); left > 0; left--) {
       traded.add(Fields.table(in));
     }
-    return new Renames(columns, dropped, traded);
+    return new Renames(columns, dropped, traded, in.readBool());
   }
 
   private void writeImages(CodedOutputStream out, BinlogRows rows) throws IOException {

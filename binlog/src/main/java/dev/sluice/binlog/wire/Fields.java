@@ -8,6 +8,7 @@ import dev.sluice.core.position.ResumePoint;
 import dev.sluice.core.schema.TableName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /** Writes and reads the parts that subscriptions and events share, in protobuf's encodings. */
 final class Fields {
@@ -42,6 +43,18 @@ final class Fields {
   static void write(CodedOutputStream out, ResumePoint point) throws IOException {
     write(out, point.position());
     out.writeStringNoTag(point.fileIdentity());
+    writeOptional(out, point.gtids());
+  }
+
+  static void writeOptional(CodedOutputStream out, @Nullable String text) throws IOException {
+    out.writeBoolNoTag(text != null);
+    if (text != null) {
+      out.writeStringNoTag(text);
+    }
+  }
+
+  static @Nullable String optional(CodedInputStream in) throws IOException {
+    return in.readBool() ? in.readString() : null;
   }
 
   static TableName table(CodedInputStream in) throws IOException {
@@ -53,6 +66,6 @@ final class Fields {
   }
 
   static ResumePoint point(CodedInputStream in) throws IOException {
-    return new ResumePoint(position(in), in.readString());
+    return new ResumePoint(position(in), in.readString(), optional(in));
   }
 }

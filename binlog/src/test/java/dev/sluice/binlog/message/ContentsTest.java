@@ -80,7 +80,7 @@ final class ContentsTest {
                 .events())
         .containsExactly(
             new BinlogEvent.ColumnsInDoubt(
-                T, new Renames(Map.of("v", "w"), List.of(), List.of()), AT));
+                T, new Renames(Map.of("v", "w"), List.of("v"), List.of(), false), AT));
     assertThat(read(flat("'type':'DELETE','data':null,'sql':'DELETE FROM other'")).events())
         .containsExactly(new BinlogEvent.RowsInDoubt(T, AT));
     assertThat(

@@ -116,7 +116,9 @@ final class BinlogParserTest {
 
   private void open(long offset) throws IOException {
     ResumePoint from = new ResumePoint(new BinlogPosition("b.000002", offset), "");
-    parser = new BinlogParser(from, new WatchedTables(Set.of(T), false), events::add);
+    parser =
+        new BinlogParser(
+            from, GtidCursor.unknown(), new WatchedTables(Set.of(T), false), events::add);
     rotate("b.000002");
     describeFormat(1000, 0);
   }

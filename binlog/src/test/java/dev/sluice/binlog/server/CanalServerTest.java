@@ -90,7 +90,8 @@ final class CanalServerTest extends ExactFeedContract {
 
   @Test
   void aDatabaseAtTheServersAddressIsRefused() {
-    assertFails(REFUSED, () -> open(access(source.reader().port(), "example", PASSWORD)));
+    assertFails(
+        REFUSED, () -> open(access(source.reader().hosts().get(0).getPort(), "example", PASSWORD)));
   }
 
   @Test

@@ -32,7 +32,7 @@ public final class Configurations {
             "CANAL_PASSWORD",
             PASSWORD,
             "SLUICE_SOURCE_ADDRESS",
-            source.host() + ":" + source.port(),
+            source.hosts().get(0).toString(),
             "SLUICE_SOURCE_USER",
             source.user().value(),
             "SLUICE_SOURCE_PASSWORD",

@@ -92,7 +92,9 @@ final class StatementsTest {
             classify(
                     "ALTER TABLE raw.t CHANGE a `b c` INT COMMENT 'CHANGE x y', RENAME COLUMN IF EXISTS d TO e, RENAME INDEX f TO g, DROP h, DROP COLUMN IF EXISTS `key`, DROP KEY i, ALTER j DROP DEFAULT")
                 .renamesOf(T))
-        .isEqualTo(new Renames(Map.of("a", "b c", "d", "e"), List.of("h", "key"), List.of()));
+        .isEqualTo(
+            new Renames(
+                Map.of("a", "b c", "d", "e"), List.of("h", "key", "a", "d"), List.of(), false));
     assertThat(
             classify("ALTER TABLE u CHANGE a b INT, ADD FOREIGN KEY (b) REFERENCES t (id)")
                 .renames())
@@ -108,7 +110,7 @@ final class StatementsTest {
                 Statement.Kind.DDL,
                 "",
                 Set.of(T),
-                Map.of(T, new Renames(Map.of("a", "b"), List.of(), List.of()))));
+                Map.of(T, new Renames(Map.of("a", "b"), List.of(), List.of(), false))));
   }
 
   @ParameterizedTest
@@ -129,6 +131,13 @@ final class StatementsTest {
 
     assertThat(statement.renamesOf(T).traded()).isEqualTo(traded ? List.of(other) : List.of());
     assertThat(statement.renamesOf(other).traded()).isEqualTo(traded ? List.of(T) : List.of());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"t2, true", "_t_gho, false"})
+  void aTableOfAnyNameThatIsSwappedInHasAnUnseenPast(String copy, boolean unseen) {
+    assertThat(classify("RENAME TABLE t TO old, " + copy + " TO t").renamesOf(T).unseen())
+        .isEqualTo(unseen);
   }
 
   @Test

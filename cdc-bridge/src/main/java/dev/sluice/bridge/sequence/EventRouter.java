@@ -14,11 +14,13 @@ import java.util.Set;
 final class EventRouter {
   private final SourceView view;
   private final Journal journal;
+  private final StatementWrites writes;
 
   /** Fixed before the feed opens, and only read afterwards. */
   private final Map<TableName, Set<TableTrack>> watchers = new HashMap<>();
 
-  EventRouter(SourceView view, Journal journal) {
+  EventRouter(SourceView view, Journal journal, StatementWrites writes) {
+    this.writes = writes;
     this.view = view;
     this.journal = journal;
   }
@@ -41,23 +43,32 @@ final class EventRouter {
   void route(BinlogEvent event) {
     if (event instanceof BinlogEvent.Boundary boundary) {
       journal.reached(boundary.point());
+      view.reached(boundary.point());
     } else if (event instanceof BinlogEvent.Rows rows) {
-      view.shown(rows.at());
+      view.shown(rows.at(), rows.gtids());
+      journal.within(rows.gtids());
       watchersOf(rows.table()).forEach(table -> publish(table, rows));
     } else if (event instanceof BinlogEvent.ColumnsInDoubt doubt) {
-      view.shown(doubt.at());
+      view.shown(doubt.at(), null);
       for (TableTrack table : watchersOf(doubt.table())) {
         table.setAside();
         table.doubtColumns();
-        if (doubt.table().equals(table.entry().from()) && !doubt.renames().equals(Renames.NONE)) {
+        if (doubt.table().equals(table.entry().from())
+            && !doubt.renames().equals(Renames.NONE)
+            && !table.isBeforeFirstPlan(doubt.at())) {
           rename(table, doubt.renames());
         }
       }
     } else if (event instanceof BinlogEvent.RowsInDoubt doubt) {
-      view.shown(doubt.at());
+      view.shown(doubt.at(), null);
       watchersOf(doubt.table()).forEach(TableTrack::doubtRows);
+    } else if (event instanceof BinlogEvent.Written written) {
+      if (writes.raisesDoubt(written.table())) {
+        view.shown(written.at(), null);
+        watchers.values().stream().flatMap(Set::stream).distinct().forEach(TableTrack::doubtRows);
+      }
     } else if (event instanceof BinlogEvent.XaCommitted xa) {
-      view.shown(xa.at());
+      view.shown(xa.at(), null);
       view.xaCommitted(xa.xid());
     }
   }

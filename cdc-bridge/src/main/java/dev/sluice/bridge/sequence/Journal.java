@@ -2,12 +2,15 @@ package dev.sluice.bridge.sequence;
 
 import com.google.common.collect.Maps;
 import dev.sluice.core.lane.Mark;
+import dev.sluice.core.pipeline.Retention;
 import dev.sluice.core.position.ResumePoint;
 import dev.sluice.lanes.LanePublisher;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Commits what was published together with the bridge's state. The sequencer's lock guards it. */
@@ -17,21 +20,32 @@ final class Journal {
 
   private final LanePublisher publisher;
   private final List<TableTrack> tables;
+  private final StreamState.@Nullable TargetServer target;
+  private final long stepBytes;
   private ResumePoint resume;
+  private @Nullable String cutGtids;
+  private @Nullable String readGtids;
 
   /** Absent until this session's first commit. */
   private @Nullable ResumePoint savedResume;
 
   private TablesState savedTables;
   private long savedAtNanos;
+  private long steps;
+  private volatile Milestones milestones;
   private volatile List<Mark> published;
 
-  Journal(LanePublisher publisher, List<TableTrack> tables, StreamState stream, TablesState saved) {
+  Journal(LanePublisher publisher, List<TableTrack> tables, SavedState saved, Retention retention) {
     this.publisher = publisher;
     this.tables = tables;
-    this.resume = stream.resume();
-    this.published = stream.marks();
-    this.savedTables = saved;
+    this.target = saved.stream().target();
+    this.stepBytes = Milestones.stepBytes(retention);
+    this.resume = saved.stream().resume();
+    this.cutGtids = saved.stream().cutGtids();
+    this.readGtids = saved.stream().readGtids();
+    this.published = saved.stream().marks();
+    this.savedTables = saved.tables();
+    this.milestones = saved.milestones();
   }
 
   /** Any thread may ask. */
@@ -39,8 +53,27 @@ final class Journal {
     return published;
   }
 
+  /** Any thread may ask. */
+  Milestones milestones() {
+    return milestones;
+  }
+
   void reached(ResumePoint boundary) {
+    // A feed starts with the point that it was given, before a cut transaction comes again.
+    if (!Objects.equals(boundary.gtids(), resume.gtids())) {
+      cutGtids = null;
+    }
     resume = boundary;
+  }
+
+  /** Rows of a transaction are published, and its end may not be in the same commit. */
+  void within(@Nullable String gtids) {
+    cutGtids = gtids;
+  }
+
+  /** A table was read, which may have shown transactions that the binlog has yet to bring. */
+  void sawSource(Supplier<String> gtids) {
+    readGtids = resume.gtids() == null ? null : gtids.get();
   }
 
   /** Does nothing if nothing is worth a transaction. */
@@ -50,11 +83,18 @@ final class Journal {
     if (!tablesChanged && !isPositionDue() && !publisher.hasUncommitted()) {
       return;
     }
-    StreamState stream = new StreamState(publisher.sealAll(), resume);
-    publisher.commit(
-        tablesChanged
-            ? Map.of(StreamState.KEY, stream, TablesState.KEY, pending)
-            : Map.of(StreamState.KEY, stream));
+    StreamState stream = new StreamState(publisher.sealAll(), resume, cutGtids, readGtids, target);
+    Map<String, Record> state = new HashMap<>(Map.of(StreamState.KEY, stream));
+    if (tablesChanged) {
+      state.put(TablesState.KEY, pending);
+    }
+    long stepsNow = publisher.sentBytes() / stepBytes;
+    if (stepsNow > steps) {
+      milestones = milestones.after(stepsNow - steps, System.currentTimeMillis() + 1);
+      steps = stepsNow;
+      state.put(Milestones.KEY, milestones);
+    }
+    publisher.commit(state);
     savedResume = resume;
     savedTables = pending;
     savedAtNanos = System.nanoTime();
@@ -72,6 +112,7 @@ final class Journal {
     return savedResume != null
         && !resume.equals(savedResume)
         && (System.nanoTime() - savedAtNanos > SAVE_NANOS
-            || !resume.fileIdentity().equals(savedResume.fileIdentity()));
+            || !resume.fileIdentity().equals(savedResume.fileIdentity())
+            || (savedResume.gtids() == null && resume.gtids() != null));
   }
 }

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.Mark;
+import dev.sluice.core.pipeline.Retention;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.Session;
+import dev.sluice.database.source.Gtids;
 import dev.sluice.database.source.SchemaHold;
 import dev.sluice.lanes.LanePublisher;
 import java.util.List;
@@ -41,6 +43,7 @@ public final class Sequencer {
 
   private final ReentrantLock lock = new ReentrantLock(true);
   private final LanePublisher publisher;
+  private final Disk disk;
   private final Session source;
   private final SourceView view;
   private final ReadHead head = new ReadHead();
@@ -52,25 +55,30 @@ public final class Sequencer {
 
   public Sequencer(
       List<TableEntry> entries,
-      StreamState stream,
-      TablesState saved,
+      SavedState saved,
+      Retention retention,
+      Disk disk,
+      StatementWrites writes,
       LanePublisher publisher,
       Session source) {
+    this.disk = disk;
     this.publisher = publisher;
     this.source = source;
-    this.view = new SourceView(source, stream.resume().position());
+    this.view = new SourceView(source, saved.stream().resume());
     this.tables =
         entries.stream()
             .map(
                 entry ->
                     new TableTrack(
                         entry,
-                        saved.tables().getOrDefault(entry.name(), TablesState.Progress.NEW),
+                        saved
+                            .tables()
+                            .tables()
+                            .getOrDefault(entry.name(), TablesState.Progress.NEW),
                         signal))
             .toList();
-    this.journal = new Journal(publisher, tables, stream, saved);
-    this.router = new EventRouter(view, journal);
-    publisher.resume(stream.marks());
+    this.journal = new Journal(publisher, tables, saved, retention);
+    this.router = new EventRouter(view, journal, writes);
   }
 
   public List<TableTrack> tables() {
@@ -87,6 +95,10 @@ public final class Sequencer {
     return signal;
   }
 
+  public Disk disk() {
+    return disk;
+  }
+
   public ReadHead head() {
     return head;
   }
@@ -94,6 +106,15 @@ public final class Sequencer {
   /** Each lane's last committed record. */
   public List<Mark> published() {
     return journal.published();
+  }
+
+  public Milestones milestones() {
+    return journal.milestones();
+  }
+
+  /** Has Kafka end a lane's segment, so that the applied records in it can leave the disk. */
+  public void endSegment(int lane) throws InterruptedException {
+    locked(() -> publisher.fill(lane));
   }
 
   /** Fixes which tables' events are wanted, from the plans at hand, and returns them. */
@@ -207,7 +228,7 @@ public final class Sequencer {
             readSource(
                 publication,
                 () -> {
-                  publication.keyless().resend(journal::commit);
+                  publication.keyless().resend(this::commitWhenThereIsRoom);
                   table.reconciled(table.rowDoubts(), System.nanoTime());
                 });
           }
@@ -251,9 +272,24 @@ public final class Sequencer {
     return watch;
   }
 
+  /** Saves the state that the session starts from. */
+  public void commit() throws InterruptedException {
+    locked(() -> {});
+  }
+
   /** Refuses all further work. */
   public void halt() {
     failure = new StartOver("the session has ended");
+  }
+
+  private void commitWhenThereIsRoom() {
+    journal.commit();
+    try {
+      disk.awaitRoom();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new StartOver("interrupted");
+    }
   }
 
   private void settle(TableTrack table, Candidate candidate) {
@@ -267,7 +303,8 @@ public final class Sequencer {
     TableTrack table = publication.table();
     view.awaitVisible();
     try (SchemaHold hold = new SchemaHold(source)) {
-      if (hold.fits(publication.plan())) {
+      // A table that hides nothing can still swap names with one that does.
+      if (tables.stream().noneMatch(TableTrack::hides) || hold.fits(publication.plan())) {
         read.run();
       } else {
         table.doubtColumns();
@@ -279,6 +316,7 @@ public final class Sequencer {
       LOG.debug("Cannot read {}", table.entry().from(), e);
       table.doubtColumns();
     }
+    journal.sawSource(new Gtids(source)::now);
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.sluice.bridge.sequence;
 
 import dev.sluice.core.position.BinlogPosition;
+import dev.sluice.core.position.ResumePoint;
 import dev.sluice.database.Session;
 import dev.sluice.database.source.Visibility;
 import java.util.HashSet;
@@ -12,14 +13,24 @@ final class SourceView {
   private final Visibility visibility;
   private final Set<String> xids = new HashSet<>();
   private @Nullable BinlogPosition awaited;
+  private @Nullable String awaitedGtids;
 
-  SourceView(Session source, BinlogPosition start) {
+  SourceView(Session source, ResumePoint start) {
     this.visibility = new Visibility(source);
-    this.awaited = start;
+    this.awaited = start.position();
+    this.awaitedGtids = start.gtids();
   }
 
-  void shown(BinlogPosition at) {
+  void shown(BinlogPosition at, @Nullable String gtids) {
     awaited = at;
+    awaitedGtids = gtids;
+  }
+
+  /** The end of a transaction tells the GTIDs that its events did not. */
+  void reached(ResumePoint boundary) {
+    if (awaitedGtids == null) {
+      awaitedGtids = boundary.gtids();
+    }
   }
 
   void xaCommitted(String xid) {
@@ -32,7 +43,7 @@ final class SourceView {
 
   void awaitVisible() throws InterruptedException {
     if (awaited != null) {
-      visibility.await(awaited, xids);
+      visibility.await(awaited, awaitedGtids, xids);
       awaited = null;
       xids.clear();
     }

@@ -4,6 +4,7 @@ import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.SeenDdl;
+import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.report.TableReport;
 import java.util.List;
 import java.util.NavigableMap;
@@ -35,6 +36,7 @@ public final class TableTrack {
   private final NavigableMap<Long, UnaryOperator<SeenDdl>> renamesByDoubt = new TreeMap<>();
   private volatile SeenDdl ddl;
   private volatile @Nullable Plan lastPlan;
+  private volatile @Nullable BinlogPosition firstPlannedAt;
   private volatile boolean blind;
   private volatile List<Parent> parents = List.of();
   private volatile String stopReason = "";
@@ -180,6 +182,22 @@ public final class TableTrack {
     return plan == null ? Optional.empty() : ddl.harmlessUnder(plan);
   }
 
+  boolean hides() {
+    Plan plan = lastPlan;
+    return plan != null && !plan.copiesEveryColumn();
+  }
+
+  /** Whether a statement came before the table's first plan, so that its renames are no news. */
+  boolean isBeforeFirstPlan(BinlogPosition statement) {
+    BinlogPosition first = firstPlannedAt;
+    return first != null && first.reached(statement);
+  }
+
+  /** For a table that has never run: takes the binlog's end before its source is first read. */
+  public void beginAt(BinlogPosition end) {
+    firstPlannedAt = end;
+  }
+
   /** Takes the plan that it last ran under, before the feed opens. */
   public void recall(Plan previous) {
     lastPlan = previous;
@@ -218,6 +236,7 @@ public final class TableTrack {
     for (UnaryOperator<SeenDdl> later : renamesByDoubt.values()) {
       left = later.apply(left);
     }
+
     lastPlan = made.plan();
     ddl = left;
   }

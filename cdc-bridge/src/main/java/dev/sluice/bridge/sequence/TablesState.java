@@ -42,6 +42,7 @@ public record TablesState(Map<String, Progress> tables) {
           : new SeenDdl(
               Maps.toMap(Objects.requireNonNullElse(disguised, List.of()), name -> ""),
               List.of(),
+              List.of(),
               null,
               !planId.isEmpty());
     }
@@ -64,5 +65,21 @@ public record TablesState(Map<String, Progress> tables) {
    */
   public record Copy(String after, long rows) {
     static final Copy START = new Copy("[]", 0);
+  }
+
+  /** Takes new ids by old ones. */
+  public TablesState withPlanIds(Map<String, String> newIds) {
+    return new TablesState(
+        Map.copyOf(
+            Maps.transformValues(
+                tables,
+                table ->
+                    new Progress(
+                        newIds.getOrDefault(table.planId, table.planId),
+                        table.fresh,
+                        table.copy,
+                        table.reconcile,
+                        table.seenDdl(),
+                        null))));
   }
 }

@@ -7,11 +7,11 @@ import dev.sluice.database.store.Store;
 import java.util.List;
 
 /** The records that are published and not yet applied. */
-record Backlog(String pipeline, Sequencer sequencer, Store store) {
+public record Backlog(String pipeline, Sequencer sequencer, Store store) {
   /** Copies and repairs wait above this, so live changes do not queue behind a whole table. */
   private static final int ROOM_RECORDS = 128;
 
-  static long between(List<Mark> published, List<Checkpoints.Row> applied) {
+  public static long between(List<Mark> published, List<Checkpoints.Row> applied) {
     long records = 0;
     for (int lane = 0; lane < published.size(); lane++) {
       Mark end = published.get(lane);
@@ -28,6 +28,7 @@ record Backlog(String pipeline, Sequencer sequencer, Store store) {
   }
 
   void awaitRoom() throws InterruptedException {
+    sequencer.disk().awaitRoom();
     awaitAtMost(ROOM_RECORDS);
   }
 

@@ -26,6 +26,7 @@ public final class Health {
   private long lagSeconds;
   private long recordsBehind;
   private List<Supplier<TableReport>> tables = List.of();
+  private List<Supplier<List<String>>> notes = List.of();
 
   /** Keeps the error that an earlier process reported, until there is a newer one. */
   public synchronized void recall(String earlierError) {
@@ -36,6 +37,10 @@ public final class Health {
     tables = reports;
     measuredAtNanos = System.nanoTime();
     setTrouble("");
+  }
+
+  public synchronized void takeNotesFrom(List<Supplier<List<String>>> sources) {
+    notes = sources;
   }
 
   /** Logs a fault when it begins and when it ends, not at each retry. */
@@ -71,6 +76,11 @@ public final class Health {
           "The source, the target or Kafka has not answered for several seconds. Check that each is running, and not overloaded.");
     }
     return new BridgeReport(
-        trouble, lastError, lagSeconds, recordsBehind, tables.stream().map(Supplier::get).toList());
+        trouble,
+        lastError,
+        lagSeconds,
+        recordsBehind,
+        tables.stream().map(Supplier::get).toList(),
+        notes.stream().flatMap(source -> source.get().stream()).toList());
   }
 }

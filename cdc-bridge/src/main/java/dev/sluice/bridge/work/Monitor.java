@@ -6,8 +6,10 @@ import dev.sluice.bridge.sequence.StartOver;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.position.BinlogPosition;
+import dev.sluice.database.Session;
 import dev.sluice.database.source.ServerIdentity;
 import dev.sluice.database.store.Checkpoints;
+import dev.sluice.database.store.Store;
 import dev.sluice.lanes.LogReader;
 import dev.sluice.lanes.Topics;
 import dev.sluice.planning.Servers;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Measures the lag, and notices a stalled Canal, stuck lanes, lost records and another server. */
@@ -28,12 +29,19 @@ public final class Monitor implements Worker {
   private static final Duration CHECK_FIT_AFTER = Duration.ofSeconds(5);
   private static final Duration STUCK_AFTER = Duration.ofSeconds(30);
   private static final int IDENTITY_TICKS = 20;
+  private static final int LOW_DISK_TICKS = 8;
 
   private final Pipeline pipeline;
   private final Sequencer sequencer;
   private final LogReader kafka;
   private final Health health;
-  private final List<Supplier<String>> watches;
+  private final SourceWatch source;
+  private final SilenceWatch silence;
+
+  /** The two servers that the session began on. */
+  private final List<String> identities;
+
+  private long lowTicks;
 
   /** Where a stall last made the bridge start over; it outlives the session. */
   private final AtomicReference<@Nullable BinlogPosition> reopenedAt;
@@ -50,13 +58,16 @@ public final class Monitor implements Worker {
       Health health,
       SourceWatch source,
       SilenceWatch silence,
+      List<String> identities,
       AtomicReference<@Nullable BinlogPosition> reopenedAt) {
     this.reopenedAt = reopenedAt;
     this.pipeline = pipeline;
     this.sequencer = sequencer;
     this.kafka = kafka;
     this.health = health;
-    this.watches = List.of(source::trouble, silence::trouble);
+    this.source = source;
+    this.silence = silence;
+    this.identities = identities;
     this.lastApplied = new Mark[pipeline.lanes()];
     this.movedAt = new Instant[pipeline.lanes()];
     Arrays.fill(lastApplied, Mark.NONE);
@@ -67,7 +78,7 @@ public final class Monitor implements Worker {
   public void run() throws InterruptedException {
     try (Servers servers = Servers.connect(pipeline)) {
       StreamFit fit = new StreamFit(new Topics(pipeline.name()), kafka, servers.store());
-      List<String> identities = identities(servers);
+      requireSame(servers);
       Instant nextFitCheck = Instant.now();
       for (long tick = 1; ; tick++) {
         BinlogPosition read = sequencer.head().position();
@@ -82,7 +93,7 @@ public final class Monitor implements Worker {
         Duration stuck = stuckFor(published, applied);
         health.measured(
             trouble(stalled, applied, stuck),
-            lag.measure(end, sequencer, applied),
+            lag.measure(end, sequencer, applied) + source.secondsBehind(),
             Backlog.between(published, applied));
         if (stuck.compareTo(CHECK_FIT_AFTER) > 0 && Instant.now().isAfter(nextFitCheck)) {
           Optional<String> misfit = fit.whileRunning(published);
@@ -92,7 +103,10 @@ public final class Monitor implements Worker {
           nextFitCheck = Instant.now().plus(CHECK_FIT_AFTER);
         }
         if (tick % IDENTITY_TICKS == 0) {
-          requireSameServers(identities);
+          // After a failover the old server may live on, and keep the connections that it has.
+          try (Servers fresh = Servers.connect(pipeline)) {
+            requireSame(fresh);
+          }
         }
         Thread.sleep(TICK.toMillis());
       }
@@ -115,18 +129,14 @@ public final class Monitor implements Worker {
     }
   }
 
-  /** After a failover the old server may live on, and keep the connections that it has. */
-  private void requireSameServers(List<String> identities) {
-    try (Servers fresh = Servers.connect(pipeline)) {
-      if (!identities(fresh).equals(identities)) {
-        throw new StartOver("another server answers at the source's or the target's address");
-      }
+  private void requireSame(Servers servers) {
+    if (!identities(servers.source(), servers.store()).equals(identities)) {
+      throw new StartOver("another server answers at the source's or the target's address");
     }
   }
 
-  private static List<String> identities(Servers servers) {
-    return List.of(
-        ServerIdentity.of(servers.source()), ServerIdentity.of(servers.store().session()));
+  public static List<String> identities(Session source, Store store) {
+    return List.of(ServerIdentity.of(source), ServerIdentity.of(store.session()));
   }
 
   /** The longest that any lane has had records waiting without applying one. */
@@ -143,6 +153,11 @@ public final class Monitor implements Worker {
   }
 
   private String trouble(boolean stalled, List<Checkpoints.Row> applied, Duration stuck) {
+    // A short wait for the disk is part of a large backlog's way through it.
+    lowTicks = sequencer.disk().isLow() ? lowTicks + 1 : 0;
+    if (lowTicks > LOW_DISK_TICKS) {
+      return sequencer.disk().trouble();
+    }
     if (stalled) {
       return sequencer.head().isStarved()
           ? "The source's binlog has changes that Canal does not deliver. Check Canal's log and its connection to the source."
@@ -159,10 +174,6 @@ public final class Monitor implements Worker {
     }
     return stuck.compareTo(STUCK_AFTER) > 0
         ? "Records wait in Kafka and are not applied. Check that the topology is running, and that nothing holds locks on the target."
-        : watches.stream()
-            .map(Supplier::get)
-            .filter(text -> !text.isEmpty())
-            .findFirst()
-            .orElse("");
+        : source.trouble().isEmpty() ? silence.trouble() : source.trouble();
   }
 }

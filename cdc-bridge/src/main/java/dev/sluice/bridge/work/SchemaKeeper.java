@@ -14,6 +14,7 @@ import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.SeenDdl;
+import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Store;
@@ -78,9 +79,10 @@ public final class SchemaKeeper implements Worker {
    */
   public void planAll(boolean refuseNew) throws InterruptedException {
     followTargets();
+    BinlogPosition end = Goal.endOf(servers.source()).position();
     for (TableTrack table : sequencer.tables()) {
       Optional<Plan> previous = planner.previous(table.entry());
-      previous.ifPresent(table::recall);
+      previous.ifPresentOrElse(table::recall, () -> table.beginAt(end));
       if (table.needsPlan() && !plan(table) && refuseNew && previous.isEmpty()) {
         throw new Refusal(List.of(new Problem(table.entry().line(), table.stopReason(), "")));
       }

@@ -6,20 +6,26 @@ import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Problem;
 import dev.sluice.database.Session;
+import dev.sluice.database.source.ReplicaState;
 import dev.sluice.database.source.Replication;
 import dev.sluice.planning.ServerChecks;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Repeats the checks that a start makes of the source's settings. A server that fails them, such as
- * a replica that does not log what it applies, looks like one that nobody writes.
+ * a replica that does not log what it applies, looks like one that nobody writes. So does a replica
+ * that has stopped.
  */
 public final class SourceWatch implements Worker {
+  private static final int NOTICEABLE_SECONDS = 5;
   private static final Duration TICK = Duration.ofSeconds(3);
 
   private final Pipeline pipeline;
   private final Sequencer sequencer;
-  private volatile String trouble = "";
+  private volatile String problems = "";
+  private volatile Optional<ReplicaState> replica = Optional.empty();
 
   public SourceWatch(Pipeline pipeline, Sequencer sequencer) {
     this.pipeline = pipeline;
@@ -28,7 +34,28 @@ public final class SourceWatch implements Worker {
 
   /** What is wrong with the source, or nothing. Any thread may ask. */
   String trouble() {
-    return trouble;
+    return problems.isEmpty() && replica.filter(ReplicaState::stopped).isPresent()
+        ? "The source is a replica that does not follow its primary, so the targets fall behind with it. Start its replication; if it has been promoted, run RESET REPLICA ALL."
+        : problems;
+  }
+
+  /** How far the source itself is behind its primary. Any thread may ask. */
+  long secondsBehind() {
+    return replica.map(ReplicaState::secondsBehind).orElse(0L);
+  }
+
+  /** Any thread may ask. */
+  public List<String> notes() {
+    if (replica.filter(state -> !state.measured()).isPresent()) {
+      return List.of(
+          "The source is a replica, and the lag leaves out its own delay. To include that, grant its account SLAVE MONITOR ON *.*");
+    }
+    return secondsBehind() < NOTICEABLE_SECONDS
+        ? List.of()
+        : List.of(
+            "The source is a replica that is "
+                + secondsBehind()
+                + " s behind its primary. The lag includes that.");
   }
 
   @Override
@@ -43,12 +70,13 @@ public final class SourceWatch implements Worker {
                 .map(Problem::toString)
                 .collect(joining(" "));
         // A replica may have run only between two looks.
-        if (!appliedNow.equals(applied) || !now.equals(trouble)) {
+        if (!appliedNow.equals(applied) || !now.equals(problems)) {
           sequencer.setBlind(true);
           sequencer.setBlind(!now.isEmpty());
         }
         applied = appliedNow;
-        trouble = now;
+        problems = now;
+        replica = ReplicaState.read(source);
         Thread.sleep(TICK.toMillis());
       }
     }

@@ -1,9 +1,11 @@
 package dev.sluice.bridge.work;
 
+import dev.sluice.bridge.sequence.StartOver;
 import dev.sluice.core.lane.LaneRecord;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.database.store.Checkpoints;
 import dev.sluice.database.store.Store;
+import dev.sluice.lanes.LanePublisher;
 import dev.sluice.lanes.LogReader;
 import dev.sluice.lanes.Topics;
 import java.time.Instant;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -18,6 +21,9 @@ import java.util.stream.IntStream;
 public record StreamFit(Topics topics, LogReader kafka, Store store) {
   /** How far before a lane's end its last record is looked for. */
   private static final int TAIL_OFFSETS = 4;
+
+  /** They must fit in one Kafka transaction. */
+  private static final int MOST_REPEATED = 5_000;
 
   /** Only while nothing is being published. */
   public Optional<String> atStart(List<Mark> published) throws InterruptedException {
@@ -79,6 +85,60 @@ public record StreamFit(Topics topics, LogReader kafka, Store store) {
     return Collections.nCopies(lanes, new Mark(stream, 0));
   }
 
+  /**
+   * For a target that has failed over and lost its last commits: publishes the records that it
+   * lacks again, in a new stream. Returns false if Kafka no longer holds them all, or they are
+   * many.
+   */
+  public boolean repeatLost(List<Mark> published, LanePublisher publisher)
+      throws InterruptedException {
+    List<Checkpoints.Row> applied = checkpoints();
+    if (!sameStream(published, applied) || Backlog.between(published, applied) > MOST_REPEATED) {
+      return false;
+    }
+    for (int lane = 0; lane < published.size(); lane++) {
+      if (!visit(lane, applied.get(lane).mark(), published.get(lane), record -> {})) {
+        return false;
+      }
+    }
+    publisher.resume(openStream(published.size(), published.get(0).stream()));
+    for (int lane = 0; lane < published.size(); lane++) {
+      int own = lane;
+      if (!visit(
+          lane,
+          applied.get(lane).mark(),
+          published.get(lane),
+          record -> publisher.repeat(own, record))) {
+        throw new StartOver("records were deleted while they were published again");
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Visits a lane's records after one mark, and returns whether they reach another without a gap.
+   */
+  private boolean visit(int lane, Mark after, Mark end, Consumer<LaneRecord> visitor)
+      throws InterruptedException {
+    Mark[] last = {after};
+    if (after.compareTo(end) < 0) {
+      kafka.readValues(
+          topics.lane(lane),
+          0,
+          (key, value) -> {
+            LaneRecord.parse(value)
+                .filter(record -> record.mark().equals(last[0].next()))
+                .ifPresent(
+                    record -> {
+                      visitor.accept(record);
+                      last[0] = record.mark();
+                    });
+            return !last[0].equals(end);
+          });
+    }
+    return last[0].equals(end);
+  }
+
   private List<Checkpoints.Row> checkpoints() {
     return store.checkpoints().all(topics.pipeline());
   }
@@ -91,11 +151,11 @@ public record StreamFit(Topics topics, LogReader kafka, Store store) {
   private Optional<LaneRecord> first(int lane, long from, Predicate<LaneRecord> wanted)
       throws InterruptedException {
     List<LaneRecord> found = new ArrayList<>();
-    kafka.read(
+    kafka.readValues(
         topics.lane(lane),
         from,
-        message -> {
-          LaneRecord.parse(message.value()).filter(wanted).ifPresent(found::add);
+        (key, value) -> {
+          LaneRecord.parse(value).filter(wanted).ifPresent(found::add);
           return found.isEmpty();
         });
     return found.stream().findFirst();

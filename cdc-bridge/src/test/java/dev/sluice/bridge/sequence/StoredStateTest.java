@@ -37,12 +37,13 @@ class StoredStateTest {
         .isEqualTo(
             new TablesState.Progress(
                 "abc", false, new TablesState.Copy("[[5]]", 5), true, null, List.of("pwd")));
-    assertThat(read.seenDdl()).isEqualTo(new SeenDdl(Map.of("pwd", ""), List.of(), null, true));
+    assertThat(read.seenDdl())
+        .isEqualTo(new SeenDdl(Map.of("pwd", ""), List.of(), List.of(), null, true));
   }
 
   @Test
   void renamesComeBackEqual() {
-    SeenDdl ddl = new SeenDdl(Map.of("b", "a"), List.of("c"), List.of("id"), true);
+    SeenDdl ddl = new SeenDdl(Map.of("b", "a"), List.of("c"), List.of("a"), List.of("id"), true);
     TablesState state =
         new TablesState(
             Map.of("clean.t", new TablesState.Progress("", false, null, false, ddl, null)));

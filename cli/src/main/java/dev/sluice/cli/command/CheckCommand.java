@@ -13,6 +13,7 @@ import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.lanes.KafkaClients;
+import dev.sluice.lanes.TopicSetup;
 import dev.sluice.planning.Notices;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -87,6 +88,7 @@ public final class CheckCommand extends ReportCommand {
       return;
     }
     try (Admin admin = new KafkaClients(kafka).admin()) {
+      new TopicSetup(admin).requireRecentBrokers();
       Set<String> topics = KafkaClients.await(admin.listTopics().names());
       for (TableEntry entry : pipeline.tables()) {
         if (entry.origin() instanceof Origin.Topic topic && !topics.contains(topic.name())) {

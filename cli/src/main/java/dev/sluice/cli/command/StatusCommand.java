@@ -46,6 +46,7 @@ public final class StatusCommand extends ReportCommand {
     if (!status.trouble().isEmpty()) {
       forPeople("  " + status.trouble());
     }
+    status.notes().forEach(note -> forPeople("  Note: " + note));
     status.tables().forEach(this::print);
     if (status.healthy() || !status.lastError().isEmpty()) {
       forPeople("Last error: " + (status.lastError().isEmpty() ? "none" : status.lastError()));

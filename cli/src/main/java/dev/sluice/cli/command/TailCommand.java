@@ -9,6 +9,7 @@ import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.lanes.KafkaClients;
+import dev.sluice.lanes.Pieces;
 import dev.sluice.lanes.PlanArchive;
 import dev.sluice.lanes.Topics;
 import dev.sluice.proof.ShownRows;
@@ -49,6 +50,7 @@ public final class TailCommand extends ReportCommand {
     Pipeline pipeline = pipeline();
     KafkaClients clients = new KafkaClients(kafka(pipeline));
     Topics topics = new Topics(pipeline.name());
+    Pieces pieces = new Pieces();
     PlanArchive plans = new PlanArchive(clients, topics);
     try (Consumer<String, byte[]> consumer = clients.consumer()) {
       List<TopicPartition> lanes =
@@ -67,7 +69,10 @@ public final class TailCommand extends ReportCommand {
       }
       while (!System.out.checkError() && !(noFollow && hasReached(ends, consumer))) {
         for (ConsumerRecord<String, byte[]> message : consumer.poll(Duration.ofMillis(200))) {
-          print(message, plans, pipeline);
+          Optional<byte[]> value = pieces.join(message);
+          if (value.isPresent()) {
+            print(message, value.get(), plans, pipeline);
+          }
         }
       }
     }
@@ -89,9 +94,10 @@ public final class TailCommand extends ReportCommand {
         .allMatch(end -> consumer.position(end.getKey()) >= end.getValue());
   }
 
-  private void print(ConsumerRecord<String, byte[]> message, PlanArchive plans, Pipeline pipeline)
+  private void print(
+      ConsumerRecord<String, byte[]> message, byte[] value, PlanArchive plans, Pipeline pipeline)
       throws InterruptedException {
-    LaneRecord record = LaneRecord.parse(message.value()).orElse(null);
+    LaneRecord record = LaneRecord.parse(value).orElse(null);
     Plan plan = record == null ? null : plans.find(record.planId()).orElse(null);
     if (record == null || plan == null) {
       System.err.printf(

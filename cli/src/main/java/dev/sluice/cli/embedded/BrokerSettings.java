@@ -23,16 +23,40 @@ final class BrokerSettings {
 
   private static final Map<String, String> SMALL =
       Map.of(
-          "num.network.threads", "1",
-          "num.io.threads", "2",
-          "background.threads", "2",
-          "group.coordinator.threads", "1",
-          "num.recovery.threads.per.data.dir", "1",
-          "log.cleaner.dedupe.buffer.size", mebibytes(2),
-          "log.index.size.max.bytes", mebibytes(1),
-          "log.segment.bytes", mebibytes(128),
-          "metadata.max.idle.interval.ms", "0",
-          "metric.reporters", "");
+          "num.network.threads",
+          "1",
+          "num.io.threads",
+          "2",
+          "background.threads",
+          "2",
+          "group.coordinator.threads",
+          "1",
+          "num.recovery.threads.per.data.dir",
+          "1",
+          "log.cleaner.dedupe.buffer.size",
+          mebibytes(2),
+          "log.index.size.max.bytes",
+          mebibytes(1),
+          "log.segment.bytes",
+          mebibytes(128),
+          "metadata.max.idle.interval.ms",
+          "0",
+          "metric.reporters",
+          "");
+
+  /** What is deleted or compacted leaves the disk within seconds. */
+  private static final Map<String, String> TIDY =
+      Map.of(
+          "log.retention.check.interval.ms",
+          "1000",
+          "log.initial.task.delay.ms",
+          "1000",
+          "log.segment.delete.delay.ms",
+          "1000",
+          "offsets.topic.segment.bytes",
+          mebibytes(4),
+          "transaction.state.log.segment.bytes",
+          mebibytes(4));
 
   /**
    * After a kill the controller refuses this broker until its former self's session has run out. A
@@ -48,11 +72,12 @@ final class BrokerSettings {
     Properties settings = new Properties();
     settings.putAll(ALONE);
     settings.putAll(SMALL);
+    settings.putAll(TIDY);
     settings.putAll(QUICK_TO_RETURN);
     settings.put("process.roles", "broker,controller");
     settings.put("node.id", Integer.toString(NODE_ID));
     settings.put("log.dirs", logs.toString());
-    settings.put("message.max.bytes", mebibytes(80));
+
     settings.put("listeners", "BROKER://" + login.address() + ",CONTROLLER://" + controller);
     settings.put("inter.broker.listener.name", "BROKER");
     settings.put("controller.listener.names", CONTROLLER);

@@ -164,7 +164,7 @@ public final class InitCommand implements Callable<Integer> {
     String url = "jdbc:mysql://" + server.replaceFirst("^(jdbc:)?(mysql|mariadb)://", "");
     if (!Account.isUrl(url)) {
       throw new Refusal(
-          "That is not the address of one server.",
+          "That is not the address of a server.",
           "Write it as HOST:PORT or jdbc:mysql://HOST:PORT, with no account in it.");
     }
     return url;

@@ -3,9 +3,11 @@ package dev.sluice.cli.embedded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
+import dev.sluice.core.pipeline.Retention;
 import dev.sluice.lanes.HangingTransactions;
 import dev.sluice.lanes.KafkaClients;
 import dev.sluice.lanes.LogReader;
+import dev.sluice.lanes.TopicSetup;
 import dev.sluice.lanes.Topics;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,7 +28,7 @@ class HangingTransactionTest {
     try (DataDir dataDir = DataDir.lock(folder)) {
       try (EmbeddedBroker broker = EmbeddedBroker.start(dataDir);
           LogReader kafka = new LogReader(new KafkaClients(broker.access()))) {
-        TOPICS.create(kafka.admin(), 1);
+        new TopicSetup(kafka.admin()).create(TOPICS, 1, Retention.DEFAULT);
         Producer<String, byte[]> producer = fenced(broker);
         write(producer, "committed");
         HangingTransactions.abort(kafka.admin(), TOPICS, 1);

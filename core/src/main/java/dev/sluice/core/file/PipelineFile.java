@@ -8,6 +8,8 @@ import dev.sluice.core.pipeline.KafkaAccess;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.pipeline.Retention;
+import dev.sluice.core.schema.TablePattern;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,9 +29,12 @@ public final class PipelineFile {
           "hbase",
           "lanes",
           "workers",
+          "retention",
+          "harmless-tables",
           "audit",
           "http",
           "tables");
+  static final List<String> RETENTION_KEYS = List.of("time", "size");
   static final List<String> AUDIT_KEYS = List.of("rows-per-second", "first-after", "every");
 
   private static final String ACCOUNT_EXAMPLE =
@@ -100,6 +105,10 @@ public final class PipelineFile {
         file.optional("canal").flatMap(value -> servers.canal(value, kafka)).orElse(null);
     int lanes = file.optional("lanes").flatMap(value -> value.number(1, 64)).orElse(2);
     int workers = file.optional("workers").flatMap(value -> value.number(1, 64)).orElse(1);
+    Retention retention =
+        file.optional("retention").flatMap(PipelineFile::retention).orElse(Retention.DEFAULT);
+    List<TablePattern> harmless =
+        file.optional("harmless-tables").map(PipelineFile::patterns).orElse(List.of());
     AuditSchedule audit = audit(file).orElse(null);
     HttpAccess http =
         file.optional("http")
@@ -128,6 +137,8 @@ public final class PipelineFile {
             canal,
             lanes,
             workers,
+            retention,
+            harmless,
             audit,
             http,
             tables.stream()
@@ -170,6 +181,23 @@ public final class PipelineFile {
     } catch (InvalidPathException e) {
       return value.refuse("data-dir is not a path on this system.", "Choose another.");
     }
+  }
+
+  private static Optional<Retention> retention(Value value) {
+    Retention usual = Retention.DEFAULT;
+    return Section.of(value, "retention.", RETENTION_KEYS)
+        .map(
+            section ->
+                new Retention(
+                    section.optional("time").flatMap(Value::duration).orElse(usual.time()),
+                    section.optional("size").flatMap(Value::size).orElse(usual.bytes())));
+  }
+
+  private static List<TablePattern> patterns(Value list) {
+    return list.items("A name of " + list.name()).stream()
+        .flatMap(item -> item.text().flatMap(text -> TableEntries.table(item, text)).stream())
+        .map(TablePattern::new)
+        .toList();
   }
 
   /** Empty where the audit is off. */

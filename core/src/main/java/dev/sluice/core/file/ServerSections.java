@@ -151,11 +151,11 @@ record ServerSections(Variables variables) {
                     value.name() + " holds an account or a password.",
                     "Give them as user and password, since a URL may be logged.");
               }
-              return resolved.map(ServerSections::isUrl).orElse(true)
+              return resolved.map(Account::isUrl).orElse(true)
                   ? Optional.of(url)
                   : value.refuse(
-                      value.name() + " is not the URL of one server.",
-                      "Write it as jdbc:mysql://HOST:PORT.");
+                      value.name() + " is not the URL of a server.",
+                      "Write it as jdbc:mysql://HOST:PORT, with commas between several hosts.");
             });
   }
 
@@ -201,10 +201,6 @@ record ServerSections(Variables variables) {
                         .allMatch(text -> isAddress(text) && !text.contains("/"))
                     ? Optional.of(address)
                     : value.refuse(value.name() + " is not an address.", "Write it as HOST:PORT."));
-  }
-
-  private static boolean isUrl(String url) {
-    return Account.isUrl(url) && isPort(Account.of(url, "", "").port());
   }
 
   static boolean isAddress(String text) {

@@ -19,6 +19,7 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
  * @param line where its key is
  */
 record Value(String name, int line, Node node, Source source, Problems problems) {
+  private static final Pattern SIZE = Pattern.compile("(\\d{1,6})\\s*([mg])(?:i?b)?");
   private static final Pattern DURATION = Pattern.compile("(\\d{1,6})\\s*([smhd])");
 
   Value child(String childName, Node key, Node value) {
@@ -113,6 +114,21 @@ record Value(String name, int line, Node node, Source source, Problems problems)
               }
               String prefix = parts.group(2).equals("d") ? "P" : "PT";
               return Optional.of(Duration.parse(prefix + parts.group(1) + parts.group(2)));
+            });
+  }
+
+  /** In bytes. A megabyte counts as a mebibyte. */
+  Optional<Long> size() {
+    return text()
+        .flatMap(
+            text -> {
+              Matcher parts = SIZE.matcher(text.toLowerCase(Locale.ROOT));
+              return parts.matches()
+                  ? Optional.of(
+                      Long.parseLong(parts.group(1)) << (parts.group(2).equals("m") ? 20 : 30))
+                  : refuse(
+                      name + " is not a size.",
+                      "Write a whole number and its unit, as in 256MiB or 2GiB.");
             });
   }
 

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.alibaba.fastjson2.JSONReader;
+import com.google.common.primitives.Bytes;
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.ValueJson;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -53,6 +55,12 @@ public final class LaneRecord {
 
   public String planId() {
     return planId;
+  }
+
+  /** The same changes, as a record at another place. */
+  public byte[] withMark(Mark other) {
+    return Bytes.concat(
+        RecordBuilder.head(other, planId), Arrays.copyOfRange(bytes, changesStart, bytes.length));
   }
 
   public List<Change> changes(Plan plan) {

@@ -38,8 +38,14 @@ public final class RecordBuilder {
 
   /** Ends the record. The builder cannot be used afterwards. */
   public byte[] build(Mark mark) {
-    String head =
-        "{\"format\":"
+    try (changes) {
+      return Bytes.concat(
+          head(mark, planId), new byte[] {'['}, changes.getBytes(), new byte[] {']', '}'});
+    }
+  }
+
+  static byte[] head(Mark mark, String planId) {
+    return ("{\"format\":"
             + StoredJson.FORMAT
             + ",\"stream\":"
             + mark.stream()
@@ -47,9 +53,7 @@ public final class RecordBuilder {
             + mark.sequence()
             + ",\"plan\":\""
             + planId
-            + "\",\"changes\":[";
-    try (changes) {
-      return Bytes.concat(head.getBytes(UTF_8), changes.getBytes(), new byte[] {']', '}'});
-    }
+            + "\",\"changes\":")
+        .getBytes(UTF_8);
   }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.core.pipeline;
 
 import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TablePattern;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param canal absent for Canal in this process
  * @param lanes how many lanes are written in parallel
  * @param workers how many Storm workers run the topology on a cluster
+ * @param retention how much Kafka keeps of applied records
+ * @param harmless the tables whose statement-logged writes change no followed table
  * @param audit absent when the audit is off
  * @param http absent when no HTTP is served
  * @param tables the entries that run
@@ -35,6 +38,8 @@ public record Pipeline(
     @Nullable CanalAccess canal,
     int lanes,
     int workers,
+    Retention retention,
+    List<TablePattern> harmless,
     @Nullable AuditSchedule audit,
     @Nullable HttpAccess http,
     List<TableEntry> tables,
@@ -51,8 +56,8 @@ public record Pipeline(
 
   public Pipeline with(List<TableEntry> running, List<TableEntry> resting) {
     return new Pipeline(
-        file, name, dataDir, source, target, kafka, canal, lanes, workers, audit, http, running,
-        resting);
+        file, name, dataDir, source, target, kafka, canal, lanes, workers, retention, harmless,
+        audit, http, running, resting);
   }
 
   /**

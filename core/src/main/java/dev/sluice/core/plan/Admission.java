@@ -72,8 +72,17 @@ public record Admission(
         leftovers);
   }
 
-  public Admission withSuspects(Collection<String> names) {
-    return new Admission(known, hidden, fold(names), admit, ruled, formulas, heldBack, leftovers);
+  /** With the other's suspects too, and admitting only what both admit. */
+  public Admission strictAs(Admission other) {
+    return new Admission(
+        known,
+        hidden,
+        fold(Stream.concat(suspect.stream(), other.suspect.stream()).toList()),
+        admit.stream().filter(other.admit::contains).toList(),
+        ruled,
+        formulas,
+        heldBack,
+        leftovers);
   }
 
   public Admission withLeftovers(List<String> names) {

@@ -72,6 +72,11 @@ public record Plan(
         .toList();
   }
 
+  public Plan withTables(TableSchema newSource, TableSchema newTarget) {
+    return new Plan(
+        name, newSource, newTarget, sink, rules, keySize, carried, outputs, shard, parents, facts);
+  }
+
   public Plan withShard(Shard other) {
     return new Plan(
         name, source, target, sink, rules, keySize, carried, outputs, other, parents, facts);

@@ -1,13 +1,17 @@
 package dev.sluice.core.plan;
 
 import com.google.common.collect.Maps;
+import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,17 +21,19 @@ import org.jspecify.annotations.Nullable;
  * @param origins for each renamed column, the name that it had before; an empty one where it is
  *     only known to have been a hidden column
  * @param dropped the names whose columns were dropped, though others may have them now
+ * @param vacated the names whose columns were renamed in the table itself, not in a copy
  * @param harmless present if the table may have swapped names with one whose entry hides columns:
- *     the columns which that entry copied
+ *     the columns which that entry copied, and its {@linkplain #masked rules}
  * @param complete false if some of that binlog was not read, so that renames must be guessed
  */
 public record SeenDdl(
     Map<String, String> origins,
     List<String> dropped,
+    List<String> vacated,
     @Nullable List<String> harmless,
     boolean complete) {
   /** For a command, which reads no binlog. */
-  public static final SeenDdl UNKNOWN = new SeenDdl(Map.of(), List.of(), null, false);
+  public static final SeenDdl UNKNOWN = new SeenDdl(Map.of(), List.of(), List.of(), null, false);
 
   /** Adds one statement. Its renames take effect together, so it may swap two names. */
   public SeenDdl after(Renames renames) {
@@ -41,11 +47,16 @@ public record SeenDdl(
               String was = Admission.fold(old);
               now.put(Admission.fold(name), origins.getOrDefault(was, was));
             });
+    List<String> renamed = Admission.fold(renames.columns().keySet());
+    Set<String> gone = new TreeSet<>(dropped);
+    Set<String> left = new TreeSet<>(vacated);
+    for (String name : Admission.fold(renames.dropped())) {
+      // A name that is left a second time had been given to a new column.
+      boolean wasNew = vacated.contains(name) && !origins.containsKey(name);
+      (renamed.contains(name) && !wasNew ? left : gone).add(name);
+    }
     return new SeenDdl(
-        now,
-        Admission.fold(Stream.concat(dropped.stream(), renames.dropped().stream()).toList()),
-        harmless,
-        complete);
+        now, List.copyOf(gone), List.copyOf(left), harmless, complete && !renames.unseen());
   }
 
   /** Adds a swap with a table of which only these columns are harmless. */
@@ -54,12 +65,13 @@ public record SeenDdl(
     return new SeenDdl(
         origins,
         dropped,
+        vacated,
         earlier == null ? theirs : theirs.stream().filter(earlier::contains).toList(),
         complete);
   }
 
   public SeenDdl withGap() {
-    return new SeenDdl(origins, dropped, harmless, false);
+    return new SeenDdl(origins, dropped, vacated, harmless, false);
   }
 
   /**
@@ -69,6 +81,7 @@ public record SeenDdl(
   public SeenDdl beyond(TableSchema source) {
     return new SeenDdl(
         Map.copyOf(Maps.filterKeys(origins, name -> Column.indexOf(source.columns(), name) < 0)),
+        List.of(),
         List.of(),
         null,
         true);
@@ -81,12 +94,25 @@ public record SeenDdl(
     if (plan.copiesEveryColumn() && harmless == null) {
       return Optional.empty();
     }
+    Predicate<String> stands =
+        name -> !origins.containsKey(name) && !dropped.contains(name) && !vacated.contains(name);
     return Optional.of(
-        plan.outputs().stream()
-            .filter(output -> output.origin() == Output.Origin.COPIED)
-            .map(output -> Admission.fold(output.name()))
-            .filter(name -> !origins.containsKey(name) && !dropped.contains(name))
+        Stream.concat(
+                plan.outputs().stream()
+                    .filter(output -> output.origin() == Output.Origin.COPIED)
+                    .map(output -> Admission.fold(output.name()))
+                    .filter(stands),
+                plan.rules().set().stream()
+                    .filter(rule -> stands.test(Admission.fold(rule.name())))
+                    .map(SeenDdl::masked))
             .filter(name -> harmless == null || harmless.contains(name))
             .toList());
+  }
+
+  /**
+   * Stands for a column that is harmless only under this rule. No column's name ends in a space.
+   */
+  public static String masked(RuleSet.Rule rule) {
+    return Admission.fold(rule.name()) + " = " + rule.expression() + " ";
   }
 }

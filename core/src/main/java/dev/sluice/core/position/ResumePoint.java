@@ -1,10 +1,21 @@
 package dev.sluice.core.position;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A place between two transactions, from which the binlog can be read again.
  *
  * @param position the place
- * @param fileIdentity tells the file from one of the same name on another server or after a reset;
- *     empty until the file has been opened
+ * @param fileIdentity tells the file from one of the same name on another server or after a reset:
+ *     its server's id, a dash and the second of its creation; empty until the file has been opened
+ * @param gtids the transactions before it, as the server prints them; absent where they are unknown
  */
-public record ResumePoint(BinlogPosition position, String fileIdentity) {}
+public record ResumePoint(BinlogPosition position, String fileIdentity, @Nullable String gtids) {
+  public ResumePoint(BinlogPosition position, String fileIdentity) {
+    this(position, fileIdentity, null);
+  }
+
+  public boolean isOfAnotherServerThan(String serverId) {
+    return !fileIdentity.isEmpty() && !fileIdentity.startsWith(serverId + "-");
+  }
+}

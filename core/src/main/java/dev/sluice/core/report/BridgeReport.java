@@ -1,6 +1,7 @@
 package dev.sluice.core.report;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -11,13 +12,24 @@ import java.util.Optional;
  * @param lagSeconds the age of the oldest source change that is not in the target
  * @param recordsBehind how many lane records wait for the topology
  * @param tables each table's state
+ * @param notes what the user should know of the source, though changes flow
  */
 public record BridgeReport(
     String trouble,
     String lastError,
     long lagSeconds,
     long recordsBehind,
-    List<TableReport> tables) {
+    List<TableReport> tables,
+    List<String> notes) {
+  /** Format 1 has no notes. */
+  public BridgeReport {
+    notes = Objects.requireNonNullElse(notes, List.of());
+  }
+
+  public static BridgeReport of(String trouble) {
+    return new BridgeReport(trouble, "", 0, 0, List.of(), List.of());
+  }
+
   public Optional<TableReport> table(String target) {
     return tables.stream().filter(table -> table.target().equals(target)).findFirst();
   }

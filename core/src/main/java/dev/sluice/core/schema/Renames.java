@@ -8,9 +8,11 @@ import java.util.Map;
  *
  * @param columns new names by old names; they may be those of a copy that is yet to replace the
  *     table
- * @param dropped the columns that it dropped
+ * @param dropped the names that lost their columns, by a drop or a rename; none for a copy
  * @param traded the followed tables that took the table's name, or whose name it took
+ * @param unseen whether a table whose DDL is not followed took its name
  */
-public record Renames(Map<String, String> columns, List<String> dropped, List<TableName> traded) {
-  public static final Renames NONE = new Renames(Map.of(), List.of(), List.of());
+public record Renames(
+    Map<String, String> columns, List<String> dropped, List<TableName> traded, boolean unseen) {
+  public static final Renames NONE = new Renames(Map.of(), List.of(), List.of(), false);
 }

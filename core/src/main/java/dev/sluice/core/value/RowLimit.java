@@ -2,7 +2,7 @@ package dev.sluice.core.value;
 
 import org.jspecify.annotations.Nullable;
 
-/** The size above which a row is a reject. It keeps every record under Kafka's message limit. */
+/** The size above which a row is a reject. It bounds the memory that one row takes on its way. */
 public final class RowLimit {
   public static final int BYTES = 32 << 20;
   public static final String REASON = "The row is larger than the limit of 32 MiB.";

@@ -24,6 +24,7 @@ class PublishedKeysTest {
         arguments(List.of("properties", "kafka"), ServerSections.KAFKA_KEYS),
         arguments(List.of("properties", "canal"), ServerSections.CANAL_KEYS),
         arguments(List.of("properties", "hbase"), HBaseEntries.KEYS),
+        arguments(List.of("properties", "retention"), PipelineFile.RETENTION_KEYS),
         arguments(List.of("$defs", "account"), ServerSections.ACCOUNT_KEYS),
         arguments(List.of("$defs", "audit"), PipelineFile.AUDIT_KEYS),
         arguments(List.of("$defs", "http"), HttpSection.KEYS),

@@ -21,7 +21,7 @@ public record BinlogStatus(BinlogPosition end, List<String> only, List<String> i
     // MySQL 8.2 renamed the statement.
     List<List<@Nullable String>> rows =
         session.query(
-            session.isMariaDb() || olderThan82(session)
+            session.isMariaDb() || session.version().isMySqlBefore(80200)
                 ? "SHOW MASTER STATUS"
                 : "SHOW BINARY LOG STATUS");
     if (rows.isEmpty()) {
@@ -38,10 +38,6 @@ public record BinlogStatus(BinlogPosition end, List<String> only, List<String> i
 
   public boolean logs(String database) {
     return only.isEmpty() ? !ignored.contains(database) : only.contains(database);
-  }
-
-  private static boolean olderThan82(Session session) {
-    return session.first("SELECT VERSION()").orElseThrow().matches("(5\\.|8\\.[01]\\.).*");
   }
 
   private static List<String> names(@Nullable String list) {

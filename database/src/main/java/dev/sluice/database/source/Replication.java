@@ -1,6 +1,5 @@
 package dev.sluice.database.source;
 
-import dev.sluice.database.DatabaseException;
 import dev.sluice.database.Session;
 
 /** What a server takes from other servers. */
@@ -18,16 +17,7 @@ public record Replication(Session session) {
     if (session.isMariaDb()) {
       return !"0".equals(session.query("SHOW GLOBAL STATUS LIKE 'Slaves_running'").get(0).get(1));
     }
-    try {
-      return session
-          .first("SELECT 1 FROM performance_schema.replication_connection_configuration")
-          .isPresent();
-    } catch (DatabaseException e) {
-      if (e.missingOrDenied()) {
-        return false;
-      }
-      throw e;
-    }
+    return ReplicaState.read(session).isPresent();
   }
 
   /** Changes whenever the server has applied something that it did not log, as far as it tells. */

@@ -17,11 +17,8 @@ public final class SchemaHold implements AutoCloseable {
     this.session = session;
   }
 
-  /** Whether the source is as the plan has it. A plan that hides nothing needs no look. */
+  /** Whether the source is as the plan has it. */
   public boolean fits(Plan plan) {
-    if (plan.copiesEveryColumn()) {
-      return true;
-    }
     session.execute("BEGIN");
     holding = true;
     // This takes the metadata lock that any SELECT takes.

@@ -11,4 +11,9 @@ public final class ServerIdentity {
         .first("SELECT CONCAT_WS('/', @@hostname, @@port, @@server_id, @@datadir)")
         .orElseThrow();
   }
+
+  /** The id that the server writes into its binlog files. */
+  public static String serverId(Session session) {
+    return session.first("SELECT @@server_id").orElseThrow();
+  }
 }

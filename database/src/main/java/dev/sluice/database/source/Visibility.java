@@ -3,6 +3,7 @@ package dev.sluice.database.source;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Suppliers;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.Session;
@@ -17,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,22 @@ public final class Visibility {
           OR t.PROCESSLIST_STATE LIKE 'Waiting for semi-sync ACK%')
       """;
 
+  /**
+   * MySQL 5.7 has no state for a commit. A statement commits in one of these, each of which
+   * otherwise lasts only a moment.
+   */
+  private static final String COMMITTING_ON_5_7 =
+      """
+      SELECT CONCAT(t.THREAD_ID, '/', IFNULL(MAX(s.EVENT_ID), 0))
+      FROM performance_schema.threads t
+      LEFT JOIN performance_schema.events_statements_current s USING (THREAD_ID)
+      WHERE t.TYPE = 'FOREGROUND' AND t.PROCESSLIST_COMMAND NOT IN ('Daemon', 'Sleep')
+        AND t.PROCESSLIST_COMMAND NOT LIKE 'Binlog Dump%' AND t.PROCESSLIST_ID <> CONNECTION_ID()
+        AND (t.PROCESSLIST_STATE IN ('starting', 'checking permissions', 'Opening tables', 'init', 'end', 'query end', 'closing tables')
+          OR t.PROCESSLIST_STATE LIKE 'Waiting for semi-sync ACK%')
+      GROUP BY t.THREAD_ID
+      """;
+
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   /** An id can be used again at once, so a prepared transaction of that name may be a new one. */
@@ -46,19 +64,37 @@ public final class Visibility {
   private final Session session;
   private final boolean gtids;
 
+  /** A replica's applier owns its GTID for its whole transaction, so its state says more. */
+  private final Supplier<Boolean> asksOwnedGtids;
+
   public Visibility(Session session) {
     this.session = session;
     this.gtids =
         !session.isMariaDb() && session.first("SELECT @@gtid_mode").orElseThrow().startsWith("ON");
+    this.asksOwnedGtids =
+        Suppliers.memoize(
+            () -> gtids && (isOld() || !new Replication(session).isReplica() || !tellsStates()));
   }
 
   /** Whether this server tells when its commits are visible. */
   public boolean available() {
-    if (session.isMariaDb() || gtids) {
-      return true;
-    }
+    // The states of an applier of 5.7 do not tell when it commits.
+    return session.isMariaDb()
+        || gtids
+        || (tellsStates() && !(isOld() && new Replication(session).isReplica()));
+  }
+
+  private boolean isOld() {
+    return session.version().isMySqlBefore(80000);
+  }
+
+  private String statesQuery() {
+    return isOld() ? COMMITTING_ON_5_7 : COMMITTING;
+  }
+
+  private boolean tellsStates() {
     try {
-      session.query(COMMITTING);
+      session.query(statesQuery());
       return session.first("SELECT @@performance_schema").orElseThrow().equals("1");
     } catch (DatabaseException e) {
       if (e.missingOrDenied()) {
@@ -71,9 +107,10 @@ public final class Visibility {
   /**
    * Waits for a position that the binlog has reached.
    *
+   * @param shownGtids the transactions up to there, if they are known
    * @param committedXids XA transactions whose commits lie before it, as the binlog spells them
    */
-  public void await(BinlogPosition position, Set<String> committedXids)
+  public void await(BinlogPosition position, @Nullable String shownGtids, Set<String> committedXids)
       throws InterruptedException {
     boolean visible;
     if (session.isMariaDb()) {
@@ -82,6 +119,8 @@ public final class Visibility {
       poll(
           XA_PATIENCE,
           () -> committedXids.isEmpty() || Collections.disjoint(preparedXids(), committedXids));
+    } else if (gtids && shownGtids != null) {
+      visible = poll(PATIENCE, () -> new Gtids(session).hasApplied(shownGtids));
     } else {
       // Whatever is in the binlog and not yet visible is being committed at this moment.
       Set<String> waiting = committing();
@@ -110,7 +149,7 @@ public final class Visibility {
   public BinlogPosition inSnapshot(boolean transactional, Runnable read)
       throws InterruptedException {
     BinlogPosition end = BinlogStatus.read(session).end();
-    await(end, Set.of());
+    await(end, null, Set.of());
     session.execute("COMMIT");
     session.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
     session.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
@@ -148,7 +187,7 @@ public final class Visibility {
   }
 
   private Set<String> committing() {
-    if (gtids) {
+    if (asksOwnedGtids.get()) {
       String owned = session.first("SELECT @@global.gtid_owned").orElse("");
       return new HashSet<>(
           Splitter.onPattern("[:,]")
@@ -158,7 +197,7 @@ public final class Visibility {
               .filter(part -> part.contains("#"))
               .toList());
     }
-    return new HashSet<>(session.list(Sql.of(COMMITTING), row -> row.getString(1)));
+    return new HashSet<>(session.list(Sql.of(statesQuery()), row -> row.getString(1)));
   }
 
   private static boolean poll(Duration patience, BooleanSupplier done) throws InterruptedException {

@@ -19,13 +19,16 @@ enum Fault {
 
   /** Bad values that carry a general SQLSTATE, a trigger's SIGNAL, and rows with no partition. */
   private static final Set<Integer> BAD_ROWS =
-      Set.of(1118, 1265, 1300, 1366, 1525, 1526, 1591, 1644, 1977, 3037, 3643, 3819, 3854, 3988);
+      Set.of(
+          1118, 1265, 1300, 1366, 1411, 1525, 1526, 1591, 1644, 1977, 3037, 3643, 3751, 3819, 3854,
+          3905, 3906, 3988);
 
   private static final Set<Integer> LOCKS = Set.of(1020, 1205, 1206, 1412, 1637);
   private static final Set<Integer> DISK_OR_MEMORY =
       Set.of(3, 5, 1021, 1026, 1030, 1037, 1038, 1041, 1114, 1180, 1181, 1197, 1534, 1598);
-  private static final Set<Integer> READ_ONLY = Set.of(1290, 1792, 1836);
-  private static final Set<Integer> LIMITS = Set.of(0, 1135, 1203, 1226, 1461, 3024, 4031);
+  private static final Set<Integer> READ_ONLY = Set.of(1036, 1290, 1792, 1836, 1874);
+  private static final Set<Integer> LIMITS =
+      Set.of(0, 1135, 1203, 1226, 1461, 3024, 3169, 3950, 4031, 4081, 4082);
 
   /** Whether the other rows of the statement could have been written. */
   boolean blamesRow() {

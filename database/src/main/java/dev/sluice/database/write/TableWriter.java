@@ -91,7 +91,7 @@ final class TableWriter {
   private void delete(List<Key> gone) {
     for (List<Key> some : keys.statements(gone)) {
       try {
-        store.statements().run(keys.among(Sql.of(deleteFrom()), some));
+        deleteWithoutCascades(some);
       } catch (DatabaseException e) {
         // A key that the target's column cannot even hold has no row there to delete.
         if (!e.state().startsWith("22")) {
@@ -105,12 +105,32 @@ final class TableWriter {
   }
 
   /** Foreign keys are not followed: a cascade would take rows that another table's rules keep. */
-  private String deleteFrom() {
+  private void deleteWithoutCascades(List<Key> some) {
+    Session session = store.session();
     String verb =
-        store.session().isMariaDb()
+        session.isMariaDb()
             ? "SET STATEMENT foreign_key_checks = 0 FOR DELETE"
             : "DELETE /*+ SET_VAR(foreign_key_checks = OFF) */";
-    return verb + " FROM " + plan.target().name().sql() + " WHERE " + ShardConditions.within(plan);
+    Sql delete =
+        keys.among(
+            Sql.of(
+                verb
+                    + " FROM "
+                    + plan.target().name().sql()
+                    + " WHERE "
+                    + ShardConditions.within(plan)),
+            some);
+    if (!session.version().isMySqlBefore(80003)) {
+      store.statements().run(delete);
+      return;
+    }
+    // MySQL 5.7 has no hint for it.
+    session.execute("SET foreign_key_checks = 0");
+    try {
+      store.statements().run(delete);
+    } finally {
+      session.execute("SET foreign_key_checks = 1");
+    }
   }
 
   /** A failed statement is undone alone, so halving it finds the rows at fault. */

@@ -28,7 +28,9 @@ class VisibilityTest {
       database.execute(
           database.isMariaDb()
               ? "SET GLOBAL rpl_semi_sync_master_wait_point = AFTER_SYNC, GLOBAL rpl_semi_sync_master_timeout = 3000, GLOBAL rpl_semi_sync_master_enabled = 1"
-              : "INSTALL PLUGIN rpl_semi_sync_source SONAME 'semisync_source.so'; SET GLOBAL rpl_semi_sync_source_timeout = 3000, GLOBAL rpl_semi_sync_source_enabled = 1");
+              : session.version().isMySqlBefore(80000)
+                  ? "INSTALL PLUGIN rpl_semi_sync_master SONAME 'semisync_master.so'; SET GLOBAL rpl_semi_sync_master_timeout = 3000, GLOBAL rpl_semi_sync_master_enabled = 1"
+                  : "INSTALL PLUGIN rpl_semi_sync_source SONAME 'semisync_source.so'; SET GLOBAL rpl_semi_sync_source_timeout = 3000, GLOBAL rpl_semi_sync_source_enabled = 1");
       Visibility visibility = new Visibility(session);
       List<List<String>> before = session.query("SHOW BINLOG EVENTS");
       CompletableFuture<Void> insert =
@@ -40,7 +42,7 @@ class VisibilityTest {
       assumeTrue(
           session.query("SELECT * FROM d.t").isEmpty(), "The commit was not held for long enough");
 
-      visibility.await(logged, Set.of());
+      visibility.await(logged, null, Set.of());
 
       assertThat(session.query("SELECT * FROM d.t")).containsExactly(List.of("1"));
       insert.get();

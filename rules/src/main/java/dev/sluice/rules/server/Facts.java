@@ -22,6 +22,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +74,13 @@ public final class Facts {
     return answers.entrySet().stream()
         .filter(fact -> fact.getKey().startsWith(prefix))
         .collect(toMap(fact -> fact.getKey().substring(prefix.length()), Map.Entry::getValue));
+  }
+
+  /** Asks without noting the answer. A plan's facts give false. */
+  boolean holdsNow(Predicate<ServerProbe> ask) {
+    synchronized (answers) {
+      return probe != null && ask.test(probe);
+    }
   }
 
   String text(String name, Function<ServerProbe, String> ask) {

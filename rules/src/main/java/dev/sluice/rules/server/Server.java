@@ -29,6 +29,11 @@ public final class Server {
     return facts.text(expression, probe -> value(probe, expression + " IS NOT NULL")).equals("1");
   }
 
+  /** Whether it is MySQL 5.7. No plan holds that, since it only ever refuses a rule. */
+  public boolean isMySql57() {
+    return facts.holdsNow(probe -> value(probe, "VERSION()").startsWith("5.7."));
+  }
+
   /** The most digits that a DECIMAL has after its point. */
   public int maxScale() {
     return mariaDb() ? 38 : 30;

@@ -25,6 +25,11 @@ public final class Regex {
 
   public Regex(String pattern, boolean caseBlind, Server server) {
     this.icu = !server.mariaDb();
+    if (icu && server.isMySql57()) {
+      throw new InvalidRule(
+          "MySQL 5.7 matches regular expressions byte by byte, in a dialect of its own.",
+          "Use LIKE, LOCATE or a function of your own.");
+    }
     if (!icu && !server.variable("default_regex_flags").isEmpty()) {
       throw new InvalidRule(
           "The source's default_regex_flags change what patterns mean.",

@@ -3,6 +3,7 @@ package dev.sluice.scenarios.deployed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.base.Splitter;
 import dev.sluice.scenarios.kit.Api;
 import dev.sluice.scenarios.kit.Canal;
 import dev.sluice.scenarios.kit.Churn;
@@ -43,9 +44,11 @@ class DeployedFormIT {
                   "DB_PASSWORD", Server.PASSWORD, "SLUICE_FUNCTIONS", workersFunctions.toString()));
       try (Server server = Server.start();
           Canal canal = new Canal(server, Map.of());
-          Sluice sluice = new Sluice(server, Sluice.users("t_user") + PLAIN_NAMES)) {
+          Sluice sluice =
+              new Sluice(server, Sluice.users("t_user") + PLAIN_NAMES + Sluice.copy("files"))) {
         server.createUsers("t_user", ROWS);
         server.createUsers("names", 10);
+        server.sql("CREATE TABLE raw.files (id INT PRIMARY KEY, body LONGBLOB)");
         server.sql("UPDATE raw.names SET name = CONCAT('Zoë', id)");
         Path jar = ExampleFunction.build(Scratch.folder("functions"), source -> source);
         sluice.environment().put("SLUICE_FUNCTIONS", jar.getParent().toString());
@@ -63,6 +66,12 @@ class DeployedFormIT {
             "SELECT id, CONCAT('Zoe', id) FROM raw.names", "SELECT id, name FROM clean.names");
         server.awaitUsers("t_user");
 
+        server.sql(
+            "INSERT INTO raw.files VALUES (1, REPEAT(UNHEX(SHA2('x', 256)), 1024 * 1024 - 1))");
+        server.awaitEqual("SELECT MD5(body) FROM raw.files", "SELECT MD5(body) FROM clean.files");
+        assertThat(cluster.workers())
+            .allSatisfy(worker -> assertThat(heapOptions(worker)).endsWith("-Xmx1536m"));
+
         killAWorkerUnderWrites(server, cluster);
 
         server.awaitUsers("t_user");
@@ -79,6 +88,14 @@ class DeployedFormIT {
         sluice.stop();
       }
       assertOnlyThePasswordsNameTravelled(cluster.whatStormStored());
+    }
+
+    /** The last one counts. */
+    private static List<String> heapOptions(ProcessHandle worker) {
+      return Splitter.on('\0')
+          .splitToStream(Scratch.read(Path.of("/proc", "" + worker.pid(), "cmdline")))
+          .filter(option -> option.startsWith("-Xmx"))
+          .toList();
     }
 
     private static void killAWorkerUnderWrites(Server server, Cluster cluster) throws IOException {

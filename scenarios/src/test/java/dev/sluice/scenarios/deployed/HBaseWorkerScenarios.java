@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.core.pipeline.KafkaAccess;
 import dev.sluice.core.pipeline.Setting;
 import dev.sluice.lanes.KafkaClients;
-import dev.sluice.lanes.Topics;
+import dev.sluice.lanes.TopicSetup;
 import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.HBase;
 import dev.sluice.scenarios.kit.Kdc;
@@ -99,7 +99,7 @@ class HBaseWorkerScenarios {
           new KafkaClients(new KafkaAccess(Setting.literal(Cluster.KAFKA), Map.of(), 0));
       try (Admin admin = kafka.admin();
           Producer<String, byte[]> producer = kafka.producer("someone")) {
-        Topics.createIfMissing(admin, "words");
+        new TopicSetup(admin).createIfMissing("words");
         producer.initTransactions();
         producer.beginTransaction();
         for (String word : words) {

@@ -7,6 +7,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.sandbox.PrivateDatabase;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -19,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -37,17 +39,22 @@ public final class Server implements AutoCloseable {
       CREATE DATABASE util;
       CREATE TABLE util.digits (d INT PRIMARY KEY);
       INSERT INTO util.digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
-      CREATE TABLE util.thousand (d INT PRIMARY KEY) AS SELECT a.d + 10 * b.d + 100 * c.d AS d FROM util.digits a, util.digits b, util.digits c;
+      CREATE TABLE util.thousand (d INT PRIMARY KEY);
+      INSERT INTO util.thousand SELECT a.d + 10 * b.d + 100 * c.d AS d FROM util.digits a, util.digits b, util.digits c;
       """;
 
   private static final Supplier<Server> SHARED = Suppliers.memoize(Server::start);
 
-  private final PrivateDatabase database;
-  private final Path home;
+  private static final AtomicInteger SERVER_IDS = new AtomicInteger(1);
 
-  private Server(PrivateDatabase database, Path home) {
-    this.database = database;
+  private final List<String> options;
+  private volatile PrivateDatabase database;
+  private Path home;
+
+  private Server(Path home, List<String> options) {
+    this.options = options;
     this.home = home;
+    this.database = PrivateDatabase.start(home, options.toArray(String[]::new));
   }
 
   /** The server that scenario classes take in turn. It ends with the JVM. */
@@ -56,7 +63,6 @@ public final class Server implements AutoCloseable {
   }
 
   public static Server start(String... options) {
-    Path home = Scratch.folder("database");
     Stream<String> common =
         Stream.of(
             "--default-time-zone=+08:00",
@@ -64,12 +70,14 @@ public final class Server implements AutoCloseable {
             "--innodb-flush-log-at-trx-commit=2",
             "--sync-binlog=0");
     Server server =
-        new Server(
-            PrivateDatabase.start(
-                home, Stream.concat(common, Stream.of(options)).toArray(String[]::new)),
-            home);
+        new Server(Scratch.folder("database"), Stream.concat(common, Stream.of(options)).toList());
     server.sql(ACCOUNTS.formatted(PASSWORD));
     return server.emptied();
+  }
+
+  /** One with GTIDs, which MariaDB always has. */
+  public static Server withGtids() {
+    return start("--loose-gtid-mode=ON", "--loose-enforce-gtid-consistency=ON");
   }
 
   /** A derived table whose column {@code n} runs from 1 to the count, up to a million. */
@@ -84,6 +92,10 @@ public final class Server implements AutoCloseable {
 
   public boolean isMariaDb() {
     return database.isMariaDb();
+  }
+
+  public boolean isMySql57() {
+    return value("SELECT VERSION()").startsWith("5.7");
   }
 
   public void sql(String script) {
@@ -176,6 +188,63 @@ public final class Server implements AutoCloseable {
         primary, "MASTER_LOG_FILE = '%s', MASTER_LOG_POS = %s".formatted(end.get(0), end.get(1)));
   }
 
+  /**
+   * Restarts this server, and gives it a replica, made from a copy but with a binlog of its own.
+   */
+  public Server standby() throws IOException {
+    Path copy = Scratch.folder("standby");
+    database.stop();
+    database.copyTo(copy);
+    database.start();
+    String file = Splitter.on('|').splitToList(Iterables.getLast(rows("SHOW BINARY LOGS"))).get(0);
+    Server standby =
+        new Server(
+            copy,
+            Stream.concat(
+                    options.stream(),
+                    Stream.of(
+                        "--log-slave-updates",
+                        "--relay-log=relay",
+                        "--server-id=" + SERVER_IDS.incrementAndGet()))
+                .toList());
+    String history = standby.gtids();
+    standby.resetBinlogs();
+    if (!history.isEmpty()) {
+      standby.sql(
+          "SET GLOBAL %s = '%s'"
+              .formatted(isMariaDb() ? "gtid_slave_pos" : "gtid_purged", history));
+    }
+    standby.replicate(this, "MASTER_LOG_FILE = '%s', MASTER_LOG_POS = 4".formatted(file));
+    return standby;
+  }
+
+  /** Waits until this replica has applied all that its primary has now. */
+  public void catchUpWith(Server primary) {
+    List<String> end =
+        Splitter.on('|').splitToList(Iterables.getLast(primary.rows("SHOW BINARY LOGS")));
+    Wait.until("the replica has caught up")
+        .until(
+            () ->
+                value(
+                        inItsWords("SELECT MASTER_POS_WAIT('%s', %s, 1) >= 0")
+                            .formatted(end.get(0), end.get(1)))
+                    .equals("1"));
+  }
+
+  /** Kills this server, and lets its standby take its address. This object is then that server. */
+  public void failOverTo(Server standby) {
+    Program.signal("KILL", List.of(database.pid()));
+    close();
+    standby.stopReplicating();
+    standby.database.moveTo(database.port());
+    home = standby.home;
+    database = standby.database;
+  }
+
+  private String gtids() {
+    return value(isMariaDb() ? "SELECT @@gtid_binlog_pos" : "SELECT @@global.gtid_executed");
+  }
+
   public void stopReplicating() {
     sql(inItsWords("STOP SLAVE; RESET SLAVE ALL"));
   }
@@ -202,12 +271,12 @@ public final class Server implements AutoCloseable {
   }
 
   private boolean hasNewWords() {
-    return !isMariaDb() && !value("SELECT VERSION()").startsWith("5.");
+    return !isMariaDb() && !isMySql57();
   }
 
   public void resetBinlogs() {
     sql(
-        isMariaDb() || value("SELECT VERSION()").startsWith("8.0")
+        !hasNewWords() || value("SELECT VERSION()").startsWith("8.0")
             ? "RESET MASTER"
             : "RESET BINARY LOGS AND GTIDS");
   }

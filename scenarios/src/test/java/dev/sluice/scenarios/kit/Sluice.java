@@ -34,7 +34,7 @@ public final class Sluice implements AutoCloseable {
   /** A finished command. */
   public record Result(int status, String output) {}
 
-  private final Server target;
+  private Server target;
   private final Path home = Scratch.folder("sluice");
   private final Map<String, String> settings = new LinkedHashMap<>();
 
@@ -88,6 +88,11 @@ public final class Sluice implements AutoCloseable {
   public Sluice program(String path) {
     program = path;
     return this;
+  }
+
+  /** Says that the target is now this server. */
+  public void reportsOn(Server server) {
+    target = server;
   }
 
   public Map<String, String> environment() {

@@ -61,8 +61,9 @@ function verdict(status) {
 export function createOverview() {
   const headline = el('h1');
   const detail = el('p');
+  const notes = el('p');
   const lastError = el('p.last-error');
-  const summary = el('div.verdict', {}, el('span.beacon'), el('div', { role: 'status' }, headline, detail, lastError));
+  const summary = el('div.verdict', {}, el('span.beacon'), el('div', { role: 'status' }, headline, detail, notes, lastError));
   const lag = createChart('Lag', (seconds) => (seconds < 1 ? '< 1 s' : duration(seconds)), 5);
   const throughput = createChart('Changes a second', count, 5);
   const backlog = createChart('Records in Kafka', count, 5);
@@ -80,6 +81,7 @@ export function createOverview() {
 
     update(status, changesPerSecond) {
       say(...verdict(status));
+      setText(notes, status.notes.join(' '));
       setText(lastError, status.lastError && `Last error: ${status.lastError}`);
       lag.add(status.running ? status.lagSeconds : null);
       backlog.add(status.running ? status.recordsBehind : null);

@@ -1,0 +1,139 @@
+package dev.sluice.bridge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.binlog.dump.Failover;
+import dev.sluice.bridge.sequence.Milestones;
+import dev.sluice.bridge.sequence.SavedState;
+import dev.sluice.bridge.sequence.StreamState;
+import dev.sluice.bridge.sequence.TablesState;
+import dev.sluice.bridge.work.Health;
+import dev.sluice.bridge.work.StreamFit;
+import dev.sluice.core.format.StoredJson;
+import dev.sluice.core.lane.Mark;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.position.ResumePoint;
+import dev.sluice.database.Session;
+import dev.sluice.database.source.BinlogStatus;
+import dev.sluice.database.source.Gtids;
+import dev.sluice.database.source.ServerIdentity;
+import dev.sluice.lanes.LanePublisher;
+import dev.sluice.lanes.LogReader;
+import dev.sluice.lanes.Topics;
+import dev.sluice.planning.Servers;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Works out where a session starts: from what Kafka holds, from the same transaction on a server
+ * that has taken the source's place, or else from the binlog's end with every table in doubt.
+ */
+record Recovery(
+    Pipeline pipeline, LogReader kafka, LanePublisher publisher, Servers servers, Health health) {
+  private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+
+  /**
+   * Leaves the publisher ready to go on.
+   *
+   * @param lostHistory why the saved position is not in the source's binlog, or nothing
+   */
+  SavedState load(String lostHistory) throws InterruptedException {
+    Topics topics = new Topics(pipeline.name());
+    Map<String, byte[]> stored = kafka.latest(topics.state());
+    StreamFit fit = new StreamFit(topics, kafka, servers.store());
+    Optional<StreamState> saved = read(stored, StreamState.KEY, StreamState.class);
+    Optional<TablesState> tables = read(stored, TablesState.KEY, TablesState.class);
+    Milestones milestones = read(stored, Milestones.KEY, Milestones.class).orElse(Milestones.NONE);
+    Optional<StreamState> stream =
+        saved.filter(any -> tables.isPresent()).flatMap(state -> inSource(state, lostHistory));
+    if (stream.isPresent() && resumeLanes(stream.get(), fit)) {
+      boolean failedOver =
+          hasTargetFailedOver(stream.get())
+              || saved
+                  .orElseThrow()
+                  .resume()
+                  .isOfAnotherServerThan(ServerIdentity.serverId(servers.source()));
+      return new SavedState(
+          stream.get().on(publisher.sealAll(), targetServer()),
+          failedOver
+              ? new Handover(pipeline, servers).carry(tables.orElseThrow())
+              : tables.orElseThrow(),
+          milestones);
+    }
+    // The end is read before any schema, so that no DDL can fall between the two.
+    ResumePoint end = new ResumePoint(BinlogStatus.read(servers.source()).end(), "");
+    List<Mark> marks =
+        fit.openStream(
+            pipeline.lanes(), saved.map(state -> state.marks().get(0).stream()).orElse(0L));
+    publisher.resume(marks);
+    return new SavedState(
+        new StreamState(marks, end, null, null, targetServer()),
+        tables.map(TablesState::forNewStream).orElse(new TablesState(Map.of())),
+        milestones);
+  }
+
+  private Optional<StreamState> inSource(StreamState saved, String lostHistory) {
+    if (lostHistory.isEmpty()) {
+      return Optional.of(saved);
+    }
+    Optional<ResumePoint> found =
+        Failover.find(pipeline.source(), saved.resume(), saved.publishedBeyondResume());
+    found.ifPresentOrElse(
+        point ->
+            LOG.info(
+                "Another server has taken the source's place. Going on by GTID, from {}.",
+                point.position()),
+        () ->
+            health.noteFault(
+                lostHistory
+                    + " Sluice goes on from the binlog's end, and reconciles every table."));
+    return found.map(saved::at);
+  }
+
+  private boolean resumeLanes(StreamState saved, StreamFit fit) throws InterruptedException {
+    boolean sameLanes = saved.marks().size() == pipeline.lanes();
+    Optional<String> misfit =
+        sameLanes ? fit.atStart(saved.marks()) : Optional.of("the number of lanes changed");
+    if (misfit.isEmpty()) {
+      publisher.resume(saved.marks());
+      return true;
+    }
+    if (sameLanes && hasTargetFailedOver(saved) && fit.repeatLost(saved.marks(), publisher)) {
+      LOG.info(
+          "Another server has taken the target's place. The records that it lacks are published again.");
+      return true;
+    }
+    LOG.warn("Starting a new stream and reconciling every table: {}.", misfit.get());
+    return false;
+  }
+
+  /** A replica's rows agree with its checkpoints. Those of a restored dump may not. */
+  private boolean hasTargetFailedOver(StreamState saved) {
+    StreamState.TargetServer before = saved.target();
+    StreamState.TargetServer now = targetServer();
+    return before != null
+        && now != null
+        && !now.serverId().equals(before.serverId())
+        && before.gtids().contains(":") == now.gtids().contains(":")
+        && new Gtids(servers.store().session()).hasApplied(before.gtids());
+  }
+
+  private StreamState.@Nullable TargetServer targetServer() {
+    Session target = servers.store().session();
+    return new Gtids(target)
+        .applied()
+        .filter(gtids -> !gtids.isEmpty())
+        .map(gtids -> new StreamState.TargetServer(ServerIdentity.serverId(target), gtids))
+        .orElse(null);
+  }
+
+  private static <T extends Record> Optional<T> read(
+      Map<String, byte[]> stored, String key, Class<T> type) {
+    return Optional.ofNullable(stored.get(key))
+        .map(json -> StoredJson.read(new String(json, UTF_8), type));
+  }
+}

@@ -1,0 +1,4 @@
+package dev.sluice.bridge.sequence;
+
+/** What a session starts from. */
+public record SavedState(StreamState stream, TablesState tables, Milestones milestones) {}
