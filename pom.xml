@@ -14,21 +14,24 @@
   </licenses>
 
   <modules>
-    <module>core</module>
-    <module>sandbox</module>
-    <module>database</module>
-    <module>rules</module>
-    <module>planning</module>
-    <module>proof</module>
+    <module>engine/core</module>
+    <module>engine/pipeline-file</module>
+    <module>testing/sandbox</module>
+    <module>engine/database</module>
+    <module>engine/rules</module>
+    <module>engine/planning</module>
+    <module>engine/status</module>
+    <module>engine/proof</module>
     <module>web</module>
-    <module>lanes</module>
-    <module>targets</module>
-    <module>binlog</module>
+    <module>engine/lanes</module>
+    <module>stores/targets</module>
+    <module>engine/binlog</module>
     <module>cdc-bridge</module>
     <module>topology</module>
     <module>cli</module>
     <module>distribution</module>
-    <module>scenarios</module>
+    <module>testing/simulation</module>
+    <module>testing/scenarios</module>
   </modules>
 
   <properties>
@@ -45,6 +48,16 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-pipeline-file</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-status</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -250,14 +263,14 @@
       <!-- The module that bin/benchmark runs. -->
       <id>benchmark</id>
       <modules>
-        <module>benchmark</module>
+        <module>testing/benchmark</module>
       </modules>
     </profile>
     <profile>
       <!-- The module that bin/build-hbase builds. -->
       <id>hbase</id>
       <modules>
-        <module>hbase</module>
+        <module>stores/hbase</module>
       </modules>
     </profile>
     <profile>

@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.binlog.BinlogFeed;
 import dev.sluice.binlog.FeedException;
-import dev.sluice.bridge.messages.TopicFollower;
+import dev.sluice.bridge.jsontopic.JsonTopicFollower;
 import dev.sluice.bridge.sequence.Disk;
 import dev.sluice.bridge.sequence.SavedState;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.StartOver;
 import dev.sluice.bridge.sequence.StatementWrites;
+import dev.sluice.bridge.sequence.Surroundings;
 import dev.sluice.bridge.work.Auditor;
 import dev.sluice.bridge.work.Copier;
 import dev.sluice.bridge.work.Health;
@@ -35,15 +36,15 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.report.TableReport;
 import dev.sluice.database.Session;
+import dev.sluice.database.store.Servers;
 import dev.sluice.lanes.HangingTransactions;
 import dev.sluice.lanes.KafkaClients;
 import dev.sluice.lanes.LanePublisher;
 import dev.sluice.lanes.LogReader;
 import dev.sluice.lanes.TopicSetup;
 import dev.sluice.lanes.Topics;
-import dev.sluice.planning.Lineup;
-import dev.sluice.planning.Servers;
-import dev.sluice.planning.Upgrade;
+import dev.sluice.planning.admission.Upgrade;
+import dev.sluice.planning.check.Lineup;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -91,7 +92,9 @@ final class BridgeSession {
     try (Servers planning = Servers.connect(pipeline);
         Session source = Session.open(pipeline.source());
         LogReader kafka = new LogReader(clients);
-        LanePublisher publisher = new LanePublisher(clients, topics, pipeline.lanes())) {
+        LanePublisher publisher =
+            new LanePublisher(
+                clients.producer(topics.transactionalId()), topics, pipeline.lanes())) {
       new TopicSetup(kafka.admin()).create(topics, pipeline.lanes(), retention);
       publisher.fence();
       HangingTransactions.abort(kafka.admin(), topics, pipeline.lanes());
@@ -100,7 +103,12 @@ final class BridgeSession {
       SavedState saved =
           new Recovery(pipeline, kafka, publisher, planning, health).load(lostHistory);
       Sequencer sequencer =
-          new Sequencer(pipeline.sourceTables(), saved, retention, disk, writes, publisher, source);
+          new Sequencer(
+              pipeline.sourceTables(),
+              saved,
+              retention,
+              writes,
+              Surroundings.real(source, publisher, disk));
       sequencer.commit();
       lostHistory = "";
       SchemaKeeper keeper = new SchemaKeeper(pipeline, sequencer, planning, health);
@@ -110,7 +118,7 @@ final class BridgeSession {
               PipelineFeed.open(
                   pipeline, saved.stream().resume(), sequencer.watch(), health::noteFault);
           Crew crew = new Crew()) {
-        if (!feed.exact()) {
+        if (!feed.reportsEverything()) {
           sequencer.distrustFeed();
         }
         pump(feed, sequencer);
@@ -164,7 +172,7 @@ final class BridgeSession {
     List<Supplier<TableReport>> reports = new ArrayList<>();
     for (TableEntry entry : pipeline.tables()) {
       if (entry.origin() instanceof Origin.Topic topic) {
-        TopicFollower follower = new TopicFollower(pipeline, entry, topic, clients);
+        JsonTopicFollower follower = new JsonTopicFollower(pipeline, entry, topic, clients);
         crew.start("topic", follower);
         follower.awaitStart();
         reports.add(follower::report);
@@ -183,7 +191,7 @@ final class BridgeSession {
     crew.start("rejects", new RejectRetrier(pipeline, sequencer));
     crew.start("requests", new RequestDesk(pipeline, sequencer));
     SilenceWatch silence = new SilenceWatch(pipeline, sequencer, health);
-    if (pipeline.canal() instanceof CanalAccess.Topics || !sequencer.head().isExact()) {
+    if (pipeline.canal() instanceof CanalAccess.Topics || !sequencer.head().seesEverything()) {
       crew.start("silence", silence);
     }
     SourceWatch source = new SourceWatch(pipeline, sequencer);

@@ -6,15 +6,15 @@ import dev.sluice.binlog.BinlogFeed;
 import dev.sluice.binlog.FeedException;
 import dev.sluice.core.pipeline.CanalAccess;
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Problem;
-import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.position.ResumePoint;
+import dev.sluice.core.problem.Problem;
+import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.source.BinlogRetention;
 import dev.sluice.database.source.BinlogStatus;
-import dev.sluice.planning.Servers;
+import dev.sluice.database.store.Servers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -49,7 +49,7 @@ public record FeedCheck(List<Problem> problems, List<String> notes) {
               new ResumePoint(BinlogStatus.read(servers.source()).end(), ""),
               tables,
               fault -> {})) {
-        exact = feed.exact();
+        exact = feed.reportsEverything();
       } catch (FeedException e) {
         problems.add(new Problem(line, String.valueOf(e.getMessage()), ""));
       } catch (Refusal | DatabaseException e) {

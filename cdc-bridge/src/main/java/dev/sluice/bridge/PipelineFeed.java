@@ -1,8 +1,9 @@
 package dev.sluice.bridge;
 
 import dev.sluice.binlog.BinlogFeed;
-import dev.sluice.binlog.Feeds;
-import dev.sluice.bridge.topic.TopicFeed;
+import dev.sluice.binlog.client.CanalClient;
+import dev.sluice.binlog.dump.DumpFeed;
+import dev.sluice.bridge.canaltopic.CanalTopicFeed;
 import dev.sluice.core.pipeline.CanalAccess;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.position.ResumePoint;
@@ -23,10 +24,10 @@ final class PipelineFeed {
       Pipeline pipeline, ResumePoint from, Set<TableName> watched, Consumer<String> faults) {
     CanalAccess canal = pipeline.canal();
     if (canal instanceof CanalAccess.Topics topics) {
-      return TopicFeed.open(pipeline, topics, from.position(), watched, faults);
+      return CanalTopicFeed.open(pipeline, topics, from.position(), watched, faults);
     }
     return canal instanceof CanalAccess.Server server
-        ? Feeds.fromServer(server, from, watched)
-        : Feeds.inProcess(pipeline.source(), from, watched);
+        ? CanalClient.open(server, from, watched)
+        : DumpFeed.open(pipeline.source(), from, watched);
   }
 }

@@ -3,12 +3,12 @@ package dev.sluice.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.binlog.dump.Failover;
+import dev.sluice.bridge.sequence.BridgeState;
 import dev.sluice.bridge.sequence.Milestones;
 import dev.sluice.bridge.sequence.SavedState;
-import dev.sluice.bridge.sequence.StreamState;
 import dev.sluice.bridge.sequence.TablesState;
 import dev.sluice.bridge.work.Health;
-import dev.sluice.bridge.work.StreamFit;
+import dev.sluice.bridge.work.LaneFit;
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.pipeline.Pipeline;
@@ -17,10 +17,10 @@ import dev.sluice.database.Session;
 import dev.sluice.database.source.BinlogStatus;
 import dev.sluice.database.source.Gtids;
 import dev.sluice.database.source.ServerIdentity;
+import dev.sluice.database.store.Servers;
 import dev.sluice.lanes.LanePublisher;
 import dev.sluice.lanes.LogReader;
 import dev.sluice.lanes.Topics;
-import dev.sluice.planning.Servers;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,11 +44,11 @@ record Recovery(
   SavedState load(String lostHistory) throws InterruptedException {
     Topics topics = new Topics(pipeline.name());
     Map<String, byte[]> stored = kafka.latest(topics.state());
-    StreamFit fit = new StreamFit(topics, kafka, servers.store());
-    Optional<StreamState> saved = read(stored, StreamState.KEY, StreamState.class);
+    LaneFit fit = new LaneFit(topics, kafka, servers.store());
+    Optional<BridgeState> saved = read(stored, BridgeState.KEY, BridgeState.class);
     Optional<TablesState> tables = read(stored, TablesState.KEY, TablesState.class);
     Milestones milestones = read(stored, Milestones.KEY, Milestones.class).orElse(Milestones.NONE);
-    Optional<StreamState> stream =
+    Optional<BridgeState> stream =
         saved.filter(any -> tables.isPresent()).flatMap(state -> inSource(state, lostHistory));
     if (stream.isPresent() && resumeLanes(stream.get(), fit)) {
       boolean failedOver =
@@ -71,12 +71,12 @@ record Recovery(
             pipeline.lanes(), saved.map(state -> state.marks().get(0).stream()).orElse(0L));
     publisher.resume(marks);
     return new SavedState(
-        new StreamState(marks, end, null, null, targetServer()),
+        new BridgeState(marks, end, null, null, targetServer()),
         tables.map(TablesState::forNewStream).orElse(new TablesState(Map.of())),
         milestones);
   }
 
-  private Optional<StreamState> inSource(StreamState saved, String lostHistory) {
+  private Optional<BridgeState> inSource(BridgeState saved, String lostHistory) {
     if (lostHistory.isEmpty()) {
       return Optional.of(saved);
     }
@@ -94,7 +94,7 @@ record Recovery(
     return found.map(saved::at);
   }
 
-  private boolean resumeLanes(StreamState saved, StreamFit fit) throws InterruptedException {
+  private boolean resumeLanes(BridgeState saved, LaneFit fit) throws InterruptedException {
     boolean sameLanes = saved.marks().size() == pipeline.lanes();
     Optional<String> misfit =
         sameLanes ? fit.atStart(saved.marks()) : Optional.of("the number of lanes changed");
@@ -112,9 +112,9 @@ record Recovery(
   }
 
   /** A replica's rows agree with its checkpoints. Those of a restored dump may not. */
-  private boolean hasTargetFailedOver(StreamState saved) {
-    StreamState.TargetServer before = saved.target();
-    StreamState.TargetServer now = targetServer();
+  private boolean hasTargetFailedOver(BridgeState saved) {
+    BridgeState.TargetServer before = saved.target();
+    BridgeState.TargetServer now = targetServer();
     return before != null
         && now != null
         && !now.serverId().equals(before.serverId())
@@ -122,12 +122,12 @@ record Recovery(
         && new Gtids(servers.store().session()).hasApplied(before.gtids());
   }
 
-  private StreamState.@Nullable TargetServer targetServer() {
+  private BridgeState.@Nullable TargetServer targetServer() {
     Session target = servers.store().session();
     return new Gtids(target)
         .applied()
         .filter(gtids -> !gtids.isEmpty())
-        .map(gtids -> new StreamState.TargetServer(ServerIdentity.serverId(target), gtids))
+        .map(gtids -> new BridgeState.TargetServer(ServerIdentity.serverId(target), gtids))
         .orElse(null);
   }
 

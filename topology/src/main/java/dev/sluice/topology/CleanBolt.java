@@ -1,18 +1,14 @@
 package dev.sluice.topology;
 
-import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.LaneRecord;
 import dev.sluice.core.lane.Mark;
-import dev.sluice.core.lane.Outcome;
 import dev.sluice.lanes.KafkaClients;
 import dev.sluice.lanes.LogReader;
 import dev.sluice.lanes.Topics;
 import dev.sluice.planning.cleaning.Cleaner;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.storm.topology.BasicOutputCollector;
@@ -86,13 +82,7 @@ final class CleanBolt extends BaseBasicBolt {
       return new Cleaning.Failed(record.mark(), setback.reason);
     }
     try {
-      Cleaner cleaner = cleaner(record.planId());
-      List<Change> changes = record.changes(cleaner.plan());
-      List<Outcome> outcomes = new ArrayList<>(changes.size());
-      for (Change change : changes) {
-        outcomes.add(cleaner.clean(change));
-      }
-      return new Cleaning.Done(record.mark(), record.planId(), outcomes);
+      return Cleaning.of(record, cleaner(record.planId()));
     } catch (RuntimeException e) {
       return new Cleaning.Failed(record.mark(), reason(e));
     }

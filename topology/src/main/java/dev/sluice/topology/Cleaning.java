@@ -1,13 +1,27 @@
 package dev.sluice.topology;
 
+import dev.sluice.core.lane.Change;
+import dev.sluice.core.lane.LaneRecord;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.lane.Outcome;
+import dev.sluice.planning.cleaning.Cleaner;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What came of cleaning a lane record. */
-sealed interface Cleaning {
+public sealed interface Cleaning {
   /** Its place in its lane. */
   Mark mark();
+
+  /** Cleans a record by its plan's rules. */
+  static Done of(LaneRecord record, Cleaner cleaner) {
+    List<Change> changes = record.changes(cleaner.plan());
+    List<Outcome> outcomes = new ArrayList<>(changes.size());
+    for (Change change : changes) {
+      outcomes.add(cleaner.clean(change));
+    }
+    return new Done(record.mark(), record.planId(), outcomes);
+  }
 
   /** It was cleaned by this plan, with one outcome for each change. */
   record Done(Mark mark, String planId, List<Outcome> outcomes) implements Cleaning {}

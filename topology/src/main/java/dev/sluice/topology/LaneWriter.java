@@ -1,5 +1,7 @@
 package dev.sluice.topology;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterables;
 import dev.sluice.core.lane.LaneOrder;
@@ -23,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * that all that arrives during one transaction goes into the next, and a slow target blocks no
  * executor.
  */
-final class LaneWriter implements AutoCloseable {
+public final class LaneWriter implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LaneWriter.class);
 
   /** How often the checkpoint is read again while records wait at a gap. */
@@ -36,12 +38,12 @@ final class LaneWriter implements AutoCloseable {
   private static final int ROUNDS_TO_RECONNECT = 20;
 
   /** Finds a plan by its id. */
-  interface PlanSource {
+  public interface PlanSource {
     Plan find(String id) throws InterruptedException;
   }
 
   /** Is told, once, whether a record is in the target or must be replayed. */
-  interface Receipt {
+  public interface Receipt {
     void settle(boolean applied);
   }
 
@@ -59,24 +61,30 @@ final class LaneWriter implements AutoCloseable {
   private final TransactionSize size = new TransactionSize();
   private final Supplier<LaneTarget> connect;
   private final PlanSource plans;
-  private final Thread thread;
+  private @Nullable Thread thread;
+
+  /** Absent while it is in doubt. */
+  private @Nullable Mark knownCheckpoint;
+
   private @Nullable LaneTarget target;
   private String lastError = "";
 
-  private LaneWriter(int lane, Supplier<LaneTarget> connect, PlanSource plans) {
+  /** One without a thread, for a caller that runs {@link #applyNext} itself. */
+  public LaneWriter(Supplier<LaneTarget> connect, PlanSource plans) {
     this.connect = connect;
     this.plans = plans;
-    this.thread = new Thread(this::run, "sluice-lane-" + lane);
   }
 
   static LaneWriter start(int lane, Supplier<LaneTarget> connect, PlanSource plans) {
-    LaneWriter writer = new LaneWriter(lane, connect, plans);
-    writer.thread.setDaemon(true);
-    writer.thread.start();
+    LaneWriter writer = new LaneWriter(connect, plans);
+    Thread thread = new Thread(writer::run, "sluice-lane-" + lane);
+    writer.thread = thread;
+    thread.setDaemon(true);
+    thread.start();
     return writer;
   }
 
-  void offer(Cleaning record, Receipt receipt) {
+  public void offer(Cleaning record, Receipt receipt) {
     Optional<Held> displaced = Optional.empty();
     synchronized (order) {
       if (record instanceof Cleaning.Done done) {
@@ -91,7 +99,36 @@ final class LaneWriter implements AutoCloseable {
 
   @Override
   public void close() {
-    thread.interrupt();
+    if (thread != null) {
+      thread.interrupt();
+    }
+  }
+
+  /** Has the checkpoint read again, since another writer may have moved it. */
+  public void doubtCheckpoint() {
+    knownCheckpoint = null;
+  }
+
+  /**
+   * Settles the records that the checkpoint has passed, and applies one transaction's worth of
+   * those that follow it.
+   *
+   * @return false if there were none to apply
+   */
+  public boolean applyNext() throws InterruptedException {
+    Mark checkpoint = knownCheckpoint == null ? connected().checkpoint() : knownCheckpoint;
+    List<Held> passed;
+    List<Cleaning.Done> next;
+    synchronized (order) {
+      passed = order.release(checkpoint);
+      next = applicable(checkpoint);
+    }
+    passed.forEach(held -> held.receipt.settle(true));
+    sendBackUncleaned(checkpoint);
+    // A write that fails may still have been committed.
+    doubtCheckpoint();
+    knownCheckpoint = next.isEmpty() ? checkpoint : apply(checkpoint, next);
+    return !next.isEmpty();
   }
 
   private void run() {
@@ -123,23 +160,19 @@ final class LaneWriter implements AutoCloseable {
 
   /** Applies records for as long as they keep coming, reading the checkpoint only when in doubt. */
   private void drain() throws InterruptedException {
-    Mark checkpoint = connected().checkpoint();
+    doubtCheckpoint();
     int idleRounds = 0;
     while (true) {
-      List<Held> passed;
-      synchronized (order) {
-        passed = order.release(checkpoint);
+      if (applyNext() || awaitNext(requireNonNull(knownCheckpoint))) {
+        idleRounds = 0;
+        continue;
       }
-      passed.forEach(held -> held.receipt.settle(true));
-      sendBackUncleaned(checkpoint);
-      List<Cleaning.Done> next = awaitNext(checkpoint);
-      idleRounds = next.isEmpty() ? idleRounds + 1 : 0;
-      if (idleRounds == ROUNDS_TO_RECONNECT) {
+      doubtCheckpoint();
+      if (++idleRounds == ROUNDS_TO_RECONNECT) {
         // After a failover the old server may live on, with a checkpoint that nobody moves.
         disconnect();
         idleRounds = 0;
       }
-      checkpoint = next.isEmpty() ? connected().checkpoint() : apply(checkpoint, next);
     }
   }
 
@@ -171,14 +204,14 @@ final class LaneWriter implements AutoCloseable {
     taken.forEach(each -> each.receipt.settle(passed.test(each)));
   }
 
-  /** One transaction's worth of records, or none after a wait or a wake-up that brought none. */
+  /** Returns false after a wait, or a wake-up, that brought no record to apply. */
   @SuppressWarnings("WaitNotInLoop") // The caller loops, reading the checkpoint in between.
-  private List<Cleaning.Done> awaitNext(Mark checkpoint) throws InterruptedException {
+  private boolean awaitNext(Mark checkpoint) throws InterruptedException {
     synchronized (order) {
       if (applicable(checkpoint).isEmpty() && uncleaned.isEmpty()) {
         order.wait(order.isEmpty() ? IDLE_MILLIS : GAP_MILLIS);
       }
-      return applicable(checkpoint);
+      return !applicable(checkpoint).isEmpty();
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.sluice.topology;
 
-import dev.sluice.core.file.PipelineFile;
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.file.PipelineFile;
 import java.nio.file.Path;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.generated.AlreadyAliveException;

@@ -2,7 +2,7 @@ package dev.sluice.topology;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.database.write.LaneTarget;
+import dev.sluice.database.write.MySqlLaneTarget;
 import dev.sluice.targets.Dispatcher;
 import java.util.HashMap;
 import java.util.Map;
@@ -61,7 +61,7 @@ final class WriteBolt extends BaseRichBolt {
     Wiring.Settings settings = wiring.settings();
     return LaneWriter.start(
         lane,
-        () -> new LaneTarget(settings.target(), settings.pipeline(), lane),
+        () -> new MySqlLaneTarget(settings.target(), settings.pipeline(), lane),
         id -> Plans.find(settings, id));
   }
 

@@ -1,8 +1,8 @@
 package dev.sluice.web;
 
 import dev.sluice.core.pipeline.HttpAccess;
-import dev.sluice.core.pipeline.Problem;
-import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.problem.Problem;
+import dev.sluice.core.problem.Refusal;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.Inet4Address;

@@ -4,6 +4,7 @@ import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,6 +16,12 @@ final class EventRouter {
   private final SourceView view;
   private final Journal journal;
   private final StatementWrites writes;
+
+  /**
+   * Renames that wait for their statement's end. Saved earlier, they would be taken twice after a
+   * crash.
+   */
+  private final List<Runnable> unendedRenames = new ArrayList<>();
 
   /** Fixed before the feed opens, and only read afterwards. */
   private final Map<TableName, Set<TableTrack>> watchers = new HashMap<>();
@@ -40,8 +47,22 @@ final class EventRouter {
   }
 
   /** Runs under the sequencer's lock. */
-  void route(BinlogEvent event) {
+  void route(List<BinlogEvent> events) {
+    if (events.isEmpty()) {
+      // A stock Canal may not mark the end of a statement.
+      takeRenames();
+    }
+    events.forEach(this::route);
+  }
+
+  private void takeRenames() {
+    unendedRenames.forEach(Runnable::run);
+    unendedRenames.clear();
+  }
+
+  private void route(BinlogEvent event) {
     if (event instanceof BinlogEvent.Boundary boundary) {
+      takeRenames();
       journal.reached(boundary.point());
       view.reached(boundary.point());
     } else if (event instanceof BinlogEvent.Rows rows) {
@@ -56,7 +77,7 @@ final class EventRouter {
         if (doubt.table().equals(table.entry().from())
             && !doubt.renames().equals(Renames.NONE)
             && !table.isBeforeFirstPlan(doubt.at())) {
-          rename(table, doubt.renames());
+          unendedRenames.add(() -> rename(table, doubt.renames()));
         }
       }
     } else if (event instanceof BinlogEvent.RowsInDoubt doubt) {

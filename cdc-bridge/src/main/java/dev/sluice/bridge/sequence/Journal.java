@@ -1,5 +1,6 @@
 package dev.sluice.bridge.sequence;
 
+import com.google.common.base.Ticker;
 import com.google.common.collect.Maps;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.pipeline.Retention;
@@ -20,8 +21,9 @@ final class Journal {
 
   private final LanePublisher publisher;
   private final List<TableTrack> tables;
-  private final StreamState.@Nullable TargetServer target;
+  private final BridgeState.@Nullable TargetServer target;
   private final long stepBytes;
+  private final Ticker clock;
   private ResumePoint resume;
   private @Nullable String cutGtids;
   private @Nullable String readGtids;
@@ -35,7 +37,13 @@ final class Journal {
   private volatile Milestones milestones;
   private volatile List<Mark> published;
 
-  Journal(LanePublisher publisher, List<TableTrack> tables, SavedState saved, Retention retention) {
+  Journal(
+      LanePublisher publisher,
+      List<TableTrack> tables,
+      SavedState saved,
+      Retention retention,
+      Ticker clock) {
+    this.clock = clock;
     this.publisher = publisher;
     this.tables = tables;
     this.target = saved.stream().target();
@@ -83,8 +91,8 @@ final class Journal {
     if (!tablesChanged && !isPositionDue() && !publisher.hasUncommitted()) {
       return;
     }
-    StreamState stream = new StreamState(publisher.sealAll(), resume, cutGtids, readGtids, target);
-    Map<String, Record> state = new HashMap<>(Map.of(StreamState.KEY, stream));
+    BridgeState stream = new BridgeState(publisher.sealAll(), resume, cutGtids, readGtids, target);
+    Map<String, Record> state = new HashMap<>(Map.of(BridgeState.KEY, stream));
     if (tablesChanged) {
       state.put(TablesState.KEY, pending);
     }
@@ -97,7 +105,7 @@ final class Journal {
     publisher.commit(state);
     savedResume = resume;
     savedTables = pending;
-    savedAtNanos = System.nanoTime();
+    savedAtNanos = clock.read();
     published = stream.marks();
   }
 
@@ -111,7 +119,7 @@ final class Journal {
   private boolean isPositionDue() {
     return savedResume != null
         && !resume.equals(savedResume)
-        && (System.nanoTime() - savedAtNanos > SAVE_NANOS
+        && (clock.read() - savedAtNanos > SAVE_NANOS
             || !resume.fileIdentity().equals(savedResume.fileIdentity())
             || (savedResume.gtids() == null && resume.gtids() != null));
   }

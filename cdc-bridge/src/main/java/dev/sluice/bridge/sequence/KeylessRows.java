@@ -5,9 +5,6 @@ import dev.sluice.core.lane.Change;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.value.Values;
-import dev.sluice.database.Session;
-import dev.sluice.database.TableReader;
-import dev.sluice.database.source.Visibility;
 import dev.sluice.lanes.LanePublisher;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -22,14 +19,14 @@ final class KeylessRows {
   private final TableTrack table;
   private final Plan plan;
   private final LanePublisher.Outlet outlet;
-  private final Session source;
+  private final Source source;
 
   /** The rows that were last sent hold every change up to here. */
   private @Nullable BinlogPosition sentUpTo;
 
   private long uncommittedBytes;
 
-  KeylessRows(TableTrack table, Plan plan, LanePublisher.Outlet outlet, Session source) {
+  KeylessRows(TableTrack table, Plan plan, LanePublisher.Outlet outlet, Source source) {
     this.table = table;
     this.plan = plan;
     this.outlet = outlet;
@@ -60,20 +57,16 @@ final class KeylessRows {
   void resend(Runnable commit) throws InterruptedException {
     outlet.add(Change.CLEAR);
     sentUpTo =
-        new Visibility(source)
-            .inSnapshot(
-                plan.source().transactional(),
-                () ->
-                    TableReader.ofSource(source, plan)
-                        .scan(
-                            row -> {
-                              outlet.add(Change.present(row, 0));
-                              uncommittedBytes += Values.size(row);
-                              if (uncommittedBytes > COMMIT_BYTES) {
-                                uncommittedBytes = 0;
-                                commit.run();
-                              }
-                            }));
+        source.scan(
+            plan,
+            row -> {
+              outlet.add(Change.present(row, 0));
+              uncommittedBytes += Values.size(row);
+              if (uncommittedBytes > COMMIT_BYTES) {
+                uncommittedBytes = 0;
+                commit.run();
+              }
+            });
   }
 
   private static boolean lacksValues(@Nullable Object @Nullable [] image) {

@@ -10,8 +10,7 @@ import dev.sluice.core.schema.Column;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.ValueJson;
 import dev.sluice.database.DatabaseException;
-import dev.sluice.database.Session;
-import dev.sluice.database.TableReader;
+import dev.sluice.database.KeyedRows;
 import dev.sluice.lanes.LanePublisher;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -28,7 +27,7 @@ public final class Publication {
   private final Plan plan;
   private final String planId;
   private final LanePublisher.Outlet outlet;
-  private final TableReader source;
+  private final KeyedRows source;
   private final int[] wanted;
   private final Object[] provenance;
   private final KeylessRows keyless;
@@ -40,12 +39,12 @@ public final class Publication {
   private final List<KeyWatch> watches = new CopyOnWriteArrayList<>();
   private final AtomicLong rowEvents = new AtomicLong();
 
-  Publication(TableTrack table, Plan plan, LanePublisher publisher, Session source) {
+  Publication(TableTrack table, Plan plan, LanePublisher publisher, Source source) {
     this.table = table;
     this.plan = plan;
     this.planId = plan.id();
     this.outlet = publisher.open(plan);
-    this.source = TableReader.ofSource(source, plan);
+    this.source = source.rows(plan);
     this.zoned =
         !plan.keyless()
             && plan.carried().stream().anyMatch(column -> column.fill() == Column.Fill.ZONED);
@@ -148,7 +147,7 @@ public final class Publication {
    * Publishes the next chunk of the first copy, and returns how far that is, or null at its end.
    */
   TablesState.@Nullable Copy copyChunk(TablesState.Copy from) {
-    TableReader.Chunk chunk =
+    KeyedRows.Chunk chunk =
         source.chunk(
             Iterables.getFirst(ValueJson.readKeys(from.after(), plan.keyColumns()), null), null);
     chunk.rows().forEach(row -> add(Change.present(row, plan.keySize())));

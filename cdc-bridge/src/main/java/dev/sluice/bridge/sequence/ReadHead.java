@@ -45,11 +45,11 @@ public final class ReadHead {
     return System.nanoTime() - lastEmptyPollNanos < QUIET_NANOS;
   }
 
-  public boolean isExact() {
+  public boolean seesEverything() {
     return exact;
   }
 
-  void inexact() {
+  void missesOtherTables() {
     exact = false;
   }
 

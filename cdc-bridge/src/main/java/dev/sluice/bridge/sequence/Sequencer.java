@@ -2,6 +2,7 @@ package dev.sluice.bridge.sequence;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ticker;
 import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.Mark;
@@ -11,15 +12,12 @@ import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.value.Key;
-import dev.sluice.database.Session;
-import dev.sluice.database.source.Gtids;
-import dev.sluice.database.source.SchemaHold;
 import dev.sluice.lanes.LanePublisher;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,10 +39,11 @@ public final class Sequencer {
     void run() throws InterruptedException;
   }
 
-  private final ReentrantLock lock = new ReentrantLock(true);
+  private final Lock lock;
+  private final Ticker clock;
   private final LanePublisher publisher;
   private final Disk disk;
-  private final Session source;
+  private final Source source;
   private final SourceView view;
   private final ReadHead head = new ReadHead();
   private final Signal signal = new Signal();
@@ -57,13 +56,13 @@ public final class Sequencer {
       List<TableEntry> entries,
       SavedState saved,
       Retention retention,
-      Disk disk,
       StatementWrites writes,
-      LanePublisher publisher,
-      Session source) {
-    this.disk = disk;
-    this.publisher = publisher;
-    this.source = source;
+      Surroundings around) {
+    this.lock = around.pause();
+    this.clock = around.clock();
+    this.disk = around.disk();
+    this.publisher = around.publisher();
+    this.source = around.source();
     this.view = new SourceView(source, saved.stream().resume());
     this.tables =
         entries.stream()
@@ -75,9 +74,10 @@ public final class Sequencer {
                             .tables()
                             .tables()
                             .getOrDefault(entry.name(), TablesState.Progress.NEW),
-                        signal))
+                        signal,
+                        clock))
             .toList();
-    this.journal = new Journal(publisher, tables, saved, retention);
+    this.journal = new Journal(publisher, tables, saved, retention, clock);
     this.router = new EventRouter(view, journal, writes);
   }
 
@@ -112,9 +112,21 @@ public final class Sequencer {
     return journal.milestones();
   }
 
-  /** Has Kafka end a lane's segment, so that the applied records in it can leave the disk. */
-  public void endSegment(int lane) throws InterruptedException {
-    locked(() -> publisher.fill(lane));
+  /**
+   * Has Kafka end a lane's segment, so that the applied records in it can leave the disk.
+   *
+   * @return false if the sequencer is busy: it may be waiting for the caller to free the disk
+   */
+  public boolean endSegment(int lane) throws InterruptedException {
+    if (!lock.tryLock(1, TimeUnit.SECONDS)) {
+      return false;
+    }
+    try {
+      locked(() -> publisher.fill(lane));
+      return true;
+    } finally {
+      lock.unlock();
+    }
   }
 
   /** Fixes which tables' events are wanted, from the plans at hand, and returns them. */
@@ -124,13 +136,13 @@ public final class Sequencer {
 
   /** A stock Canal starts where it likes, so whatever it skipped must be found by comparing. */
   public void distrustFeed() throws InterruptedException {
-    head.inexact();
+    head.missesOtherTables();
     locked(() -> tables.forEach(TableTrack::doubtRows));
   }
 
   /** Publishes one poll of the feed. */
   public void accept(List<BinlogEvent> events) throws InterruptedException {
-    locked(() -> events.forEach(router::route));
+    locked(() -> router.route(events));
     head.polled(events);
     for (TableTrack table : tables) {
       Candidate candidate = table.candidate();
@@ -208,10 +220,10 @@ public final class Sequencer {
     TableTrack table = publication.table();
     locked(
         () -> {
-          long start = System.nanoTime();
+          long start = clock.read();
           while (table.copy() != null
               && publication.isCurrent()
-              && System.nanoTime() - start < COPY_NANOS) {
+              && clock.read() - start < COPY_NANOS) {
             readSource(
                 publication,
                 () -> table.copied(publication.copyChunk(requireNonNull(table.copy()))));
@@ -229,7 +241,7 @@ public final class Sequencer {
                 publication,
                 () -> {
                   publication.keyless().resend(this::commitWhenThereIsRoom);
-                  table.reconciled(table.rowDoubts(), System.nanoTime());
+                  table.reconciled(table.rowDoubts(), clock.read());
                 });
           }
         });
@@ -302,9 +314,10 @@ public final class Sequencer {
   private void readSource(Publication publication, Step read) throws InterruptedException {
     TableTrack table = publication.table();
     view.awaitVisible();
-    try (SchemaHold hold = new SchemaHold(source)) {
-      // A table that hides nothing can still swap names with one that does.
-      if (tables.stream().noneMatch(TableTrack::hides) || hold.fits(publication.plan())) {
+    try {
+      // A rename that the binlog has yet to show could put a hidden column under a copied name. A
+      // table that hides nothing can still swap names with one that does.
+      if (tables.stream().noneMatch(TableTrack::hides) || source.hold(publication.plan())) {
         read.run();
       } else {
         table.doubtColumns();
@@ -315,8 +328,10 @@ public final class Sequencer {
       }
       LOG.debug("Cannot read {}", table.entry().from(), e);
       table.doubtColumns();
+    } finally {
+      source.release();
     }
-    journal.sawSource(new Gtids(source)::now);
+    journal.sawSource(source::gtids);
   }
 
   /**

@@ -2,21 +2,19 @@ package dev.sluice.bridge.sequence;
 
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.position.ResumePoint;
-import dev.sluice.database.Session;
-import dev.sluice.database.source.Visibility;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps reads of the source from being older than what the binlog has already shown. */
 final class SourceView {
-  private final Visibility visibility;
+  private final Source source;
   private final Set<String> xids = new HashSet<>();
   private @Nullable BinlogPosition awaited;
   private @Nullable String awaitedGtids;
 
-  SourceView(Session source, ResumePoint start) {
-    this.visibility = new Visibility(source);
+  SourceView(Source source, ResumePoint start) {
+    this.source = source;
     this.awaited = start.position();
     this.awaitedGtids = start.gtids();
   }
@@ -43,7 +41,7 @@ final class SourceView {
 
   void awaitVisible() throws InterruptedException {
     if (awaited != null) {
-      visibility.await(awaited, awaitedGtids, xids);
+      source.awaitVisible(awaited, awaitedGtids, xids);
       awaited = null;
       xids.clear();
     }

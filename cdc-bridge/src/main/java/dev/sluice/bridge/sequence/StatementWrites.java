@@ -2,9 +2,9 @@ package dev.sluice.bridge.sequence;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
-import dev.sluice.core.file.RuleYaml;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TablePattern;
+import dev.sluice.file.RuleYaml;
 import java.util.List;
 import java.util.stream.Stream;
 

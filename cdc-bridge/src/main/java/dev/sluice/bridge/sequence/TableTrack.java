@@ -1,5 +1,6 @@
 package dev.sluice.bridge.sequence;
 
+import com.google.common.base.Ticker;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableTrack {
   private final TableEntry entry;
   private final Signal signal;
+  private final Ticker clock;
   private final AtomicLong columnDoubts = new AtomicLong();
   private final AtomicLong rowDoubts = new AtomicLong();
   private final AtomicLong passes = new AtomicLong();
@@ -48,7 +50,8 @@ public final class TableTrack {
   /** The first of the changes that were set aside for a copy or a reconcile, if there are any. */
   private volatile @Nullable Long behindSinceNanos;
 
-  TableTrack(TableEntry entry, TablesState.Progress saved, Signal signal) {
+  TableTrack(TableEntry entry, TablesState.Progress saved, Signal signal, Ticker clock) {
+    this.clock = clock;
     this.entry = entry;
     this.signal = signal;
     this.fresh = saved.fresh();
@@ -206,7 +209,7 @@ public final class TableTrack {
   /** A change will reach the target only through a copy or a reconcile. */
   void setAside() {
     if (behindSinceNanos == null) {
-      behindSinceNanos = System.nanoTime();
+      behindSinceNanos = clock.read();
     }
   }
 

@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.bridge.sequence.Publication;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
-import dev.sluice.core.hbase.HBaseOptions;
 import dev.sluice.core.pipeline.AuditSchedule;
+import dev.sluice.core.pipeline.HBaseOptions;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.store.Store;
-import dev.sluice.database.store.Targets;
-import dev.sluice.proof.Difference;
-import dev.sluice.proof.HBaseVerification;
-import dev.sluice.proof.Throttle;
-import dev.sluice.proof.Verdict;
+import dev.sluice.database.store.TargetStates;
+import dev.sluice.proof.compare.Difference;
+import dev.sluice.proof.compare.Throttle;
+import dev.sluice.proof.verify.HBaseVerification;
+import dev.sluice.proof.verify.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -67,7 +67,7 @@ public final class Auditor implements Worker {
 
   private void audit(TablePass pass) throws InterruptedException {
     String target = pass.publication().table().target();
-    Targets targets = pass.servers().store().targets();
+    TargetStates targets = pass.servers().store().targetStates();
     AtomicBoolean decided = new AtomicBoolean(true);
     pass.scan(
         "auditing, ",
@@ -115,7 +115,7 @@ public final class Auditor implements Worker {
     }
     if (verdict.repaired() > 0) {
       LOG.warn("{}: the audit has repaired {} wrong row(s)", verdict.target(), verdict.repaired());
-      store.targets().countAuditRepairs(verdict.target(), verdict.repaired());
+      store.targetStates().countAuditRepairs(verdict.target(), verdict.repaired());
     }
     if (!verdict.undecided().isEmpty()) {
       LOG.warn("{}: the audit could not finish. {}", verdict.target(), verdict.undecided());

@@ -9,10 +9,10 @@ import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.database.Session;
 import dev.sluice.database.source.ServerIdentity;
 import dev.sluice.database.store.Checkpoints;
+import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
 import dev.sluice.lanes.LogReader;
 import dev.sluice.lanes.Topics;
-import dev.sluice.planning.Servers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -77,7 +77,7 @@ public final class Monitor implements Worker {
   @Override
   public void run() throws InterruptedException {
     try (Servers servers = Servers.connect(pipeline)) {
-      StreamFit fit = new StreamFit(new Topics(pipeline.name()), kafka, servers.store());
+      LaneFit fit = new LaneFit(new Topics(pipeline.name()), kafka, servers.store());
       requireSame(servers);
       Instant nextFitCheck = Instant.now();
       for (long tick = 1; ; tick++) {
@@ -87,7 +87,7 @@ public final class Monitor implements Worker {
         requireSameBinlog(read, end, stalled);
         List<Mark> published = sequencer.published();
         List<Checkpoints.Row> applied = servers.store().checkpoints().all(pipeline.name());
-        if (!StreamFit.sameStream(published, applied)) {
+        if (!LaneFit.sameStream(published, applied)) {
           throw new StartOver("the target's checkpoints were replaced");
         }
         Duration stuck = stuckFor(published, applied);

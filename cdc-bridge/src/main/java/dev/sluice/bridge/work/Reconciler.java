@@ -5,9 +5,9 @@ import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.database.store.Verdicts;
-import dev.sluice.proof.Difference;
-import dev.sluice.proof.Refusals;
-import dev.sluice.proof.Throttle;
+import dev.sluice.proof.compare.Difference;
+import dev.sluice.proof.compare.Refusals;
+import dev.sluice.proof.compare.Throttle;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -73,7 +73,7 @@ public record Reconciler(Pipeline pipeline, Sequencer sequencer) implements Work
               refreshed.addAndGet(differences.size());
             });
     pass.backlog().awaitApplied();
-    if (!pass.servers().store().targets().condition(table.target()).faulted()) {
+    if (!pass.servers().store().targetStates().condition(table.target()).faulted()) {
       if (verdict != null) {
         verdicts.withdraw(verdict);
       }

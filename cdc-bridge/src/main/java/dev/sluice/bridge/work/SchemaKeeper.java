@@ -10,20 +10,20 @@ import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Problem;
-import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.SeenDdl;
 import dev.sluice.core.position.BinlogPosition;
+import dev.sluice.core.problem.Problem;
+import dev.sluice.core.problem.Refusal;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.TableReader;
+import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
-import dev.sluice.database.store.Targets;
+import dev.sluice.database.store.TargetStates;
 import dev.sluice.database.store.Verdicts;
 import dev.sluice.planning.Planner;
-import dev.sluice.planning.SchemaSnapshot;
-import dev.sluice.planning.Servers;
-import dev.sluice.planning.SourceTable;
+import dev.sluice.planning.source.SchemaSnapshot;
+import dev.sluice.planning.source.SourceTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -189,7 +189,7 @@ public final class SchemaKeeper implements Worker {
     }
     if (!table.canResume(plan)) {
       // A copy or a reconcile follows, and makes up for what the writers discarded.
-      store.targets().setFault(table.target(), null);
+      store.targetStates().setFault(table.target(), null);
     }
     waiting.remove(table);
     sequencer.offer(
@@ -210,10 +210,10 @@ public final class SchemaKeeper implements Worker {
 
   /** Takes up what writers and users have noted in the sluice database. */
   private void followTargets() throws InterruptedException {
-    Map<String, Targets.Row> rows =
-        Maps.uniqueIndex(servers.store().targets().all(), Targets.Row::target);
+    Map<String, TargetStates.Row> rows =
+        Maps.uniqueIndex(servers.store().targetStates().all(), TargetStates.Row::target);
     for (TableTrack table : sequencer.tables()) {
-      Targets.Row row = rows.get(table.target());
+      TargetStates.Row row = rows.get(table.target());
       boolean paused = row != null && row.paused();
       if (paused != table.isPaused()) {
         sequencer.setPaused(table, paused);

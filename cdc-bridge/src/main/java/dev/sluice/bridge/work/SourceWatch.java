@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Problem;
+import dev.sluice.core.problem.Problem;
 import dev.sluice.database.Session;
 import dev.sluice.database.source.ReplicaState;
 import dev.sluice.database.source.Replication;
-import dev.sluice.planning.ServerChecks;
+import dev.sluice.planning.check.ServerChecks;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -26,7 +26,7 @@ final class StallWatch {
             && end.setAtNanos() - last.setAtNanos() > SPACING_NANOS)) {
       unanswered.add(end);
     }
-    return head.isExact()
+    return head.seesEverything()
         ? end.setAtNanos() - unanswered.element().setAtNanos() > 2 * SPACING_NANOS
         : unanswered.size() == GROWTHS_FOR_STOCK;
   }

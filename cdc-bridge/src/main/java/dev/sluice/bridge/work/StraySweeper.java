@@ -4,7 +4,7 @@ import dev.sluice.bridge.sequence.Publication;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.proof.Strays;
+import dev.sluice.proof.compare.Strays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

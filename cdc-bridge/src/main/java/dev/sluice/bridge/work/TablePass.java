@@ -13,12 +13,12 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Rejects;
-import dev.sluice.planning.Servers;
-import dev.sluice.proof.Comparison;
-import dev.sluice.proof.Difference;
-import dev.sluice.proof.Refusals;
-import dev.sluice.proof.Strays;
-import dev.sluice.proof.Throttle;
+import dev.sluice.database.store.Servers;
+import dev.sluice.proof.compare.Comparison;
+import dev.sluice.proof.compare.Difference;
+import dev.sluice.proof.compare.Refusals;
+import dev.sluice.proof.compare.Strays;
+import dev.sluice.proof.compare.Throttle;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -163,7 +163,7 @@ final class TablePass {
       List<Difference> differences =
           Refusals.mark(comparison.get().differences(expected), plan, servers.store());
       boolean calm =
-          !servers.store().targets().condition(table.target()).faulted()
+          !servers.store().targetStates().condition(table.target()).faulted()
               && publication.isCurrent()
               && table.rowDoubts() == doubts;
       return calm

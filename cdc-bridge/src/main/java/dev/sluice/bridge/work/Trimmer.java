@@ -56,6 +56,7 @@ public final class Trimmer implements Worker {
   public void run() throws InterruptedException {
     try (LogReader kafka = new LogReader(clients)) {
       new TopicSetup(kafka.admin()).fitSegments(topics, pipeline.lanes(), retention);
+      emptyFormerLanes(kafka);
       // A record outlives this age by at most a segment's time, and by a round or two.
       long ageMillis = retention.time().toMillis() * 2 / 3;
       long roundMillis = Math.max(1_000, Math.min(30_000, retention.time().toMillis() / 20));
@@ -83,6 +84,14 @@ public final class Trimmer implements Worker {
     }
   }
 
+  /** After the number of lanes was lowered, nothing reads the partitions above it. */
+  private void emptyFormerLanes(LogReader kafka) throws InterruptedException {
+    int partitions = KafkaClients.describeTopic(kafka.admin(), topics.lanes()).partitions().size();
+    for (int lane = pipeline.lanes(); lane < partitions; lane++) {
+      kafka.deleteBefore(topics.lane(lane), kafka.end(topics.lane(lane)));
+    }
+  }
+
   /** Returns whether every record from before the cut was applied, and so is gone. */
   private boolean trim(LogReader kafka, long cutMillis, long agedMillis)
       throws InterruptedException {
@@ -101,8 +110,8 @@ public final class Trimmer implements Worker {
       }
       if (applied > 0
           && !last.equals(endedAfter.get(lane))
-          && kafka.firstSince(partition, agedMillis).isEmpty()) {
-        sequencer.endSegment(lane);
+          && kafka.firstSince(partition, agedMillis).isEmpty()
+          && sequencer.endSegment(lane)) {
         endedAfter.put(lane, last);
       }
     }

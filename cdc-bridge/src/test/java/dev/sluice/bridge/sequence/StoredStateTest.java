@@ -17,12 +17,12 @@ class StoredStateTest {
     String stored =
         """
         {"format":1,"value":{"marks":[{"sequence":3,"stream":7}],"resume":{"fileIdentity":"1/2","position":{"file":"binlog.000001","offset":4}}}}""";
-    StreamState state =
-        new StreamState(
+    BridgeState state =
+        new BridgeState(
             List.of(new Mark(7, 3)),
             new ResumePoint(new BinlogPosition("binlog.000001", 4), "1/2"));
 
-    assertThat(StoredJson.read(stored, StreamState.class)).isEqualTo(state);
+    assertThat(StoredJson.read(stored, BridgeState.class)).isEqualTo(state);
     assertThat(StoredJson.write(state)).isEqualTo(stored);
   }
 

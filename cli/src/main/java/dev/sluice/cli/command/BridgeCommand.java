@@ -1,15 +1,15 @@
 package dev.sluice.cli.command;
 
 import dev.sluice.bridge.Bridge;
-import dev.sluice.cli.ExitStatus;
-import dev.sluice.cli.Http;
-import dev.sluice.cli.Preflight;
-import dev.sluice.cli.Shutdown;
 import dev.sluice.cli.embedded.ParentWatch;
+import dev.sluice.cli.running.Http;
+import dev.sluice.cli.running.Preflight;
+import dev.sluice.cli.shell.ExitStatus;
+import dev.sluice.cli.shell.Shutdown;
 import dev.sluice.core.pipeline.KafkaAccess;
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Refusal;
-import dev.sluice.planning.Lineup;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.planning.check.Lineup;
 import dev.sluice.web.WebServer;
 import picocli.CommandLine.Command;
 

@@ -1,14 +1,14 @@
 package dev.sluice.cli.command;
 
-import dev.sluice.cli.ExitStatus;
+import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.database.store.Servers;
 import dev.sluice.planning.Proposal;
-import dev.sluice.planning.Servers;
-import dev.sluice.planning.TableNames;
-import dev.sluice.proof.Explanation;
-import dev.sluice.proof.ShownRows;
-import dev.sluice.proof.TypedKey;
+import dev.sluice.planning.source.TableNames;
+import dev.sluice.proof.show.Explanation;
+import dev.sluice.proof.show.ShownRows;
+import dev.sluice.proof.show.TypedKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.sluice.cli.command;
 
-import dev.sluice.core.file.PipelineFile;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.file.PipelineFile;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Parameters;

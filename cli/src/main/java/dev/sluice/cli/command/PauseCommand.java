@@ -1,12 +1,12 @@
 package dev.sluice.cli.command;
 
-import dev.sluice.cli.ExitStatus;
+import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
-import dev.sluice.planning.Servers;
-import dev.sluice.planning.TableNames;
-import dev.sluice.proof.Pausing;
+import dev.sluice.planning.source.TableNames;
+import dev.sluice.status.Pausing;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

@@ -2,13 +2,13 @@ package dev.sluice.cli.command;
 
 import static dev.sluice.cli.command.Printing.count;
 
-import dev.sluice.cli.ExitStatus;
+import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.database.store.Servers;
 import dev.sluice.planning.Proposal;
-import dev.sluice.planning.Servers;
-import dev.sluice.planning.TableNames;
-import dev.sluice.proof.Preview;
-import dev.sluice.proof.ShownRows;
+import dev.sluice.planning.source.TableNames;
+import dev.sluice.proof.show.Preview;
+import dev.sluice.proof.show.ShownRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.sluice.cli.command;
 
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.database.store.Servers;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.Proposal;
-import dev.sluice.planning.Servers;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,14 +1,14 @@
 package dev.sluice.cli.command;
 
-import dev.sluice.cli.ExitStatus;
+import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.database.store.Rejects;
+import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
-import dev.sluice.planning.Servers;
-import dev.sluice.planning.TableNames;
-import dev.sluice.proof.ShownReject;
+import dev.sluice.planning.source.TableNames;
+import dev.sluice.proof.show.ShownReject;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package dev.sluice.cli.command;
 
-import dev.sluice.cli.ExitStatus;
-import dev.sluice.cli.RunningPipeline;
-import dev.sluice.cli.Shutdown;
 import dev.sluice.cli.embedded.ParentWatch;
+import dev.sluice.cli.running.RunningPipeline;
+import dev.sluice.cli.shell.ExitStatus;
+import dev.sluice.cli.shell.Shutdown;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.web.WebServer;
 import org.jspecify.annotations.Nullable;

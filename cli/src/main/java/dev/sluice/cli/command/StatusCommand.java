@@ -3,14 +3,14 @@ package dev.sluice.cli.command;
 import static dev.sluice.cli.command.Printing.count;
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.cli.ExitStatus;
 import dev.sluice.cli.embedded.DataDir;
+import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
-import dev.sluice.planning.Servers;
-import dev.sluice.planning.TableNames;
-import dev.sluice.proof.PipelineStatus;
+import dev.sluice.planning.source.TableNames;
+import dev.sluice.status.PipelineStatus;
 import picocli.CommandLine.Command;
 
 /** {@code sluice status}. */

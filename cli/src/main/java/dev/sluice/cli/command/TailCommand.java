@@ -1,18 +1,18 @@
 package dev.sluice.cli.command;
 
-import dev.sluice.cli.ExitStatus;
 import dev.sluice.cli.embedded.EmbeddedBroker;
+import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.LaneRecord;
 import dev.sluice.core.pipeline.KafkaAccess;
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.plan.Plan;
+import dev.sluice.core.problem.Refusal;
 import dev.sluice.lanes.KafkaClients;
 import dev.sluice.lanes.Pieces;
 import dev.sluice.lanes.PlanArchive;
 import dev.sluice.lanes.Topics;
-import dev.sluice.proof.ShownRows;
+import dev.sluice.proof.show.ShownRows;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;

@@ -2,16 +2,16 @@ package dev.sluice.cli.command;
 
 import static dev.sluice.cli.command.Printing.count;
 
-import dev.sluice.cli.ExitStatus;
+import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.TableEntry;
-import dev.sluice.planning.Servers;
-import dev.sluice.planning.TableNames;
-import dev.sluice.proof.Finding;
-import dev.sluice.proof.Throttle;
-import dev.sluice.proof.Verifier;
-import dev.sluice.proof.VerifyReport;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.database.store.Servers;
+import dev.sluice.planning.source.TableNames;
+import dev.sluice.proof.compare.Finding;
+import dev.sluice.proof.compare.Throttle;
+import dev.sluice.proof.verify.Verifier;
+import dev.sluice.proof.verify.VerifyReport;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.sluice.cli.demo;
 
-import dev.sluice.cli.Shutdown;
+import dev.sluice.cli.shell.Shutdown;
 import dev.sluice.core.pipeline.Account;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.Session;

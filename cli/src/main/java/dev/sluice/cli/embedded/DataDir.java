@@ -7,7 +7,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.problem.Refusal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;

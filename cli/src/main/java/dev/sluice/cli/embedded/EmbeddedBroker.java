@@ -2,7 +2,7 @@ package dev.sluice.cli.embedded;
 
 import com.google.common.base.Throwables;
 import dev.sluice.core.pipeline.KafkaAccess;
-import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.problem.Refusal;
 import dev.sluice.sandbox.Ports;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,7 +1,7 @@
 package dev.sluice.cli.embedded;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.problem.Refusal;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;

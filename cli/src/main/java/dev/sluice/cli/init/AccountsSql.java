@@ -4,7 +4,7 @@ import dev.sluice.core.plan.Parent;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.StoreSchema;
-import dev.sluice.planning.Ancestry;
+import dev.sluice.planning.source.Ancestry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

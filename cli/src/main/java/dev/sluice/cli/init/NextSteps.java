@@ -2,8 +2,8 @@ package dev.sluice.cli.init;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.cli.Shell;
-import dev.sluice.core.pipeline.Problem;
+import dev.sluice.cli.shell.Shell;
+import dev.sluice.core.problem.Problem;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

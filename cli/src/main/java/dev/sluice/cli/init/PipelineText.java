@@ -2,12 +2,12 @@ package dev.sluice.cli.init;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.core.file.PipelineFile;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Setting;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.Family;
 import dev.sluice.core.schema.TableName;
+import dev.sluice.file.PipelineFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.sluice.cli.init;
 
-import dev.sluice.core.pipeline.Problem;
-import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.problem.Problem;
+import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.database.store.StoreSchema;

@@ -1,13 +1,13 @@
 package dev.sluice.cli.stream;
 
-import dev.sluice.cli.ExitStatus;
 import dev.sluice.cli.command.FileCommand;
-import dev.sluice.core.file.StreamLine;
+import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
-import dev.sluice.planning.Inspection;
-import dev.sluice.planning.Servers;
-import dev.sluice.planning.TableNames;
+import dev.sluice.database.store.Servers;
+import dev.sluice.file.StreamLine;
+import dev.sluice.planning.check.Inspection;
+import dev.sluice.planning.source.TableNames;
 import java.io.IOException;
 import java.util.Optional;
 import picocli.CommandLine.Command;

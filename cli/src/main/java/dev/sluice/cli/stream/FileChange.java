@@ -3,11 +3,11 @@ package dev.sluice.cli.stream;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.sluice.core.file.PipelineFile;
-import dev.sluice.core.file.StreamEdits;
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Problem;
-import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.problem.Problem;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.file.PipelineFile;
+import dev.sluice.file.StreamEdits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

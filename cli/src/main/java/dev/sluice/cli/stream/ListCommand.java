@@ -1,14 +1,14 @@
 package dev.sluice.cli.stream;
 
 import com.google.common.collect.Maps;
-import dev.sluice.cli.ExitStatus;
 import dev.sluice.cli.command.ReportCommand;
+import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
-import dev.sluice.planning.Servers;
-import dev.sluice.planning.TableNames;
-import dev.sluice.proof.PipelineStatus;
+import dev.sluice.planning.source.TableNames;
+import dev.sluice.status.PipelineStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

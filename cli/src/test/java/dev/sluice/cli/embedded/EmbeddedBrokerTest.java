@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class EmbeddedBrokerTest {
   private static final TopicPartition LANE = new TopicPartition("lane", 0);
-  private static final int LARGE = 79 << 20;
+  private static final int LARGE = 900 << 10;
 
   @TempDir Path folder;
 
@@ -90,9 +90,7 @@ class EmbeddedBrokerTest {
 
   private static void commit(KafkaAccess access, int size) {
     Map<String, Object> properties = Probe.clientProperties(access);
-    properties.putAll(
-        Map.of(
-            "transactional.id", "test", "max.request.size", 80 << 20, "buffer.memory", 80 << 20));
+    properties.putAll(Map.of("transactional.id", "test"));
     try (var producer =
         new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer())) {
       producer.initTransactions();

@@ -2,7 +2,7 @@ package dev.sluice.web.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.problem.Refusal;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;

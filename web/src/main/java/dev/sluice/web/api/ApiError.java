@@ -1,7 +1,7 @@
 package dev.sluice.web.api;
 
 import com.google.common.collect.ImmutableMap;
-import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.problem.Refusal;
 import io.javalin.http.HttpStatus;
 import java.util.Map;
 

@@ -1,9 +1,9 @@
 package dev.sluice.web.api;
 
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
-import dev.sluice.planning.Servers;
 import io.javalin.http.HttpStatus;
 import java.util.function.Supplier;
 

@@ -1,10 +1,10 @@
 package dev.sluice.web.api;
 
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.Spelling;
 import dev.sluice.core.pipeline.TableApi;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.problem.Refusal;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.util.List;

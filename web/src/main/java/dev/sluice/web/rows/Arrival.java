@@ -1,18 +1,18 @@
 package dev.sluice.web.rows;
 
-import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
+import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.Family;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.TableReader;
+import dev.sluice.database.store.Servers;
 import dev.sluice.database.write.PostedRows.Cell;
-import dev.sluice.planning.Servers;
-import dev.sluice.proof.Comparison;
-import dev.sluice.proof.Difference;
-import dev.sluice.proof.Refusals;
+import dev.sluice.proof.compare.Comparison;
+import dev.sluice.proof.compare.Difference;
+import dev.sluice.proof.compare.Refusals;
 import dev.sluice.web.api.ApiError;
 import dev.sluice.web.api.Databases;
 import java.math.BigDecimal;
@@ -50,7 +50,7 @@ record Arrival(TableEntry entry, List<List<Cell>> rows, List<BigDecimal> autoInc
   }
 
   private boolean awaitOn(Servers servers) throws InterruptedException {
-    Plan plan = servers.store().targets().plan(entry.name()).orElse(null);
+    Plan plan = servers.store().targetStates().plan(entry.name()).orElse(null);
     if (plan == null || plan.keyless()) {
       return false;
     }

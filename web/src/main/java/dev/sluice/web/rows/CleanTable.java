@@ -7,9 +7,10 @@ import dev.sluice.core.schema.TableSchema;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.Values;
 import dev.sluice.database.Catalog;
+import dev.sluice.database.KeyedRows;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Store;
-import dev.sluice.proof.TypedKey;
+import dev.sluice.proof.show.TypedKey;
 import dev.sluice.web.api.ApiError;
 import dev.sluice.web.api.Bookkeeping;
 import io.javalin.http.HttpStatus;
@@ -42,7 +43,8 @@ final class CleanTable {
   }
 
   static CleanTable open(TableEntry entry, Store store) {
-    Optional<Plan> plan = store.hasSchema() ? store.targets().plan(entry.name()) : Optional.empty();
+    Optional<Plan> plan =
+        store.hasSchema() ? store.targetStates().plan(entry.name()) : Optional.empty();
     if (plan.filter(Plan::keyless).isPresent()) {
       throw new ApiError(
           HttpStatus.NOT_FOUND,
@@ -76,7 +78,7 @@ final class CleanTable {
     while (true) {
       // One row more than is wanted tells whether another page follows.
       reader.limitChunks(limit + 1 - rows.size());
-      TableReader.Chunk chunk = reader.chunk(after, null);
+      KeyedRows.Chunk chunk = reader.chunk(after, null);
       for (@Nullable Object[] row : chunk.rows()) {
         if (after != null && (rows.size() == limit || bytes > PAGE_BYTES)) {
           return new Page(rows, Cursor.write(after));

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
-import dev.sluice.core.pipeline.Refusal;
+import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.value.Key;
-import dev.sluice.proof.TypedKey;
+import dev.sluice.proof.show.TypedKey;
 import dev.sluice.web.api.ApiError;
 import java.util.Arrays;
 import java.util.Base64;

@@ -2,8 +2,8 @@ package dev.sluice.web.rows;
 
 import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Problem;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.problem.Problem;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.Session;
 import dev.sluice.database.write.PostedRows;

@@ -1,19 +1,19 @@
 package dev.sluice.web.rules;
 
-import dev.sluice.core.file.RuleYaml;
 import dev.sluice.core.pipeline.Pipeline;
-import dev.sluice.core.pipeline.Problem;
-import dev.sluice.core.pipeline.Refusal;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.RuleSet.Rule;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Admission;
+import dev.sluice.core.problem.Problem;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.database.store.Servers;
+import dev.sluice.file.RuleYaml;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.Proposal;
-import dev.sluice.planning.Servers;
 import dev.sluice.planning.cleaning.Cleaner;
-import dev.sluice.proof.ShownRows;
-import dev.sluice.proof.Trial;
+import dev.sluice.proof.show.ShownRows;
+import dev.sluice.proof.show.Trial;
 import dev.sluice.web.api.Bookkeeping;
 import java.util.ArrayList;
 import java.util.HashMap;

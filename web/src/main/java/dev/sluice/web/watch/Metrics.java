@@ -1,8 +1,8 @@
 package dev.sluice.web.watch;
 
 import dev.sluice.core.report.TableReport;
-import dev.sluice.proof.PipelineStatus;
-import dev.sluice.proof.PipelineStatus.Table;
+import dev.sluice.status.PipelineStatus;
+import dev.sluice.status.PipelineStatus.Table;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;

@@ -1,7 +1,7 @@
 package dev.sluice.web.watch;
 
 import dev.sluice.database.DatabaseException;
-import dev.sluice.proof.PipelineStatus;
+import dev.sluice.status.PipelineStatus;
 import dev.sluice.web.api.Answers;
 import dev.sluice.web.api.ApiError;
 import dev.sluice.web.api.Databases;

@@ -2,13 +2,13 @@ package dev.sluice.web.watch;
 
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.database.store.Rejects;
+import dev.sluice.database.store.Servers;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.Proposal;
-import dev.sluice.planning.Servers;
-import dev.sluice.proof.Explanation;
-import dev.sluice.proof.Pausing;
-import dev.sluice.proof.ShownReject;
-import dev.sluice.proof.TypedKey;
+import dev.sluice.proof.show.Explanation;
+import dev.sluice.proof.show.ShownReject;
+import dev.sluice.proof.show.TypedKey;
+import dev.sluice.status.Pausing;
 import dev.sluice.web.api.Answers;
 import dev.sluice.web.api.ApiError;
 import dev.sluice.web.api.Databases;

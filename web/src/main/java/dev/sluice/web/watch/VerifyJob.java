@@ -1,9 +1,9 @@
 package dev.sluice.web.watch;
 
 import dev.sluice.core.pipeline.TableEntry;
-import dev.sluice.proof.Throttle;
-import dev.sluice.proof.Verifier;
-import dev.sluice.proof.VerifyReport;
+import dev.sluice.proof.compare.Throttle;
+import dev.sluice.proof.verify.Verifier;
+import dev.sluice.proof.verify.VerifyReport;
 import dev.sluice.web.api.Answers;
 import dev.sluice.web.api.Databases;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,0 @@
-/** Topics of plain JSON as sources. Their partitions are ordered already, so they need no lanes. */
-@NullMarked
-package dev.sluice.bridge.messages;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,47 @@
+package dev.sluice.bridge.sequence;
+
+import dev.sluice.core.lane.Mark;
+import dev.sluice.core.position.ResumePoint;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the bridge stands. It is committed with every record. The last three are absent where there
+ * are no GTIDs.
+ *
+ * @param marks each lane's last record
+ * @param resume the last transaction end read; a transaction cut by a crash is published again
+ * @param cutGtids the transactions up to one that is published only in part
+ * @param readGtids the transactions that the last read of a source table may have seen
+ * @param target the target server, when the session began
+ */
+public record BridgeState(
+    List<Mark> marks,
+    ResumePoint resume,
+    @Nullable String cutGtids,
+    @Nullable String readGtids,
+    @Nullable TargetServer target) {
+  public static final String KEY = "stream";
+
+  /** A server's id, and the transactions that it had applied. */
+  public record TargetServer(String serverId, String gtids) {}
+
+  public BridgeState(List<Mark> marks, ResumePoint resume) {
+    this(marks, resume, null, null, null);
+  }
+
+  /** What a server must have, besides the resume point's transactions, to go on without a scan. */
+  public List<String> publishedBeyondResume() {
+    return Stream.of(cutGtids, readGtids).filter(Objects::nonNull).toList();
+  }
+
+  public BridgeState at(ResumePoint point) {
+    return new BridgeState(marks, point, cutGtids, readGtids, target);
+  }
+
+  public BridgeState on(List<Mark> newMarks, @Nullable TargetServer server) {
+    return new BridgeState(newMarks, resume, cutGtids, readGtids, server);
+  }
+}

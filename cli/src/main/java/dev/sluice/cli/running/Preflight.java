@@ -1,0 +1,49 @@
+package dev.sluice.cli.running;
+
+import dev.sluice.bridge.FeedCheck;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.problem.Problem;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.database.store.Servers;
+import dev.sluice.planning.check.Inspection;
+import dev.sluice.planning.source.TableNames;
+import dev.sluice.web.rows.Inserters;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Everything that the servers and Canal have against a pipeline, at once. It writes nothing.
+ *
+ * @param pipeline with its tables spelt as the servers spell them
+ * @param inspection what the servers say
+ * @param feed what Canal says
+ * @param inserters the problems of the accounts that insert posted rows
+ */
+public record Preflight(
+    Pipeline pipeline, Inspection inspection, FeedCheck feed, List<Problem> inserters) {
+  public static Preflight of(Pipeline written) {
+    try (Servers servers = Servers.connect(written)) {
+      Pipeline pipeline = TableNames.resolve(written, servers);
+      return new Preflight(
+          pipeline,
+          Inspection.of(pipeline, servers),
+          FeedCheck.of(pipeline, servers),
+          Inserters.problems(pipeline));
+    }
+  }
+
+  /** The problems that keep the pipeline from starting. */
+  public List<Problem> refusals() {
+    return Stream.of(inspection.refusals(), feed.problems(), inserters)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** The pipeline, if it may start. */
+  public Pipeline cleared() {
+    if (!refusals().isEmpty()) {
+      throw new Refusal(refusals());
+    }
+    return pipeline;
+  }
+}

@@ -1,5 +1,0 @@
-/** Reads a pipeline file, and finds every problem that shows without asking a server. */
-@NullMarked
-package dev.sluice.core.file;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,100 @@
+package dev.sluice.core.pipeline;
+
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TablePattern;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A pipeline file.
+ *
+ * @param file where it was read from
+ * @param name names its topics, its topology and its rows in the {@code sluice} database
+ * @param dataDir where the embedded parts keep their state
+ * @param source the server that is read
+ * @param target the server that is written
+ * @param kafka absent for an embedded broker
+ * @param canal absent for Canal in this process
+ * @param lanes how many lanes are written in parallel
+ * @param workers how many Storm workers run the topology on a cluster
+ * @param retention how much Kafka keeps of applied records
+ * @param harmless the tables whose statement-logged writes change no followed table
+ * @param audit absent when the audit is off
+ * @param http absent when no HTTP is served
+ * @param tables the entries that run
+ * @param undeployed the streams that do not
+ */
+public record Pipeline(
+    Path file,
+    String name,
+    Path dataDir,
+    Account source,
+    Account target,
+    @Nullable KafkaAccess kafka,
+    @Nullable CanalAccess canal,
+    int lanes,
+    int workers,
+    Retention retention,
+    List<TablePattern> harmless,
+    @Nullable AuditSchedule audit,
+    @Nullable HttpAccess http,
+    List<TableEntry> tables,
+    List<TableEntry> undeployed) {
+
+  /** The entries whose rows come through the binlog. */
+  public List<TableEntry> sourceTables() {
+    return tables.stream().filter(entry -> !(entry.origin() instanceof Origin.Topic)).toList();
+  }
+
+  public Pipeline withTables(List<TableEntry> running) {
+    return with(running, undeployed);
+  }
+
+  public Pipeline with(List<TableEntry> running, List<TableEntry> resting) {
+    return new Pipeline(
+        file, name, dataDir, source, target, kafka, canal, lanes, workers, retention, harmless,
+        audit, http, running, resting);
+  }
+
+  /**
+   * The entries that a user means by a name: their own, a stream's, or a target's or a source's
+   * with or without its database.
+   */
+  public List<TableEntry> entries(@Nullable String wanted) {
+    if (wanted == null) {
+      return tables;
+    }
+    List<TableEntry> exact =
+        tables.stream().filter(entry -> entry.destination().equals(wanted)).toList();
+    if (!exact.isEmpty()) {
+      return exact;
+    }
+    Optional<TableName> qualified = TableName.parse(wanted);
+    Predicate<TableName> meant =
+        table ->
+            qualified
+                .map(table::equalsIgnoreCase)
+                .orElseGet(() -> table.table().equalsIgnoreCase(wanted));
+    List<TableEntry> entries =
+        tables.stream()
+            .filter(
+                entry ->
+                    meant.test(entry.to())
+                        || meant.test(entry.from())
+                        || Stream.of(
+                                entry.name(), entry.destination(), entry.source(), entry.stream())
+                            .anyMatch(wanted::equalsIgnoreCase))
+            .toList();
+    if (entries.isEmpty()) {
+      throw new Refusal(
+          "The pipeline has no table " + wanted + ".",
+          Spelling.hint(wanted, tables.stream().map(TableEntry::destination).toList()));
+    }
+    return entries;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.sluice.core.pipeline;
+
+import dev.sluice.core.problem.Problem;
+import dev.sluice.core.schema.TableName;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry under {@code tables}.
+ *
+ * @param from the source table; for shards their pattern, until the entry stands for one of them
+ * @param origin what kind of source that is
+ * @param to the target table, which for a sink is its mirror
+ * @param sink absent where the target is a table
+ * @param rules what is kept, set and omitted
+ * @param admit the new columns that may come in, or {@code *} for all
+ * @param key the key's columns, or none for the source's own key
+ * @param adopt whether a target that already holds rows may be taken over
+ * @param api absent where the table has no name under {@code /api/}
+ * @param stream its name, if it can be deployed and undeployed while the pipeline runs
+ * @param line where the entry starts
+ * @param lines where its parts are: each key, {@code keep.NAME}, {@code set.NAME} and {@code
+ *     omit.NAME}
+ */
+public record TableEntry(
+    TableName from,
+    Origin origin,
+    TableName to,
+    @Nullable Sink sink,
+    RuleSet rules,
+    List<String> admit,
+    List<String> key,
+    boolean adopt,
+    @Nullable TableApi api,
+    @Nullable String stream,
+    int line,
+    Map<String, Integer> lines) {
+
+  /** An entry from one table to another, with no further settings. */
+  public static TableEntry of(TableName from, TableName to, RuleSet rules) {
+    return new TableEntry(
+        from,
+        new Origin.Table(),
+        to,
+        null,
+        rules,
+        List.of(),
+        List.of(),
+        false,
+        null,
+        null,
+        0,
+        Map.of());
+  }
+
+  /** What its state, counts and rejects are kept and shown under. */
+  public String name() {
+    return origin instanceof Origin.Shards || sink != null
+        ? namePrefix() + source()
+        : destination();
+  }
+
+  /** The start of the names of all of a target's shards. */
+  public String namePrefix() {
+    return destination() + " from ";
+  }
+
+  /** The {@code to} of the file. */
+  public String destination() {
+    return sink == null ? to.toString() : sink.toString();
+  }
+
+  /** The {@code from} of the file, or one of its shards. */
+  public String source() {
+    return origin instanceof Origin.Topic topic ? "kafka:" + topic.name() : from.toString();
+  }
+
+  /** Absent unless the target is in HBase. */
+  public @Nullable HBaseOptions hbase() {
+    return sink == null ? null : sink.hbase();
+  }
+
+  /** Whether the target is a sink that {@linkplain Sink.Kind#holdsRows holds rows}. */
+  public boolean sinkHoldsRows() {
+    return sink != null && sink.kind().holdsRows();
+  }
+
+  /** The source columns that are written besides the key, or none for all. */
+  public List<String> cells() {
+    HBaseOptions hbase = hbase();
+    return hbase == null ? List.of() : hbase.cells();
+  }
+
+  public boolean hasTargetOf(TableEntry other) {
+    return to.equals(other.to);
+  }
+
+  public int lineOf(String part) {
+    return lines.getOrDefault(part, line);
+  }
+
+  /** A problem on the line of one of its parts. */
+  public Problem problem(String part, String cause, String remedy) {
+    return new Problem(lineOf(part), cause, remedy);
+  }
+
+  public TableEntry withTables(TableName source, Origin newOrigin, TableName target) {
+    return new TableEntry(
+        source, newOrigin, target, sink, rules, admit, key, adopt, api, stream, line, lines);
+  }
+
+  /** With rules that stand in no file, and the places that their problems are to name. */
+  public TableEntry withRules(RuleSet others, Map<String, Integer> places) {
+    return new TableEntry(
+        from, origin, to, sink, others, admit, key, adopt, api, stream, 0, places);
+  }
+}

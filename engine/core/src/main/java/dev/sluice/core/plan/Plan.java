@@ -1,0 +1,144 @@
+package dev.sluice.core.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.sluice.core.format.StoredJson;
+import dev.sluice.core.pipeline.RuleSet;
+import dev.sluice.core.pipeline.Sink;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.Family;
+import dev.sluice.core.schema.Index;
+import dev.sluice.core.schema.TableSchema;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table's columns and rules at one moment. It holds no secret and no row.
+ *
+ * @param name the name of its entry
+ * @param source the source table
+ * @param target the target table, which for a sink is its mirror
+ * @param sink absent where the target is a table
+ * @param rules the rules as written
+ * @param keySize how many of the first {@code carried} columns, and of the first outputs, are the
+ *     key
+ * @param carried the source columns in a record; an omitted one is there only if a rule reads it
+ * @param outputs the target columns that are written
+ * @param shard absent unless other tables share the target
+ * @param parents the tables whose changes cascade into the source table
+ * @param facts what the rules need to know of the source server, such as its collations
+ */
+public record Plan(
+    String name,
+    TableSchema source,
+    TableSchema target,
+    @Nullable Sink sink,
+    RuleSet rules,
+    int keySize,
+    List<Column> carried,
+    List<Output> outputs,
+    @Nullable Shard shard,
+    List<Parent> parents,
+    Map<String, String> facts) {
+
+  /** A digest of the whole plan. It is computed on each call. */
+  public String id() {
+    return Hashing.sha256().hashString(StoredJson.write(this), UTF_8).toString().substring(0, 16);
+  }
+
+  /** Such a table goes to a sink, and has no mirror. */
+  public boolean keyless() {
+    return keySize == 0;
+  }
+
+  public List<Column> keyColumns() {
+    return carried.subList(0, keySize);
+  }
+
+  /** The carried columns that the source table has. Those of {@link Provenance} follow them. */
+  public List<Column> ownColumns() {
+    return carried.stream().filter(source.columns()::contains).toList();
+  }
+
+  /** The names of the columns that tell the target's rows apart. */
+  public List<String> targetKey() {
+    return Stream.concat(
+            shard != null && shard.inKey() ? shard.marks().keySet().stream() : Stream.empty(),
+            Column.names(keyColumns()).stream())
+        .toList();
+  }
+
+  public Plan withTables(TableSchema newSource, TableSchema newTarget, List<Parent> newParents) {
+    return new Plan(
+        name,
+        newSource,
+        newTarget,
+        sink,
+        rules,
+        keySize,
+        carried,
+        outputs,
+        shard,
+        newParents,
+        facts);
+  }
+
+  public Plan withShard(Shard other) {
+    return new Plan(
+        name, source, target, sink, rules, keySize, carried, outputs, other, parents, facts);
+  }
+
+  /** Whether another plan can change the row of one of this plan's keys. */
+  public boolean sharesKeys() {
+    return shard != null && !shard.inKey();
+  }
+
+  public List<Column> storedColumns() {
+    return outputs.stream().map(Output::stored).toList();
+  }
+
+  public Optional<Output> output(String name) {
+    return outputs.stream().filter(output -> output.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  /** Whether nothing of the source is omitted, replaced or held back. */
+  public boolean copiesEveryColumn() {
+    return outputs.stream().filter(output -> output.origin() == Output.Origin.COPIED).count()
+        == source.columns().size();
+  }
+
+  /** Whether a source column's values must not be shown. */
+  public boolean omits(String column) {
+    return rules.omits(column);
+  }
+
+  /** Whether two rows with different keys can clash in the target. */
+  public boolean targetHasSecondUniqueKey() {
+    return target.indexes().stream()
+        .filter(Index::unique)
+        .anyMatch(
+            index ->
+                !targetKey().stream()
+                        .allMatch(
+                            column -> index.columns().stream().anyMatch(column::equalsIgnoreCase))
+                    || (usesPrefix(index)
+                        && source.indexes().stream()
+                            .noneMatch(own -> own.unique() && own.parts().equals(index.parts()))));
+  }
+
+  /** Whether the database compares keys as {@link dev.sluice.core.value.Key} does. */
+  public boolean keysCompareExactly() {
+    return keyColumns().stream()
+            .map(column -> column.type().family())
+            .noneMatch(family -> family == Family.TEXT || family == Family.REAL)
+        && target.indexes().stream().filter(Index::unique).noneMatch(Plan::usesPrefix);
+  }
+
+  private static boolean usesPrefix(Index index) {
+    return index.parts().stream().anyMatch(part -> part.prefix() > 0);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.sluice.database.write;
+
+import dev.sluice.core.lane.Mark;
+import dev.sluice.core.pipeline.Account;
+import dev.sluice.database.DatabaseException;
+import dev.sluice.database.store.Checkpoints;
+import dev.sluice.database.store.Counts;
+import dev.sluice.database.store.Store;
+import dev.sluice.database.store.TargetStates;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One lane's end in a MySQL or MariaDB target. */
+public final class MySqlLaneTarget implements LaneTarget {
+  private static final Logger LOG = LoggerFactory.getLogger(MySqlLaneTarget.class);
+
+  private final Store store;
+  private final String pipeline;
+  private final int lane;
+  private final BatchWriter writer;
+
+  public MySqlLaneTarget(Account target, String pipeline, int lane) {
+    this.store = Store.open(target);
+    this.pipeline = pipeline;
+    this.lane = lane;
+    this.writer = new BatchWriter(store, pipeline);
+  }
+
+  @Override
+  public Mark checkpoint() {
+    List<Checkpoints.Row> lanes = store.checkpoints().all(pipeline);
+    return lane < lanes.size() ? lanes.get(lane).mark() : Mark.NONE;
+  }
+
+  @Override
+  public void noteError(String error) {
+    store.checkpoints().noteError(pipeline, lane, error);
+  }
+
+  @Override
+  public boolean apply(Mark from, Mark to, List<TableBatch> batches) {
+    while (true) {
+      store.session().execute("BEGIN");
+      if (!store.checkpoints().advance(pipeline, lane, from, to.sequence())) {
+        store.session().execute("ROLLBACK");
+        return false;
+      }
+      if (writeAll(batches)) {
+        store.session().execute("COMMIT");
+        return true;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+
+  /** Returns false, having rolled back, when it must start over. */
+  private boolean writeAll(List<TableBatch> batches) {
+    List<Counts.Row> counts = new ArrayList<>();
+    for (TableBatch batch : batches) {
+      TargetStates.Condition condition = store.targetStates().condition(batch.target());
+      if (condition.faulted()) {
+        continue;
+      }
+      try {
+        counts.addAll(writer.write(batch, condition.hasRejects()));
+      } catch (DatabaseException e) {
+        writer.recover(batch, e).ifPresent(fault -> stop(batch.target(), fault));
+        return false;
+      }
+    }
+    if (!counts.isEmpty()) {
+      store.counts().add(lane, counts);
+    }
+    return true;
+  }
+
+  /** The bridge finds the fault, and reconciles the table once it is mended. */
+  private void stop(String target, String fault) {
+    LOG.debug("The target {} refuses every row: {}", target, fault);
+    store.targetStates().claim(target, pipeline);
+    store.targetStates().setFault(target, fault);
+  }
+}

@@ -1,0 +1,64 @@
+package dev.sluice.database.write;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.core.lane.Outcome;
+import dev.sluice.core.plan.Output;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.value.Key;
+import dev.sluice.database.DatabaseException;
+import dev.sluice.database.KeyedRows;
+import dev.sluice.database.TableReader;
+import dev.sluice.database.store.Store;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes rows of a target outside the lanes, while nothing else writes them. A sink is told of
+ * each change.
+ */
+public record TargetRows(Store store, String pipeline, Plan plan) {
+  /** Deletes the rows that meet a condition. */
+  public void delete(String condition) {
+    rewrite(condition, row -> new Outcome.Deleted(Key.of(row, plan.keySize())));
+  }
+
+  /** Puts NULL in the plan's blank columns, wherever they hold a value. */
+  public void emptyBlanks() {
+    List<Output> blanks =
+        plan.outputs().stream().filter(output -> output.origin() == Output.Origin.BLANK).toList();
+    if (blanks.isEmpty()) {
+      return;
+    }
+    rewrite(
+        blanks.stream()
+            .map(blank -> TableName.quote(blank.name()) + " IS NOT NULL")
+            .collect(joining(" OR ")),
+        (@Nullable Object[] row) -> {
+          blanks.forEach(blank -> row[plan.outputs().indexOf(blank)] = null);
+          return new Outcome.Kept(Key.of(row, plan.keySize()), row);
+        });
+  }
+
+  private void rewrite(String condition, Function<@Nullable Object[], Outcome> change) {
+    BatchWriter writer = new BatchWriter(store, pipeline);
+    TableReader reader = TableReader.ofTarget(store.session(), plan, plan.target(), condition);
+    Key after = null;
+    do {
+      KeyedRows.Chunk chunk = reader.chunk(after, null);
+      TableBatch batch = new TableBatch(plan);
+      batch.add(chunk.rows().stream().map(change).toList());
+      store.session().execute("BEGIN");
+      try {
+        writer.write(batch, false);
+        store.session().execute("COMMIT");
+      } catch (DatabaseException e) {
+        store.session().execute("ROLLBACK");
+        throw e;
+      }
+      after = chunk.continueAfter();
+    } while (after != null);
+  }
+}

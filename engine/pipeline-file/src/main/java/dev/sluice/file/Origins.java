@@ -1,0 +1,96 @@
+package dev.sluice.file;
+
+import dev.sluice.core.pipeline.Origin;
+import dev.sluice.core.pipeline.RuleSet;
+import dev.sluice.core.plan.Shard;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TablePattern;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads the {@code from} of an entry, and the keys that belong to its kind of source. */
+record Origins(Destinations destinations) {
+  private static final RuleSet.Rule MARK =
+      new RuleSet.Rule(Shard.COLUMN, "CONCAT(_database, '.', _table)");
+
+  /** A source, and the name that stands for it where a table's is needed. */
+  record From(TableName table, Origin origin) {}
+
+  Optional<From> read(Section entry, Value from) {
+    Optional<From> read = from.text().flatMap(text -> read(entry, from, text));
+    read.map(From::origin)
+        .ifPresent(
+            origin -> {
+              onlyIf(origin instanceof Origin.Table, entry, "api", "one table");
+              onlyIf(
+                  origin instanceof Origin.Shards,
+                  entry,
+                  "unique-across-shards",
+                  "a pattern with a *");
+              onlyIf(origin instanceof Origin.Topic, entry, "columns", "kafka:TOPIC");
+              onlyIf(origin instanceof Origin.Topic, entry, "start", "kafka:TOPIC");
+            });
+    return read;
+  }
+
+  /** Where the key does not tell a row's shard, a column of Sluice's own does. */
+  static RuleSet marking(Origin origin, RuleSet rules) {
+    if (!(origin instanceof Origin.Shards shards && shards.uniqueKeys())) {
+      return rules;
+    }
+    Stream<RuleSet.Rule> own =
+        rules.set().stream().filter(rule -> !rule.name().equalsIgnoreCase(MARK.name()));
+    return new RuleSet(rules.keep(), Stream.concat(own, Stream.of(MARK)).toList(), rules.omit());
+  }
+
+  private Optional<From> read(Section entry, Value from, String text) {
+    if (Destinations.namesTopic(text)) {
+      Optional<List<Column>> columns =
+          entry.required("columns", "{name: varchar(20), age: int}").map(DeclaredColumns::read);
+      boolean fromNow = entry.optional("start").flatMap(Origins::startsNow).orElse(false);
+      return destinations
+          .topic(from, text)
+          .flatMap(
+              topic ->
+                  columns.map(
+                      declared ->
+                          new From(
+                              new TableName("kafka", topic),
+                              new Origin.Topic(topic, declared, fromNow))));
+    }
+    boolean uniqueKeys = entry.optional("unique-across-shards").flatMap(Value::flag).orElse(false);
+    return TableEntries.table(from, text)
+        .map(
+            table ->
+                new From(
+                    table,
+                    TablePattern.isPattern(table)
+                        ? new Origin.Shards(new TablePattern(table), uniqueKeys, List.of())
+                        : new Origin.Table()));
+  }
+
+  private static Optional<Boolean> startsNow(Value start) {
+    return start
+        .text()
+        .flatMap(
+            text ->
+                switch (text.toLowerCase(Locale.ROOT)) {
+                  case "beginning" -> Optional.of(false);
+                  case "now" -> Optional.of(true);
+                  default ->
+                      start.refuse("start is neither beginning nor now.", "Write one of the two.");
+                });
+  }
+
+  private static void onlyIf(boolean fits, Section entry, String key, String source) {
+    if (!fits) {
+      entry
+          .optional(key)
+          .ifPresent(
+              value -> value.refuse(key + " needs " + source + " under from.", "Remove it."));
+    }
+  }
+}

@@ -1,0 +1,231 @@
+package dev.sluice.file;
+
+import dev.sluice.core.pipeline.Origin;
+import dev.sluice.core.pipeline.RuleSet;
+import dev.sluice.core.pipeline.RuleSet.Rule;
+import dev.sluice.core.pipeline.TableApi;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.schema.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+
+/** Reads the list under {@code tables}. */
+final class TableEntries {
+  static final List<String> KEYS =
+      List.of(
+          "name",
+          "from",
+          "to",
+          "keep",
+          "set",
+          "omit",
+          "admit",
+          "key",
+          "unique-across-shards",
+          "columns",
+          "start",
+          "family",
+          "cells",
+          "counters",
+          "adopt",
+          "deployed",
+          "api",
+          "insert-as");
+
+  private static final Pattern SCHEME = Pattern.compile("[A-Za-z][\\w+-]*:");
+
+  /** An entry, and whether it is to run. */
+  record Listed(TableEntry entry, boolean deployed) {}
+
+  private TableEntries() {}
+
+  /** The entries that have a usable {@code from} and {@code to}, without their unreadable rules. */
+  static List<Listed> read(Value tables, TableApis apis, Destinations destinations) {
+    List<Value> items = tables.items("An entry of tables");
+    if (items.isEmpty()) {
+      tables.refuse("tables is empty.", "Add an entry, as in `- {from: raw.t, to: clean.t}`.");
+    }
+    List<Listed> entries = new ArrayList<>();
+    for (Value item : items) {
+      Section.of(item, "", KEYS)
+          .flatMap(section -> entry(section, item.line(), apis, destinations))
+          .ifPresent(listed -> add(listed, entries, tables.problems()));
+    }
+    return entries;
+  }
+
+  /** Only the server can tell whether names in another letter case are one table. */
+  private static void add(Listed listed, List<Listed> entries, Problems problems) {
+    TableEntry entry = listed.entry;
+    if (feeds(entry, entry)) {
+      problems.add(
+          entry.lineOf("to"),
+          entry.source() + " is both the source and the target.",
+          "Choose another topic under to.");
+    }
+    for (Listed earlier : entries) {
+      TableEntry first = earlier.entry;
+      if (entry.hasTargetOf(first)) {
+        problems.add(
+            entry.lineOf("to"),
+            entry.destination()
+                + " is already the target of the entry on line "
+                + first.line()
+                + ".",
+            "Give each entry a target table of its own.");
+        return;
+      }
+      if (HBaseEntries.clash(entry, first)) {
+        problems.add(
+            entry.lineOf("to"),
+            "This entry and the one on line " + first.line() + " share an HBase table.",
+            "Give each a table of its own. TABLE_counts belongs to the entry that writes TABLE.");
+        return;
+      }
+      if (feeds(entry, first) || feeds(first, entry)) {
+        problems.add(
+            entry.line(),
+            "This entry and the one on line " + first.line() + " write and read one topic.",
+            "Choose another topic to write.");
+      }
+      if (entry.stream() != null && entry.stream().equalsIgnoreCase(first.stream())) {
+        problems.add(
+            entry.lineOf("name"),
+            "The name "
+                + entry.stream()
+                + " is already given on line "
+                + first.lineOf("name")
+                + ".",
+            "Give each entry a name of its own.");
+      }
+    }
+    entries.add(listed);
+  }
+
+  private static boolean feeds(TableEntry writer, TableEntry reader) {
+    return writer.sink() != null && writer.destination().equals(reader.source());
+  }
+
+  private static Optional<Listed> entry(
+      Section section, int line, TableApis apis, Destinations destinations) {
+    Map<String, Integer> lines = new HashMap<>();
+    for (String key : KEYS) {
+      section.optional(key).ifPresent(value -> lines.put(key, value.line()));
+    }
+    Optional<Origins.From> from =
+        section
+            .required("from", "raw.t_user")
+            .flatMap(value -> new Origins(destinations).read(section, value));
+    TableName source = from.map(Origins.From::table).orElse(new TableName("", ""));
+    Optional<Destinations.Destination> to =
+        section
+            .required("to", "clean.t_user")
+            .flatMap(value -> destinations.read(section, value, source));
+    RuleSet rules =
+        new RuleSet(
+            rules(section.optional("keep").map(TableEntries::conditions), "keep.", lines),
+            rules(section.optional("set").map(set -> Section.entries(set, "set.")), "set.", lines),
+            columns(section, "omit", lines));
+    RuleSet counted = HBaseEntries.counting(section, rules, lines);
+    List<String> admit = columns(section, "admit", lines);
+    List<String> key = columns(section, "key", lines);
+    boolean adopt = section.optional("adopt").flatMap(Value::flag).orElse(false);
+    TableApi api = apis.read(section).orElse(null);
+    boolean deployed = section.optional("deployed").flatMap(Value::flag).orElse(true);
+    Optional<Value> name =
+        section.optional("deployed").isPresent()
+            ? section.required("name", "users")
+            : section.optional("name");
+    String stream = name.flatMap(TableEntries::streamName).orElse(null);
+    if (from.isEmpty() || to.isEmpty()) {
+      return Optional.empty();
+    }
+    Origin origin = from.get().origin();
+    return Optional.of(
+        new Listed(
+            new TableEntry(
+                source,
+                origin,
+                to.get().table(),
+                to.get().sink(),
+                Origins.marking(origin, counted),
+                admit,
+                key,
+                adopt,
+                api,
+                stream,
+                line,
+                Map.copyOf(lines)),
+            deployed));
+  }
+
+  private static Optional<String> streamName(Value value) {
+    return value
+        .text()
+        .flatMap(
+            name ->
+                name.matches("[\\p{L}\\p{N}_-]{1,64}")
+                    ? Optional.of(name)
+                    : value.refuse(
+                        "name is not one word.", "Use at most 64 letters, digits, _ and -."));
+  }
+
+  static Optional<TableName> table(Value value, String text) {
+    Matcher scheme = SCHEME.matcher(text);
+    if (scheme.lookingAt()) {
+      return value.refuse(
+          "%s starts with %s, which is no kind of table that Sluice knows."
+              .formatted(value.name(), scheme.group()),
+          "Write database.table or kafka:TOPIC; to also takes hbase:TABLE and log. Put backticks around a database whose name holds a colon.");
+    }
+    return TableName.parse(text)
+        .or(
+            () ->
+                value.refuse(
+                    value.name() + " does not name a table with its database.",
+                    "Write it as database.table, with backticks around a part that holds a dot."));
+  }
+
+  private static Map<String, Value> conditions(Value keep) {
+    return keep.node() instanceof ScalarNode && !keep.isAbsent()
+        ? Map.of("keep", keep)
+        : Section.entries(keep, "keep.");
+  }
+
+  private static List<Rule> rules(
+      Optional<Map<String, Value>> named, String prefix, Map<String, Integer> lines) {
+    List<Rule> rules = new ArrayList<>();
+    named
+        .orElse(Map.of())
+        .forEach(
+            (name, value) -> {
+              lines.put(prefix + name, value.line());
+              RuleText.read(value).ifPresent(text -> rules.add(new Rule(name, text)));
+            });
+    return List.copyOf(rules);
+  }
+
+  private static List<String> columns(Section section, String key, Map<String, Integer> lines) {
+    Map<String, String> columns = new LinkedHashMap<>();
+    for (Value item :
+        section.optional(key).map(list -> list.items("A column of " + key)).orElse(List.of())) {
+      item.text()
+          .ifPresent(
+              column -> {
+                lines.putIfAbsent(key + "." + column, item.line());
+                if (columns.putIfAbsent(column.toLowerCase(Locale.ROOT), column) != null) {
+                  item.refuse(key + " names " + column + " twice.", "Keep one of the two.");
+                }
+              });
+    }
+    return List.copyOf(columns.values());
+  }
+}

@@ -1,0 +1,268 @@
+package dev.sluice.planning;
+
+import dev.sluice.core.format.StoredJson;
+import dev.sluice.core.pipeline.CanalAccess;
+import dev.sluice.core.pipeline.Origin;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Admission;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.SeenDdl;
+import dev.sluice.core.problem.Problem;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.TableSchema;
+import dev.sluice.database.Catalog;
+import dev.sluice.database.Session;
+import dev.sluice.database.store.Store;
+import dev.sluice.database.write.TargetRows;
+import dev.sluice.planning.admission.Gatekeeper;
+import dev.sluice.planning.admission.Notices;
+import dev.sluice.planning.draft.Draft;
+import dev.sluice.planning.draft.Drafter;
+import dev.sluice.planning.ownership.Ownership;
+import dev.sluice.planning.source.SourceTable;
+import dev.sluice.planning.target.Concession;
+import dev.sluice.planning.target.NewTarget;
+import dev.sluice.planning.target.Outputs;
+import dev.sluice.planning.target.Shaping;
+import dev.sluice.planning.target.TargetChange;
+import dev.sluice.planning.target.TargetTable;
+import dev.sluice.rules.compile.RuleCompiler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes plans from the schemas as they are now. Not thread-safe. */
+public final class Planner {
+  private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
+  private static final int MOST_ROUNDS = 10;
+
+  private final String pipeline;
+  private final Gatekeeper gatekeeper;
+  private final Ownership ownership;
+  private final boolean feedGivesKeysOnly;
+  private final Session source;
+  private final Store store;
+  private final RuleCompiler compilers;
+
+  public Planner(Pipeline pipeline, Session source, Store store) {
+    this.pipeline = pipeline.name();
+    this.gatekeeper = new Gatekeeper(pipeline, source, store);
+    this.ownership = new Ownership(pipeline.name(), store);
+    this.feedGivesKeysOnly = pipeline.canal() instanceof CanalAccess.Topics;
+    this.source = source;
+    this.store = store;
+    this.compilers =
+        RuleCompiler.asking(
+            sql -> {
+              try (Session probe = Session.openAsConfigured(pipeline.source())) {
+                return probe.query(sql);
+              }
+            });
+  }
+
+  /** The plan that an entry's target was last shaped for: its own, or for a new shard another's. */
+  public Optional<Plan> previous(TableEntry entry) {
+    if (!store.hasSchema()) {
+      return Optional.empty();
+    }
+    return store
+        .targetStates()
+        .plan(entry.name())
+        .or(
+            () ->
+                entry.origin() instanceof Origin.Shards
+                    ? store.targetStates().shardPlans(entry, 1).stream().findFirst()
+                    : Optional.empty());
+  }
+
+  /**
+   * An entry's source as it is now.
+   *
+   * @throws Refusal if it cannot be followed
+   */
+  public SourceTable read(TableEntry entry) {
+    return SourceTable.read(source, entry);
+  }
+
+  /** Which of its source's columns an entry would take now. Writes nothing. */
+  public Admission admission(TableEntry entry) {
+    return gatekeeper.decide(entry, read(entry), SeenDdl.UNKNOWN, previous(entry).orElse(null));
+  }
+
+  /**
+   * Writes nothing.
+   *
+   * @throws Refusal with every problem of this entry
+   */
+  public Proposal propose(TableEntry entry) {
+    return propose(entry, read(entry), SeenDdl.UNKNOWN);
+  }
+
+  /** As {@link #propose(TableEntry)}, for a source that has been read. */
+  public Proposal propose(TableEntry entry, SourceTable table, SeenDdl ddl) {
+    Plan previous = previous(entry).orElse(null);
+    Admission admission = gatekeeper.decide(entry, table, ddl, previous);
+    return fit(entry, draft(entry, table, admission, previous), ddl, Set.of(), admission, previous)
+        .proposal;
+  }
+
+  private Draft draft(
+      TableEntry entry, SourceTable table, Admission admission, @Nullable Plan previous) {
+    Draft draft =
+        new Drafter(entry, table.schema(), compilers.fresh(), admission, previous)
+            .draft(table.parents());
+    if (draft.keySize() == 0 && feedGivesKeysOnly) {
+      throw new Refusal(
+          entry.problem(
+              "from",
+              entry.from() + " has no key, and only keys are taken from Canal's topics.",
+              "Give it a key, or let this pipeline read the binlog itself."));
+    }
+    return draft;
+  }
+
+  private record Fitted(Proposal proposal, TargetChange change) {}
+
+  private Fitted fit(
+      TableEntry entry,
+      Draft draft,
+      SeenDdl ddl,
+      Set<Concession> concessions,
+      Admission admission,
+      @Nullable Plan previous) {
+    TableSchema present = new Catalog(store.session()).table(entry.to()).orElse(null);
+    TargetChange change =
+        draft.keySize() == 0
+            ? NewTarget.imagine(draft, entry.to())
+            : new TargetTable(store, entry, present, previous)
+                .fit(draft, ddl, concessions, ownership.comment(entry.to()));
+    Plan plan =
+        new Plan(
+            entry.name(),
+            draft.source(),
+            change.result(),
+            entry.sink(),
+            entry.rules(),
+            draft.keySize(),
+            draft.carried(),
+            Outputs.of(entry, draft, change),
+            draft.shard(),
+            draft.parents(),
+            draft.facts());
+    Admission left =
+        admission.withLeftovers(
+            admission.leftovers().stream().filter(name -> isUnwritten(name, plan)).toList());
+    return new Fitted(new Proposal(plan, change.statements(), present, previous, left), change);
+  }
+
+  private static boolean isUnwritten(String column, Plan plan) {
+    return Column.indexOf(plan.target().columns(), column) >= 0 && plan.output(column).isEmpty();
+  }
+
+  /** Proposes a plan for each entry, or refuses with the problems of all of them. */
+  public List<Proposal> proposeAll(List<TableEntry> entries) {
+    List<Proposal> proposals = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>();
+    for (TableEntry entry : entries) {
+      try {
+        proposals.add(propose(entry));
+      } catch (Refusal e) {
+        problems.addAll(e.problems());
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new Refusal(problems);
+    }
+    return proposals;
+  }
+
+  /** Why an entry's rows cannot be read by key and compared with its target, if they cannot. */
+  public Optional<String> whyIncomparable(TableEntry entry) {
+    if (entry.origin() instanceof Origin.Topic) {
+      return Optional.of("Its source is a topic, so there is no table to compare with.");
+    }
+    return entry.sink() != null && propose(entry).plan().keyless()
+        ? Optional.of("Its source has no key, so its rows cannot be compared.")
+        : Optional.empty();
+  }
+
+  /**
+   * Like {@link #propose}, but refuses an entry that is {@linkplain #whyIncomparable incomparable}.
+   */
+  public Proposal proposeComparable(TableEntry entry) {
+    Optional<String> why = whyIncomparable(entry);
+    if (why.isPresent()) {
+      throw new Refusal(why.get(), "An entry with `to: log` shows what its rules do.");
+    }
+    return propose(entry);
+  }
+
+  /** As {@link #prepare(TableEntry, SourceTable, SeenDdl)}, where no binlog is read. */
+  public Plan prepare(TableEntry entry) {
+    return prepare(entry, read(entry), SeenDdl.UNKNOWN);
+  }
+
+  /**
+   * Takes the target over, shapes it, and returns the plan that fits it. Inspect it first, and let
+   * nothing write the entry's rows meanwhile.
+   */
+  public Plan prepare(TableEntry entry, SourceTable table, SeenDdl ddl) {
+    Plan previous = previous(entry).orElse(null);
+    Admission admission = gatekeeper.decide(entry, table, ddl, previous);
+    Proposal shaped;
+    try {
+      shaped = shape(entry, draft(entry, table, admission, previous), ddl, admission, previous);
+    } catch (Refusal e) {
+      gatekeeper.saveSuspects(entry, admission);
+      throw e;
+    }
+    Plan plan = shaped.plan();
+    boolean changed = previous == null || !previous.id().equals(plan.id());
+    if (changed && entry.origin() instanceof Origin.Topic) {
+      // No reconcile follows a topic's plan.
+      new TargetRows(store, pipeline, plan).emptyBlanks();
+    }
+    List<String> told =
+        gatekeeper.stored(entry).map(last -> Notices.of(entry, last)).orElse(List.of());
+    Notices.of(entry, shaped.admission()).stream()
+        .filter(notice -> !told.contains(notice))
+        .forEach(notice -> LOG.warn("{}: {}", entry.name(), notice));
+    store.session().execute("BEGIN");
+    gatekeeper.save(entry, shaped.admission(), previous);
+    if (changed) {
+      if (previous != null && !previous.keyColumns().equals(plan.keyColumns())) {
+        store.rejects().clear(entry.name());
+      }
+      store.targetStates().savePlan(entry.name(), StoredJson.write(plan));
+    }
+    store.session().execute("COMMIT");
+    return plan;
+  }
+
+  private Proposal shape(
+      TableEntry entry, Draft draft, SeenDdl ddl, Admission admission, @Nullable Plan previous) {
+    Shaping shaping = new Shaping(store, pipeline, entry);
+    Fitted fitted = fit(entry, draft, ddl, shaping.concessions(), admission, previous);
+    ownership.claim(entry);
+    // A saved plan holds the target as the server describes it, so it is read again after each
+    // change.
+    for (int round = 0; !fitted.change.statements().isEmpty(); round++) {
+      if (round == MOST_ROUNDS) {
+        throw new Refusal(
+            entry.problem(
+                "to",
+                entry.to() + " still needs altering after " + round + " tries.",
+                "Run: " + String.join("; ", fitted.change.statements())));
+      }
+      shaping.attempt(fitted.change, previous);
+      fitted = fit(entry, draft, ddl, shaping.concessions(), admission, previous);
+    }
+    return fitted.proposal;
+  }
+}

@@ -1,0 +1,215 @@
+package dev.sluice.planning.admission;
+
+import dev.sluice.core.pipeline.RuleSet;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Admission;
+import dev.sluice.core.plan.SeenDdl;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.planning.source.RenameGuess;
+import dev.sluice.planning.source.SourceTable;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Decides which of a source's columns an entry takes. One that hides a column takes only those that
+ * it had at its first run, under their present names, and those that the user admits. Any other is
+ * held back, since it may be a copy of a hidden one. It does no I/O.
+ */
+public final class Gate {
+  private static final String ALL = "*";
+
+  private final TableEntry entry;
+  private final SourceTable source;
+  private final Admission before;
+  private final List<String> present;
+  private final Set<String> hidden = new TreeSet<>();
+  private final Set<String> suspect = new TreeSet<>();
+  private final Set<String> known = new TreeSet<>();
+
+  public Gate(TableEntry entry, SourceTable source, Admission before) {
+    this.entry = entry;
+    this.source = source;
+    this.before = before;
+    this.present = Admission.fold(Column.names(source.schema().columns()));
+    suspect.addAll(before.suspect());
+    known.addAll(before.known());
+    // A replaced column still counts once it is gone, since it may live on under another name.
+    ruled(entry.rules()).stream()
+        .filter(name -> present.contains(name) || before.hidden().contains(name))
+        .forEach(hidden::add);
+  }
+
+  /** The admission of an entry that has run with these columns, and holds nothing back. */
+  public static Admission taking(Collection<String> columns, RuleSet rules) {
+    List<String> known = Admission.fold(columns);
+    List<String> hidden = ruled(rules).stream().filter(known::contains).toList();
+    return new Admission(
+        known, hidden, List.of(), List.of(), ruled(rules), null, List.of(), List.of());
+  }
+
+  /** Takes what the binlog has shown. */
+  public void follow(SeenDdl ddl) {
+    if (hides()) {
+      known.removeAll(ddl.dropped());
+      known.removeAll(ddl.vacated());
+    }
+    ddl.origins().forEach((name, origin) -> followRename(name, origin, ddl));
+    List<String> harmless = ddl.harmless();
+    if (harmless != null) {
+      if (!hides()) {
+        present.stream().filter(harmless::contains).forEach(known::add);
+      }
+      List<String> maskedAlike =
+          Admission.fold(
+              entry.rules().set().stream()
+                  .filter(rule -> harmless.contains(SeenDdl.masked(rule)))
+                  .map(RuleSet.Rule::name)
+                  .toList());
+      present.stream()
+          .filter(
+              name ->
+                  !harmless.contains(name)
+                      && !entry.rules().omits(name)
+                      && !maskedAlike.contains(name))
+          .forEach(suspect::add);
+    }
+  }
+
+  private void followRename(String name, String origin, SeenDdl ddl) {
+    boolean vouched =
+        (before.known().contains(origin) || lists(before.admit(), origin))
+            && !ddl.dropped().contains(origin);
+    if (name.equals(origin)) {
+      if (vouched && before.known().contains(name)) {
+        known.add(name);
+      }
+      return;
+    }
+    boolean replacesTaken = before.known().contains(name) || isListed(name);
+    if (origin.isEmpty()
+        || isGuarded(origin)
+        || (!vouched && replacesTaken && hides() && !isAdmitted(origin))) {
+      suspect.add(name);
+    } else if (vouched
+        && (!present.contains(origin)
+            || ddl.origins().containsKey(origin)
+            || ddl.vacated().contains(origin))) {
+      // Otherwise the rename may be that of a copy which was given up.
+      known.add(name);
+    }
+  }
+
+  /** For renames that nobody saw: suspects each column that stands where a guarded one stood. */
+  public void guessRenames(List<Column> former) {
+    List<String> guarded =
+        Column.names(former).stream().map(Admission::fold).filter(this::isGuarded).toList();
+    if (!guarded.isEmpty()) {
+      RenameGuess guess = new RenameGuess(former, source.schema().columns());
+      guarded.forEach(name -> suspect.addAll(Admission.fold(guess.possibleNames(name))));
+    }
+  }
+
+  /**
+   * Ends the decision.
+   *
+   * @param hiddenElsewhere whether another entry hides a column of this name; asked of new ones
+   *     only
+   */
+  public Admission decide(Predicate<String> hiddenElsewhere) {
+    // A name that the user has just written into the file has been looked at.
+    List<String> admit = Admission.fold(entry.admit());
+    suspect.removeIf(name -> isListed(name) && !lists(before.admit(), name));
+    suspect.removeIf(name -> ruled(entry.rules()).contains(name) && !before.ruled().contains(name));
+    suspectRewrittenFormulas();
+    known.retainAll(present);
+    if (!hides()) {
+      present.stream()
+          .filter(name -> !known.contains(name) && !hiddenElsewhere.test(name))
+          .forEach(known::add);
+    }
+    List<String> heldBack =
+        Column.names(source.schema().columns()).stream()
+            .filter(name -> isHeldBack(Admission.fold(name)))
+            .toList();
+    return new Admission(
+        List.copyOf(known),
+        List.copyOf(hidden),
+        List.copyOf(suspect),
+        admit,
+        ruled(entry.rules()),
+        source.formulas(),
+        heldBack,
+        before.leftovers());
+  }
+
+  /** A column that was taken has been made anew, from one that is not. */
+  private void suspectRewrittenFormulas() {
+    Map<String, String> former = before.formulas();
+    source
+        .formulas()
+        .forEach(
+            (name, formula) -> {
+              boolean wasTaken =
+                  (known.contains(name) || hidden.contains(name))
+                      && !entry.rules().omits(name)
+                      && !isListed(name);
+              if (former != null
+                  && wasTaken
+                  && !formula.equals(former.get(name))
+                  && present.stream()
+                      .anyMatch(
+                          read ->
+                              !read.equals(name)
+                                  && formula.contains(TableName.quote(read))
+                                  && isKeptOut(read))) {
+                suspect.add(name);
+              }
+            });
+  }
+
+  private boolean isKeptOut(String name) {
+    return hidden.contains(name) || suspect.contains(name) || (hides() && isHeldBack(name));
+  }
+
+  private boolean isHeldBack(String name) {
+    List<String> cells = Admission.fold(entry.cells());
+    if (hidden.contains(name) || (!cells.isEmpty() && !cells.contains(name))) {
+      return false;
+    }
+    return suspect.contains(name)
+        || !(known.contains(name) || isAdmitted(name) || cells.contains(name));
+  }
+
+  private boolean isGuarded(String formerName) {
+    return !before.exposes(formerName) || entry.rules().omits(formerName);
+  }
+
+  private boolean hides() {
+    return !hidden.isEmpty() || !entry.rules().omit().isEmpty() || !suspect.isEmpty();
+  }
+
+  private boolean isAdmitted(String name) {
+    return entry.admit().contains(ALL) || isListed(name);
+  }
+
+  private boolean isListed(String name) {
+    return lists(Admission.fold(entry.admit()), name);
+  }
+
+  private boolean lists(List<String> admit, String name) {
+    return admit.contains(name)
+        || admit.contains(Admission.fold(entry.from().table() + "." + name));
+  }
+
+  private static List<String> ruled(RuleSet rules) {
+    return Admission.fold(
+        Stream.concat(rules.omit().stream(), rules.set().stream().map(RuleSet.Rule::name))
+            .toList());
+  }
+}

@@ -1,0 +1,153 @@
+package dev.sluice.planning.admission;
+
+import com.google.common.base.Suppliers;
+import dev.sluice.core.pipeline.Origin;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Admission;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.SeenDdl;
+import dev.sluice.core.schema.Column;
+import dev.sluice.database.Catalog;
+import dev.sluice.database.Session;
+import dev.sluice.database.store.Admissions;
+import dev.sluice.database.store.Store;
+import dev.sluice.planning.ownership.Ownership;
+import dev.sluice.planning.source.SourceTable;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what a {@link Gate} needs from the two servers, and keeps what it decides. */
+public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
+  /** Writes nothing. */
+  public Admission decide(
+      TableEntry entry, SourceTable table, SeenDdl ddl, @Nullable Plan previous) {
+    Gate gate = new Gate(entry, table, last(entry, table, previous));
+    gate.follow(ddl);
+    // A new shard may have been made like another, which has changed since its last plan.
+    if (!ddl.complete()
+        && previous != null
+        && (previous.source().name().equals(table.schema().name())
+            || (entry.origin() instanceof Origin.Shards && stored(entry).isEmpty()))) {
+      gate.guessRenames(previous.source().columns());
+    }
+
+    Supplier<Set<String>> elsewhere = Suppliers.memoize(() -> hiddenByOthers(entry));
+    return gate.decide(name -> elsewhere.get().contains(name));
+  }
+
+  /** At a first run every shard's columns count, since the shards are planned one by one. */
+  public void save(TableEntry entry, Admission admission, @Nullable Plan previous) {
+    Admission saved = admission;
+    if (previous == null
+        && entry.origin() instanceof Origin.Shards shards
+        && admission.heldBack().isEmpty()) {
+      saved =
+          admission.withKnown(
+              new Catalog(source)
+                  .describe(Set.copyOf(shards.found())).values().stream()
+                      .flatMap(shard -> Column.names(shard.columns()).stream())
+                      .toList());
+      Admission shared = Gate.taking(saved.known(), entry.rules());
+      pipeline.tables().stream()
+          .filter(other -> other.hasTargetOf(entry) && stored(other).isEmpty())
+          .forEach(other -> store.admissions().orElseThrow().save(other.name(), shared));
+    }
+    if (!stored(entry).equals(Optional.of(saved))) {
+      store.admissions().orElseThrow().save(entry.name(), saved);
+    }
+  }
+
+  /**
+   * For a table that stops: commands must not show what the bridge suspects, and a name that left
+   * {@code admit} can be listed anew.
+   */
+  public void saveSuspects(TableEntry entry, Admission decided) {
+    stored(entry)
+        .ifPresent(
+            last -> {
+              Admission stricter = last.strictAs(decided);
+              if (!stricter.equals(last)) {
+                store.admissions().orElseThrow().save(entry.name(), stricter);
+              }
+            });
+  }
+
+  public Optional<Admission> stored(TableEntry entry) {
+    return store.admissions().flatMap(admissions -> admissions.of(entry.name()));
+  }
+
+  /** The admission that the entry last ran under, or the best that stands for it. */
+  private Admission last(TableEntry entry, SourceTable table, @Nullable Plan previous) {
+    Admission first = Gate.taking(Column.names(table.schema().columns()), entry.rules());
+    boolean sharded = entry.origin() instanceof Origin.Shards;
+    if (entry.origin() instanceof Origin.Topic
+        || (previous != null
+            && !sharded
+            && !previous.source().name().equals(table.schema().name()))) {
+      // The user has written these columns, or this table, into the file.
+      return first.withLeftovers(stored(entry).map(Admission::leftovers).orElse(List.of()));
+    }
+    return stored(entry)
+        .or(() -> sharded ? ofOtherShards(entry) : Optional.empty())
+        .or(() -> Optional.ofNullable(previous).map(Gatekeeper::impliedBy))
+        .or(() -> ofCreatedTarget(entry, first))
+        .orElse(first);
+  }
+
+  /** Format 1 stored no admission, and held nothing back. */
+  static Admission impliedBy(Plan plan) {
+    List<String> dropped = plan.rules().omit();
+    return Gate.taking(
+        Stream.concat(Column.names(plan.source().columns()).stream(), dropped.stream()).toList(),
+        plan.rules());
+  }
+
+  /** A new shard takes what any other takes, and suspects what any other suspects. */
+  private Optional<Admission> ofOtherShards(TableEntry entry) {
+    return store.admissions().stream()
+        .flatMap(admissions -> admissions.startingWith(entry.namePrefix()).stream())
+        .map(Admissions.Row::admission)
+        .reduce(Admission::merge);
+  }
+
+  /** With the sluice database lost, a target that Sluice created still shows what was taken. */
+  private Optional<Admission> ofCreatedTarget(TableEntry entry, Admission first) {
+    Catalog catalog = new Catalog(store.session());
+    return catalog
+        .table(entry.to())
+        .filter(target -> Ownership.isCreated(catalog, target.name()))
+        .map(
+            target ->
+                first.withKnown(
+                    Stream.concat(Column.names(target.columns()).stream(), first.hidden().stream())
+                        .toList()));
+  }
+
+  /** The names that the file's other entries hide or suspect, deployed or not. */
+  private Set<String> hiddenByOthers(TableEntry entry) {
+    List<TableEntry> others =
+        Stream.concat(pipeline.tables().stream(), pipeline.undeployed().stream())
+            .filter(other -> !other.hasTargetOf(entry))
+            .toList();
+    Set<String> names = new HashSet<>();
+    others.forEach(other -> names.addAll(Admission.fold(other.rules().omit())));
+    for (Admissions.Row row : store.admissions().map(Admissions::all).orElse(List.of())) {
+      if (others.stream()
+          .anyMatch(
+              other ->
+                  row.target().equals(other.name())
+                      || row.target().startsWith(other.namePrefix()))) {
+        Admission theirs = row.admission();
+        names.addAll(theirs.hidden());
+        Admission.fold(theirs.heldBack()).stream().filter(theirs::suspects).forEach(names::add);
+      }
+    }
+    return names;
+  }
+}

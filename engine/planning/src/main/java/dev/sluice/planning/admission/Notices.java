@@ -1,0 +1,56 @@
+package dev.sluice.planning.admission;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Admission;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.file.RuleYaml;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What the user should know of a table's columns, with the line or the statement that settles it.
+ */
+public final class Notices {
+  private Notices() {}
+
+  public static List<String> of(TableEntry entry, Admission admission) {
+    List<String> notices = new ArrayList<>();
+    for (String column : admission.heldBack()) {
+      notices.add(
+          "The column %s of %s is held back, since %s. %s"
+              .formatted(column, entry.source(), why(column, admission), remedy(entry, column)));
+    }
+    if (!admission.leftovers().isEmpty()) {
+      notices.add(
+          "%s still has old values in %s, which the source or the rules no longer give. Unless they are your own, drop them with: ALTER TABLE %s %s"
+              .formatted(
+                  entry.to(),
+                  String.join(", ", admission.leftovers()),
+                  entry.to().sql(),
+                  admission.leftovers().stream()
+                      .map(name -> "DROP COLUMN " + TableName.quote(name))
+                      .collect(joining(", "))));
+    }
+    return notices;
+  }
+
+  public static String why(String column, Admission admission) {
+    if (admission.suspects(column)) {
+      return "it may now hold the values of a hidden column";
+    }
+    return admission.hidden().isEmpty() && admission.suspect().isEmpty()
+        ? "it is new, and another entry hides a column of that name"
+        : "it is new, and this entry hides columns";
+  }
+
+  public static String remedy(TableEntry entry, String column) {
+    if (entry.admit().stream().anyMatch(column::equalsIgnoreCase)) {
+      return "It has changed since it was admitted. To let it in, restart once without it under admit, and then list it again.";
+    }
+    return "To let it in, give the entry this line and restart: "
+        + RuleYaml.line("admit", Stream.concat(entry.admit().stream(), Stream.of(column)).toList());
+  }
+}

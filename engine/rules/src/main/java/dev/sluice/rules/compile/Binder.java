@@ -1,0 +1,71 @@
+package dev.sluice.rules.compile;
+
+import dev.sluice.core.pipeline.Spelling;
+import dev.sluice.core.schema.Column;
+import dev.sluice.rules.InvalidRule;
+import dev.sluice.rules.function.FunctionTable;
+import dev.sluice.rules.server.Server;
+import dev.sluice.rules.syntax.Syntax;
+import dev.sluice.rules.term.ColumnTerms;
+import dev.sluice.rules.term.Literals;
+import dev.sluice.rules.term.Term;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** Gives each name in a rule its meaning, and each part its type. */
+final class Binder {
+  private final Server server;
+  private final List<Column> columns;
+  private final FunctionTable functions;
+  private final SortedSet<Integer> read = new TreeSet<>();
+
+  Binder(Server server, List<Column> columns, FunctionTable functions) {
+    this.server = server;
+    this.columns = columns;
+    this.functions = functions;
+  }
+
+  /** Binds a whole rule. A value that is one word may be text that has lost its quotes. */
+  Term bindRule(Syntax syntax, boolean condition) {
+    return syntax instanceof Syntax.Name name ? column(name.name(), !condition) : bind(syntax);
+  }
+
+  private Term bind(Syntax syntax) {
+    if (syntax instanceof Syntax.Name name) {
+      return column(name.name(), false);
+    }
+    if (syntax instanceof Syntax.Literal literal) {
+      return Literals.term(literal, server);
+    }
+    Syntax.Call call = (Syntax.Call) syntax;
+    Function<List<Term>, Term> function = functions.named(call.name(), call.arguments().size());
+    List<Term> arguments = new ArrayList<>();
+    for (Syntax argument : call.arguments()) {
+      arguments.add(bind(argument));
+    }
+    return function.apply(arguments);
+  }
+
+  List<Integer> columnsRead() {
+    return List.copyOf(read);
+  }
+
+  private Term column(String name, boolean mayBeText) {
+    int index = Column.indexOf(columns, name);
+    if (index >= 0) {
+      read.add(index);
+      return ColumnTerms.term(index, columns.get(index), server);
+    }
+    FunctionTable.refuseIfUnsteady(name.toUpperCase(Locale.ROOT));
+    String hint = Spelling.hint(name, Column.names(columns));
+    throw InvalidRule.unknownColumn(
+        name,
+        hint.endsWith("?") || !mayBeText
+            ? hint
+            : hint + " If you meant text, YAML drops outer quotes: write \"'" + name + "'\".");
+  }
+}

@@ -1,0 +1,88 @@
+package dev.sluice.targets;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import dev.sluice.core.delivery.Delta;
+import dev.sluice.core.delivery.Layout;
+import dev.sluice.core.delivery.Parcel;
+import dev.sluice.core.hbase.Cells;
+import dev.sluice.core.hbase.Counters;
+import dev.sluice.core.hbase.HBaseClient;
+import dev.sluice.core.hbase.HBaseLibrary;
+import dev.sluice.core.hbase.RowFormat;
+import dev.sluice.core.pipeline.RowKey;
+import dev.sluice.core.pipeline.Sink;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.database.Session;
+import dev.sluice.database.mirror.CountView;
+import dev.sluice.database.store.Store;
+import dev.sluice.database.store.StoreSchema;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Writes each changed row whole, and counts each value that changed anew. A parcel's id is the
+ * stamp of its writes, so one that comes again, or late, changes nothing.
+ */
+final class HBaseSink implements SinkWriter {
+  private final Session session;
+  private final TableName mirror;
+  private final HBaseClient hbase;
+
+  HBaseSink(HBaseLibrary library, Store store, String mirror, Sink sink) {
+    this.session = store.session();
+    this.mirror = new TableName(StoreSchema.DATABASE, mirror);
+    // A waiting parcel may name a keytab or a site file that the user has replaced since.
+    Sink newest = store.targetStates().planOf(sink, mirror).map(Plan::sink).orElse(sink);
+    this.hbase = library.connect(requireNonNull(newest.hbase()));
+  }
+
+  @Override
+  public void deliver(List<Parcel> parcels) {
+    Map<RowKey, HBaseClient.Write> rows = new HashMap<>();
+    Set<RowKey> values = new HashSet<>();
+    for (Parcel parcel : parcels) {
+      RowFormat format = new RowFormat(parcel.layout());
+      for (Delta delta : parcel.deltas()) {
+        RowKey key = format.rowKey(delta.row());
+        Cells cells = delta.after() == null ? Cells.NONE : format.cells(delta.row());
+        rows.put(key, new HBaseClient.Write(key, cells, parcel.id()));
+        addChangedValues(delta, parcel.layout(), values);
+      }
+    }
+    Parcel last = Iterables.getLast(parcels);
+    hbase.write(last.layout().sink().name(), rows.values());
+    if (!values.isEmpty()) {
+      CountView counts = new CountView(session, mirror, last.layout());
+      hbase.write(counts.table(), counts.writes(values, last.id()));
+    }
+  }
+
+  @Override
+  public void close() {
+    hbase.close();
+  }
+
+  private static void addChangedValues(Delta delta, Layout layout, Set<RowKey> values) {
+    for (int i = 0; i < layout.columns().size(); i++) {
+      Column column = layout.columns().get(i);
+      if (Counters.isCounter(column.name())
+          && (delta.kind() != Delta.Kind.UPDATE || delta.changed(i))) {
+        Stream.of(
+                delta.before() == null ? null : delta.before()[i],
+                delta.after() == null ? null : delta.after()[i])
+            .filter(Objects::nonNull)
+            .map(value -> RowKey.joining(List.of(RowFormat.spell(value, column.type()))))
+            .forEach(values::add);
+      }
+    }
+  }
+}

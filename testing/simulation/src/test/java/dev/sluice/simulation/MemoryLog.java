@@ -1,0 +1,78 @@
+package dev.sluice.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.core.format.StoredJson;
+import dev.sluice.lanes.LanePublisher;
+import dev.sluice.lanes.Topics;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.MockProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** Kafka's committed messages. */
+final class MemoryLog {
+  static final Topics TOPICS = new Topics("p");
+
+  private final List<List<byte[]>> lanes;
+  private final Map<String, String> compacted = new HashMap<>();
+
+  MemoryLog(int laneCount) {
+    lanes = Stream.<List<byte[]>>generate(ArrayList::new).limit(laneCount).toList();
+  }
+
+  List<byte[]> lane(int lane) {
+    return lanes.get(lane);
+  }
+
+  /** The last plan or state under a key. */
+  <T extends Record> Optional<T> latest(String key, Class<T> type) {
+    return Optional.ofNullable(compacted.get(key)).map(json -> StoredJson.read(json, type));
+  }
+
+  /** A publisher whose process may crash just before a commit, or just after it. */
+  LanePublisher publisher(Runnable mayCrash) {
+    MockProducer<String, byte[]> producer =
+        new MockProducer<>(true, null, new StringSerializer(), new ByteArraySerializer()) {
+          @Override
+          public synchronized Future<RecordMetadata> send(ProducerRecord<String, byte[]> message) {
+            // Even a message that is never committed is on the broker's disk.
+            if (message.topic().equals(TOPICS.lanes())) {
+              assertThat(new String(message.value(), UTF_8))
+                  .as("a record")
+                  .doesNotContain("," + MemorySource.SECRET / 1000 + "0");
+            }
+            return super.send(message);
+          }
+
+          @Override
+          public void commitTransaction() {
+            mayCrash.run();
+            super.commitTransaction();
+            history().forEach(MemoryLog.this::append);
+            clear();
+            mayCrash.run();
+          }
+        };
+    LanePublisher publisher = new LanePublisher(producer, TOPICS, lanes.size());
+    publisher.fence();
+    return publisher;
+  }
+
+  private void append(ProducerRecord<String, byte[]> message) {
+    if (message.topic().equals(TOPICS.lanes())) {
+      lanes.get(message.partition()).add(message.value());
+    } else {
+      compacted.put(message.key(), new String(message.value(), UTF_8));
+    }
+  }
+}

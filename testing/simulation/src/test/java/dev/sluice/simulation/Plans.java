@@ -1,0 +1,91 @@
+package dev.sluice.simulation;
+
+import dev.sluice.core.pipeline.Origin;
+import dev.sluice.core.pipeline.RuleSet;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Admission;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.SeenDdl;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TableSchema;
+import dev.sluice.planning.admission.Gate;
+import dev.sluice.planning.cleaning.Cleaner;
+import dev.sluice.planning.draft.Draft;
+import dev.sluice.planning.draft.Drafter;
+import dev.sluice.planning.source.SourceTable;
+import dev.sluice.planning.target.NewTarget;
+import dev.sluice.planning.target.Outputs;
+import dev.sluice.planning.target.TargetChange;
+import dev.sluice.rules.compile.RuleCompiler;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Plans the entry with the real gate and drafter, and keeps what the sluice database would. */
+final class Plans {
+  static final int LEAST_AGE = 10;
+  static final TableEntry ENTRY =
+      new TableEntry(
+          MemoryTable.NAME,
+          new Origin.Table(),
+          new TableName("clean", "t"),
+          null,
+          new RuleSet(
+              List.of(new RuleSet.Rule("old", "age >= " + LEAST_AGE)), List.of(), List.of("ssn")),
+          List.of(),
+          List.of(),
+          false,
+          null,
+          null,
+          0,
+          Map.of());
+
+  private static final RuleCompiler COMPILER =
+      RuleCompiler.knowing(Map.of("flavour", "MariaDB", "sql_mode", ""));
+
+  private final Map<String, Cleaner> cleaners = new HashMap<>();
+  private final MemoryLog log;
+  private Admission admission;
+  private Plan last;
+
+  Plans(MemoryLog log, MemoryTable first) {
+    this.log = log;
+    this.admission = Gate.taking(first.columns(), ENTRY.rules());
+  }
+
+  Optional<Plan> last() {
+    return Optional.ofNullable(last);
+  }
+
+  /** As a worker finds it: in Kafka. */
+  Cleaner cleaner(String planId) {
+    return cleaners.computeIfAbsent(
+        planId, id -> new Cleaner(log.latest(id, Plan.class).orElseThrow()));
+  }
+
+  Plan prepare(TableSchema source, SeenDdl ddl) {
+    Gate gate = new Gate(ENTRY, new SourceTable(source, List.of(), Map.of()), admission);
+    gate.follow(ddl);
+    if (!ddl.complete() && last != null) {
+      gate.guessRenames(last.source().columns());
+    }
+    admission = gate.decide(name -> false);
+    Draft draft = new Drafter(ENTRY, source, COMPILER.fresh(), admission, last).draft(List.of());
+    TargetChange change = NewTarget.imagine(draft, ENTRY.to());
+    last =
+        new Plan(
+            ENTRY.name(),
+            source,
+            change.result(),
+            null,
+            ENTRY.rules(),
+            draft.keySize(),
+            draft.carried(),
+            Outputs.of(ENTRY, draft, change),
+            null,
+            List.of(),
+            draft.facts());
+    return last;
+  }
+}

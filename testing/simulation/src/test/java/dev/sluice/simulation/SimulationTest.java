@@ -1,0 +1,29 @@
+package dev.sluice.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+/** {@code -Dsluice.seed=N -Dsluice.seeds=1} plays one run again. */
+class SimulationTest {
+  private static final long FIRST = Long.getLong("sluice.seed", 1);
+  private static final int SEEDS = Integer.getInteger("sluice.seeds", 2_000);
+
+  @Test
+  void theTargetEndsRightAndNothingHiddenIsEverWritten() {
+    for (long seed = FIRST; seed < FIRST + SEEDS; seed++) {
+      try {
+        new World(seed).run();
+      } catch (AssertionError | RuntimeException | InterruptedException e) {
+        throw new AssertionError("Seed " + seed + " fails: " + e.getMessage(), e);
+      }
+    }
+  }
+
+  @Test
+  void aSeedAlwaysGivesTheSameRun() throws InterruptedException {
+    for (long seed = 1; seed <= 50; seed++) {
+      assertThat(new World(seed).run()).hasSizeGreaterThan(100).isEqualTo(new World(seed).run());
+    }
+  }
+}
