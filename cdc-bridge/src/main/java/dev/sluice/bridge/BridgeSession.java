@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.binlog.BinlogFeed;
 import dev.sluice.binlog.FeedException;
-import dev.sluice.bridge.jsontopic.JsonTopicFollower;
+import dev.sluice.bridge.jsontopic.JsonTopicReader;
 import dev.sluice.bridge.sequence.Disk;
 import dev.sluice.bridge.sequence.SavedState;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.StartOver;
 import dev.sluice.bridge.sequence.StatementWrites;
 import dev.sluice.bridge.sequence.Surroundings;
+import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.bridge.work.Auditor;
 import dev.sluice.bridge.work.Copier;
 import dev.sluice.bridge.work.Health;
@@ -104,7 +105,7 @@ final class BridgeSession {
           new Recovery(pipeline, kafka, publisher, planning, health).load(lostHistory);
       Sequencer sequencer =
           new Sequencer(
-              pipeline.sourceTables(),
+              pipeline.tables(),
               saved,
               retention,
               writes,
@@ -116,13 +117,13 @@ final class BridgeSession {
 
       try (BinlogFeed feed =
               PipelineFeed.open(
-                  pipeline, saved.stream().resume(), sequencer.watch(), health::noteFault);
+                  pipeline, saved.bridge().resume(), sequencer.watch(), health::noteFault);
           Crew crew = new Crew()) {
         if (!feed.reportsEverything()) {
           sequencer.distrustFeed();
         }
         pump(feed, sequencer);
-        List<Supplier<TableReport>> reports = followTopics(pipeline, crew);
+        List<Supplier<TableReport>> reports = readTopics(pipeline, sequencer, crew);
         sequencer.tables().forEach(table -> reports.add(table::report));
         health.connected(reports);
         ready.run();
@@ -167,15 +168,15 @@ final class BridgeSession {
   }
 
   /** Returns once no later message can be missed. */
-  private List<Supplier<TableReport>> followTopics(Pipeline pipeline, Crew crew)
+  private List<Supplier<TableReport>> readTopics(Pipeline pipeline, Sequencer sequencer, Crew crew)
       throws InterruptedException {
     List<Supplier<TableReport>> reports = new ArrayList<>();
-    for (TableEntry entry : pipeline.tables()) {
-      if (entry.origin() instanceof Origin.Topic topic) {
-        JsonTopicFollower follower = new JsonTopicFollower(pipeline, entry, topic, clients);
-        crew.start("topic", follower);
-        follower.awaitStart();
-        reports.add(follower::report);
+    for (TableTrack table : sequencer.entries()) {
+      if (table.entry().origin() instanceof Origin.Topic topic) {
+        JsonTopicReader reader = new JsonTopicReader(pipeline, sequencer, table, topic, clients);
+        crew.start("topic", reader);
+        reader.awaitStart();
+        reports.add(reader::report);
       }
     }
     return reports;

@@ -48,17 +48,17 @@ record Recovery(
     Optional<BridgeState> saved = read(stored, BridgeState.KEY, BridgeState.class);
     Optional<TablesState> tables = read(stored, TablesState.KEY, TablesState.class);
     Milestones milestones = read(stored, Milestones.KEY, Milestones.class).orElse(Milestones.NONE);
-    Optional<BridgeState> stream =
+    Optional<BridgeState> position =
         saved.filter(any -> tables.isPresent()).flatMap(state -> inSource(state, lostHistory));
-    if (stream.isPresent() && resumeLanes(stream.get(), fit)) {
+    if (position.isPresent() && resumeLanes(position.get(), fit)) {
       boolean failedOver =
-          hasTargetFailedOver(stream.get())
+          hasTargetFailedOver(position.get())
               || saved
                   .orElseThrow()
                   .resume()
                   .isOfAnotherServerThan(ServerIdentity.serverId(servers.source()));
       return new SavedState(
-          stream.get().on(publisher.sealAll(), targetServer()),
+          position.get().on(publisher.sealAll(), targetServer()),
           failedOver
               ? new Handover(pipeline, servers).carry(tables.orElseThrow())
               : tables.orElseThrow(),
@@ -67,12 +67,12 @@ record Recovery(
     // The end is read before any schema, so that no DDL can fall between the two.
     ResumePoint end = new ResumePoint(BinlogStatus.read(servers.source()).end(), "");
     List<Mark> marks =
-        fit.openStream(
-            pipeline.lanes(), saved.map(state -> state.marks().get(0).stream()).orElse(0L));
+        fit.openEpoch(
+            pipeline.lanes(), saved.map(state -> state.marks().get(0).epoch()).orElse(0L));
     publisher.resume(marks);
     return new SavedState(
         new BridgeState(marks, end, null, null, targetServer()),
-        tables.map(TablesState::forNewStream).orElse(new TablesState(Map.of())),
+        tables.map(TablesState::forNewEpoch).orElse(new TablesState(Map.of())),
         milestones);
   }
 
@@ -107,7 +107,7 @@ record Recovery(
           "Another server has taken the target's place. The records that it lacks are published again.");
       return true;
     }
-    LOG.warn("Starting a new stream and reconciling every table: {}.", misfit.get());
+    LOG.warn("Starting the lanes anew, and reconciling every table: {}.", misfit.get());
     return false;
   }
 

@@ -3,10 +3,12 @@ package dev.sluice.topology;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.LaneRecord;
 import dev.sluice.core.lane.Mark;
+import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.planning.cleaning.Cleaner;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What came of cleaning a lane record. */
 public sealed interface Cleaning {
@@ -20,11 +22,15 @@ public sealed interface Cleaning {
     for (Change change : changes) {
       outcomes.add(cleaner.clean(change));
     }
-    return new Done(record.mark(), record.planId(), outcomes);
+    return new Done(record.mark(), record.planId(), outcomes, record.messages().orElse(null));
   }
 
-  /** It was cleaned by this plan, with one outcome for each change. */
-  record Done(Mark mark, String planId, List<Outcome> outcomes) implements Cleaning {}
+  /**
+   * It was cleaned by this plan, with one outcome for each change. Only a JSON topic's record has
+   * messages.
+   */
+  record Done(Mark mark, String planId, List<Outcome> outcomes, @Nullable MessageRange messages)
+      implements Cleaning {}
 
   /** It could not be cleaned, and is replayed until it can be or the checkpoint has passed it. */
   record Failed(Mark mark, String reason) implements Cleaning {}

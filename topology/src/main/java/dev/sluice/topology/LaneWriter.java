@@ -228,7 +228,10 @@ public final class LaneWriter implements AutoCloseable {
     return records;
   }
 
-  /** Records that can meet in one row are merged for as long as they share a plan. */
+  /**
+   * Records that can meet in one row are merged for as long as they share a plan, unless they are a
+   * JSON topic's.
+   */
   private List<TableBatch> batches(List<Cleaning.Done> records) throws InterruptedException {
     List<TableBatch> batches = new ArrayList<>();
     Map<String, OpenBatch> openByRows = new HashMap<>();
@@ -236,8 +239,8 @@ public final class LaneWriter implements AutoCloseable {
       Plan plan = plans.find(record.planId());
       String rows = plan.sharesKeys() ? plan.target().name().toString() : plan.name();
       OpenBatch open = openByRows.get(rows);
-      if (open == null || !open.planId.equals(record.planId())) {
-        open = new OpenBatch(record.planId(), new TableBatch(plan));
+      if (open == null || !open.planId.equals(record.planId()) || record.messages() != null) {
+        open = new OpenBatch(record.planId(), new TableBatch(plan, record.messages()));
         openByRows.put(rows, open);
         batches.add(open.batch);
       }

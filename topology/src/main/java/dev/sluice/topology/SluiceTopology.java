@@ -1,6 +1,7 @@
 package dev.sluice.topology;
 
 import dev.sluice.core.lane.Mark;
+import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.value.Key;
@@ -44,6 +45,8 @@ public final class SluiceTopology {
             Cleaning.Done.class,
             Cleaning.Failed.class,
             Mark.class,
+            MessageRange.class,
+            MessageRange.Unreadable.class,
             Key.class,
             Outcome.Kept.class,
             Outcome.Dropped.class,

@@ -104,7 +104,8 @@ class LaneWriterPropertyTest {
         new Cleaning.Done(
             new Mark(stream - 1, 99),
             "plan",
-            List.of(new Outcome.Kept(new Key(new Object[] {1L}), new Object[] {1L, 99L}))));
+            List.of(new Outcome.Kept(new Key(new Object[] {1L}), new Object[] {1L, 99L})),
+            null));
     Collections.shuffle(deliveries, dice);
     AtomicInteger unsettled = new AtomicInteger();
 
@@ -150,7 +151,7 @@ class LaneWriterPropertyTest {
       assertThat(store.checkpoints().all("p"))
           .containsExactly(new Checkpoints.Row(stream, 0, "No jar."));
 
-      writer.offer(new Cleaning.Done(first, "plan", List.of()), replayed::complete);
+      writer.offer(new Cleaning.Done(first, "plan", List.of(), null), replayed::complete);
       assertThat(replayed.get(1, TimeUnit.MINUTES)).isTrue();
       assertThat(store.checkpoints().all("p"))
           .containsExactly(new Checkpoints.Row(stream, 1, null));
@@ -177,7 +178,7 @@ class LaneWriterPropertyTest {
         outcomes.add(
             cleaner.clean(delete ? Change.absent(Key.of(row, 1)) : Change.present(row, 1)));
       }
-      records.add(new Cleaning.Done(new Mark(stream, sequence), "plan", outcomes));
+      records.add(new Cleaning.Done(new Mark(stream, sequence), "plan", outcomes, null));
     }
     database.execute(script + "COMMIT");
     return records;

@@ -6,6 +6,7 @@ import com.alibaba.fastjson2.JSON;
 import com.alibaba.fastjson2.JSONObject;
 import com.alibaba.fastjson2.JSONReader;
 import com.alibaba.fastjson2.JSONWriter;
+import dev.sluice.core.lane.Change;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Provenance;
@@ -57,6 +58,10 @@ final class JsonRows {
         plan.carried().stream()
             .map(column -> Fit.between(TEXT, column.type()).orElseThrow())
             .toList();
+  }
+
+  Change change(byte @Nullable [] message, int partition, long offset) {
+    return Change.present(read(message, partition, offset), plan.keySize());
   }
 
   /** A field may be in any letter case, and one that is missing is NULL. */

@@ -46,12 +46,12 @@ final class Journal {
     this.clock = clock;
     this.publisher = publisher;
     this.tables = tables;
-    this.target = saved.stream().target();
+    this.target = saved.bridge().target();
     this.stepBytes = Milestones.stepBytes(retention);
-    this.resume = saved.stream().resume();
-    this.cutGtids = saved.stream().cutGtids();
-    this.readGtids = saved.stream().readGtids();
-    this.published = saved.stream().marks();
+    this.resume = saved.bridge().resume();
+    this.cutGtids = saved.bridge().cutGtids();
+    this.readGtids = saved.bridge().readGtids();
+    this.published = saved.bridge().marks();
     this.savedTables = saved.tables();
     this.milestones = saved.milestones();
   }
@@ -91,8 +91,9 @@ final class Journal {
     if (!tablesChanged && !isPositionDue() && !publisher.hasUncommitted()) {
       return;
     }
-    BridgeState stream = new BridgeState(publisher.sealAll(), resume, cutGtids, readGtids, target);
-    Map<String, Record> state = new HashMap<>(Map.of(BridgeState.KEY, stream));
+    BridgeState position =
+        new BridgeState(publisher.sealAll(), resume, cutGtids, readGtids, target);
+    Map<String, Record> state = new HashMap<>(Map.of(BridgeState.KEY, position));
     if (tablesChanged) {
       state.put(TablesState.KEY, pending);
     }
@@ -106,7 +107,7 @@ final class Journal {
     savedResume = resume;
     savedTables = pending;
     savedAtNanos = clock.read();
-    published = stream.marks();
+    published = position.marks();
   }
 
   private TablesState pendingWork() {

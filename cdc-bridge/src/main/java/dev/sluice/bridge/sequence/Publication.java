@@ -3,6 +3,7 @@ package dev.sluice.bridge.sequence;
 import com.google.common.collect.Iterables;
 import dev.sluice.binlog.RowImages;
 import dev.sluice.core.lane.Change;
+import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Provenance;
 import dev.sluice.core.position.BinlogPosition;
@@ -113,6 +114,10 @@ public final class Publication {
                     at,
                     trusted)
             : (before, after) -> publishRow(before, after, trusted));
+  }
+
+  void publish(MessageRange messages, List<Change> changes) {
+    outlet.add(messages, changes);
   }
 
   KeylessRows keyless() {

@@ -1,4 +1,4 @@
 package dev.sluice.bridge.sequence;
 
 /** What a session starts from. */
-public record SavedState(BridgeState stream, TablesState tables, Milestones milestones) {}
+public record SavedState(BridgeState bridge, TablesState tables, Milestones milestones) {}

@@ -6,6 +6,7 @@ import com.google.common.base.Ticker;
 import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.Mark;
+import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.pipeline.Retention;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Parent;
@@ -14,6 +15,7 @@ import dev.sluice.core.schema.TableName;
 import dev.sluice.core.value.Key;
 import dev.sluice.lanes.LanePublisher;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -47,6 +49,7 @@ public final class Sequencer {
   private final SourceView view;
   private final ReadHead head = new ReadHead();
   private final Signal signal = new Signal();
+  private final List<TableTrack> entries;
   private final List<TableTrack> tables;
   private final Journal journal;
   private final EventRouter router;
@@ -63,8 +66,8 @@ public final class Sequencer {
     this.disk = around.disk();
     this.publisher = around.publisher();
     this.source = around.source();
-    this.view = new SourceView(source, saved.stream().resume());
-    this.tables =
+    this.view = new SourceView(source, saved.bridge().resume());
+    this.entries =
         entries.stream()
             .map(
                 entry ->
@@ -77,17 +80,24 @@ public final class Sequencer {
                         signal,
                         clock))
             .toList();
-    this.journal = new Journal(publisher, tables, saved, retention, clock);
+    this.tables = this.entries.stream().filter(each -> !each.entry().readsTopic()).toList();
+    this.journal = new Journal(publisher, this.entries, saved, retention, clock);
     this.router = new EventRouter(view, journal, writes);
   }
 
+  /** Every entry: the source's tables, and the JSON topics. */
+  public List<TableTrack> entries() {
+    return entries;
+  }
+
+  /** The entries that read the source's tables. */
   public List<TableTrack> tables() {
     return tables;
   }
 
   /** The plans that are in force. */
   public List<Publication> publications() {
-    return tables.stream().map(TableTrack::publication).filter(Objects::nonNull).toList();
+    return entries.stream().map(TableTrack::publication).filter(Objects::nonNull).toList();
   }
 
   /** Raised when a table gains or loses a plan, its copy advances, or its rows come into doubt. */
@@ -144,7 +154,7 @@ public final class Sequencer {
   public void accept(List<BinlogEvent> events) throws InterruptedException {
     locked(() -> router.route(events));
     head.polled(events);
-    for (TableTrack table : tables) {
+    for (TableTrack table : entries) {
       Candidate candidate = table.candidate();
       if (candidate != null && head.reached(candidate.settlesAt())) {
         locked(() -> settle(table, candidate));
@@ -250,6 +260,20 @@ public final class Sequencer {
   /** Publishes these keys' rows as the source has them now, unless the plan has ended. */
   public void refresh(Publication publication, List<Key> keys) throws InterruptedException {
     locked(() -> publication.markStale(keys));
+  }
+
+  /**
+   * Publishes the changes that each range of a JSON topic's messages gave, unless the plan has
+   * ended.
+   */
+  public void publish(Publication publication, Map<MessageRange, List<Change>> ranges)
+      throws InterruptedException {
+    locked(
+        () -> {
+          if (publication.isCurrent()) {
+            ranges.forEach(publication::publish);
+          }
+        });
   }
 
   /** Deletes rows that no source table has, in order with all else, under a plan of their own. */

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 public record TablesState(Map<String, Progress> tables) {
   public static final String KEY = "tables";
 
-  /** Where a new stream starts. Only the renames are kept, since no schema shows them. */
-  public TablesState forNewStream() {
+  /** Where a new epoch starts. Only the renames are kept, since no schema shows them. */
+  public TablesState forNewEpoch() {
     return new TablesState(Map.copyOf(Maps.transformValues(tables, Progress::anew)));
   }
 
@@ -21,7 +21,7 @@ public record TablesState(Map<String, Progress> tables) {
    * One table.
    *
    * @param planId the plan that fits the binlog at the resume point, or nothing while in doubt
-   * @param fresh whether nothing of it was published in this stream yet
+   * @param fresh whether nothing of it was published in this epoch yet
    * @param copy its unfinished first copy
    * @param reconcile whether it must be compared with its target
    * @param ddl the renames since its last plan; absent in format 1

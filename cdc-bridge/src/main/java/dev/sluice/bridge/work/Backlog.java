@@ -15,19 +15,19 @@ public record Backlog(String pipeline, Sequencer sequencer, Store store) {
     long records = 0;
     for (int lane = 0; lane < published.size(); lane++) {
       Mark end = published.get(lane);
-      boolean sameStream = lane < applied.size() && applied.get(lane).stream() == end.stream();
+      boolean sameEpoch = lane < applied.size() && applied.get(lane).epoch() == end.epoch();
       records +=
-          sameStream ? Math.max(0, end.sequence() - applied.get(lane).sequence()) : end.sequence();
+          sameEpoch ? Math.max(0, end.sequence() - applied.get(lane).sequence()) : end.sequence();
     }
     return records;
   }
 
   /** Waits until the target has applied all that was published before the call. */
-  void awaitApplied() throws InterruptedException {
+  public void awaitApplied() throws InterruptedException {
     awaitAtMost(0);
   }
 
-  void awaitRoom() throws InterruptedException {
+  public void awaitRoom() throws InterruptedException {
     sequencer.disk().awaitRoom();
     awaitAtMost(ROOM_RECORDS);
   }

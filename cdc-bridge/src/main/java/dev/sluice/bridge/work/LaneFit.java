@@ -39,19 +39,19 @@ public record LaneFit(Topics topics, LogReader kafka, Store store) {
   }
 
   public Optional<String> whileRunning(List<Mark> published) throws InterruptedException {
-    if (!sameStream(published, checkpoints())) {
-      return Optional.of("the target's checkpoints are of another stream");
+    if (!sameEpoch(published, checkpoints())) {
+      return Optional.of("the target's checkpoints are of another epoch");
     }
     for (int lane = 0; lane < published.size(); lane++) {
       if (checkpoints().get(lane).mark().compareTo(published.get(lane)) >= 0) {
         continue;
       }
-      long stream = published.get(lane).stream();
+      long epoch = published.get(lane).epoch();
       Optional<LaneRecord> next =
           first(
               lane,
               kafka.committed(topics.group(), topics.lane(lane)),
-              record -> record.mark().stream() >= stream);
+              record -> record.mark().epoch() >= epoch);
       // Read last, because the topology may be moving it.
       Mark checkpoint = checkpoints().get(lane).mark();
       if (checkpoint.compareTo(published.get(lane)) < 0
@@ -66,34 +66,33 @@ public record LaneFit(Topics topics, LogReader kafka, Store store) {
     return Optional.empty();
   }
 
-  static boolean sameStream(List<Mark> published, List<Checkpoints.Row> applied) {
+  static boolean sameEpoch(List<Mark> published, List<Checkpoints.Row> applied) {
     return applied.size() >= published.size()
         && IntStream.range(0, published.size())
-            .allMatch(lane -> applied.get(lane).stream() == published.get(lane).stream());
+            .allMatch(lane -> applied.get(lane).epoch() == published.get(lane).epoch());
   }
 
   /**
-   * Voids every record so far by moving the checkpoints to a higher stream. Ids follow the clock,
-   * so that one is not used twice even when both Kafka and the target have lost their past.
+   * Voids every record so far by moving the checkpoints to a higher epoch. Ids follow the clock, so
+   * that one is not used twice even when both Kafka and the target have lost their past.
    */
-  public List<Mark> openStream(int lanes, long above) {
+  public List<Mark> openEpoch(int lanes, long above) {
     long highest =
-        checkpoints().stream().mapToLong(Checkpoints.Row::stream).reduce(above, Math::max);
-    long stream = Math.max(highest + 1, Instant.now().toEpochMilli());
+        checkpoints().stream().mapToLong(Checkpoints.Row::epoch).reduce(above, Math::max);
+    long epoch = Math.max(highest + 1, Instant.now().toEpochMilli());
     IntStream.range(0, lanes)
-        .forEach(lane -> store.checkpoints().begin(topics.pipeline(), lane, stream));
-    return Collections.nCopies(lanes, new Mark(stream, 0));
+        .forEach(lane -> store.checkpoints().begin(topics.pipeline(), lane, epoch));
+    return Collections.nCopies(lanes, new Mark(epoch, 0));
   }
 
   /**
    * For a target that has failed over and lost its last commits: publishes the records that it
-   * lacks again, in a new stream. Returns false if Kafka no longer holds them all, or they are
-   * many.
+   * lacks again, in a new epoch. Returns false if Kafka no longer holds them all, or they are many.
    */
   public boolean repeatLost(List<Mark> published, LanePublisher publisher)
       throws InterruptedException {
     List<Checkpoints.Row> applied = checkpoints();
-    if (!sameStream(published, applied) || Backlog.between(published, applied) > MOST_REPEATED) {
+    if (!sameEpoch(published, applied) || Backlog.between(published, applied) > MOST_REPEATED) {
       return false;
     }
     for (int lane = 0; lane < published.size(); lane++) {
@@ -101,7 +100,7 @@ public record LaneFit(Topics topics, LogReader kafka, Store store) {
         return false;
       }
     }
-    publisher.resume(openStream(published.size(), published.get(0).stream()));
+    publisher.resume(openEpoch(published.size(), published.get(0).epoch()));
     for (int lane = 0; lane < published.size(); lane++) {
       int own = lane;
       if (!visit(

@@ -87,7 +87,7 @@ public final class Monitor implements Worker {
         requireSameBinlog(read, end, stalled);
         List<Mark> published = sequencer.published();
         List<Checkpoints.Row> applied = servers.store().checkpoints().all(pipeline.name());
-        if (!LaneFit.sameStream(published, applied)) {
+        if (!LaneFit.sameEpoch(published, applied)) {
           throw new StartOver("the target's checkpoints were replaced");
         }
         Duration stuck = stuckFor(published, applied);

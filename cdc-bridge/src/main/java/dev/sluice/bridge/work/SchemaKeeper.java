@@ -15,6 +15,7 @@ import dev.sluice.core.plan.SeenDdl;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
+import dev.sluice.database.Catalog;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Servers;
@@ -80,7 +81,7 @@ public final class SchemaKeeper implements Worker {
   public void planAll(boolean refuseNew) throws InterruptedException {
     followTargets();
     BinlogPosition end = Goal.endOf(servers.source()).position();
-    for (TableTrack table : sequencer.tables()) {
+    for (TableTrack table : sequencer.entries()) {
       Optional<Plan> previous = planner.previous(table.entry());
       previous.ifPresentOrElse(table::recall, () -> table.beginAt(end));
       if (table.needsPlan() && !plan(table) && refuseNew && previous.isEmpty()) {
@@ -93,7 +94,7 @@ public final class SchemaKeeper implements Worker {
         servers.store().verdicts().orElseThrow().all().stream()
             .map(Verdicts.Row::target)
             .collect(toSet());
-    for (TableTrack table : sequencer.tables()) {
+    for (TableTrack table : sequencer.entries()) {
       if (wrong.contains(table.target())) {
         sequencer.doubtRows(table);
       }
@@ -107,7 +108,7 @@ public final class SchemaKeeper implements Worker {
       long seen = sequencer.signal().count();
       followTargets();
 
-      for (TableTrack table : sequencer.tables()) {
+      for (TableTrack table : sequencer.entries()) {
         Retry retry = retries.get(table);
         if (!table.needsPlan()) {
           waiting.remove(table);
@@ -163,10 +164,17 @@ public final class SchemaKeeper implements Worker {
     return new Reading(doubts, source, end, sequencer.published());
   }
 
-  /** A table that is new, or goes on from where it was under its last plan, need not wait. */
+  /**
+   * A table that is new, or goes on from where it was under its last plan, need not wait. Nor need
+   * a JSON topic whose target is gone.
+   */
   private boolean isChanged(TableTrack table, SourceTable source) {
     Plan previous = planner.previous(table.entry()).orElse(null);
     if (previous == null || !previous.name().equals(table.target())) {
+      return false;
+    }
+    if (table.entry().readsTopic()
+        && new Catalog(servers.store().session()).table(table.entry().to()).isEmpty()) {
       return false;
     }
     return !table.canResume(previous)
@@ -182,7 +190,10 @@ public final class SchemaKeeper implements Worker {
     Plan plan = planner.prepare(table.entry(), reading.source, ddl);
     Store store = servers.store();
     boolean empty =
-        table.isFresh() && !plan.keyless() && TableReader.isEmpty(store.session(), plan);
+        table.isFresh()
+            && !plan.keyless()
+            && !table.entry().readsTopic()
+            && TableReader.isEmpty(store.session(), plan);
     if (empty) {
       store.rejects().clear(table.target());
       store.verdicts().orElseThrow().acquit(table.target());
@@ -212,7 +223,7 @@ public final class SchemaKeeper implements Worker {
   private void followTargets() throws InterruptedException {
     Map<String, TargetStates.Row> rows =
         Maps.uniqueIndex(servers.store().targetStates().all(), TargetStates.Row::target);
-    for (TableTrack table : sequencer.tables()) {
+    for (TableTrack table : sequencer.entries()) {
       TargetStates.Row row = rows.get(table.target());
       boolean paused = row != null && row.paused();
       if (paused != table.isPaused()) {
@@ -225,7 +236,8 @@ public final class SchemaKeeper implements Worker {
       }
       Publication publication = table.publication();
       if (publication != null
-          && !new SchemaSnapshot(List.of(publication.plan()), servers).fits(publication.plan())) {
+          && !new SchemaSnapshot(List.of(publication.plan()), servers)
+              .fits(table.entry(), publication.plan())) {
         // The rows were made for the table as it was, which says nothing against it as it is.
         sequencer.doubtColumns(table);
       } else {

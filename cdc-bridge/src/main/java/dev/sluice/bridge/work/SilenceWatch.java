@@ -70,7 +70,9 @@ public final class SilenceWatch implements Worker {
       while (true) {
         // A table without a key would be sent anew, and then again by a Canal that was only late.
         List<Publication> watched =
-            sequencer.publications().stream().filter(each -> !each.plan().keyless()).toList();
+            sequencer.publications().stream()
+                .filter(each -> !each.plan().keyless() && !each.table().entry().readsTopic())
+                .toList();
         silences.keySet().retainAll(watched);
         Map<TableName, String> updateTimes =
             new Catalog(source)

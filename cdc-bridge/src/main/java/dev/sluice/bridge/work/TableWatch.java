@@ -63,7 +63,7 @@ public final class TableWatch implements Worker {
     SchemaSnapshot now =
         new SchemaSnapshot(watched.stream().map(Publication::plan).toList(), servers);
     for (Publication publication : watched) {
-      if (now.fits(publication.plan())) {
+      if (now.fits(publication.table().entry(), publication.plan())) {
         guard(publication, servers.source());
       } else {
         doubt(publication);
@@ -73,7 +73,7 @@ public final class TableWatch implements Worker {
 
   /** Checks a table's sentinels, and posts new ones if it has none that stand. */
   private void guard(Publication publication, Session source) throws InterruptedException {
-    if (publication.plan().keyless()) {
+    if (publication.plan().keyless() || publication.table().entry().readsTopic()) {
       return;
     }
     try {

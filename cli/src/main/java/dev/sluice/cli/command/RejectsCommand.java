@@ -1,7 +1,6 @@
 package dev.sluice.cli.command;
 
 import dev.sluice.cli.shell.ExitStatus;
-import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.database.store.Rejects;
@@ -47,7 +46,7 @@ public final class RejectsCommand extends ReportCommand {
   }
 
   private static String outlook(TableEntry entry) {
-    return entry.origin() instanceof Origin.Topic
+    return entry.readsTopic()
         ? "A topic's message is not tried again: mend it, and send it anew."
         : "A row's reject goes when the row or the target is mended.";
   }

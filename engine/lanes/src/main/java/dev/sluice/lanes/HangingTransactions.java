@@ -27,7 +27,7 @@ public final class HangingTransactions {
 
   /**
    * Call it after {@link LanePublisher#fence}. If the transaction was committed in other
-   * partitions, the lanes then no longer fit the state, which starts a new stream.
+   * partitions, the lanes then no longer fit the state, which starts a new epoch.
    */
   public static void abort(Admin admin, Topics topics, int lanes) throws InterruptedException {
     Map<Open, ProducerState> hanging = open(admin, topics, lanes);

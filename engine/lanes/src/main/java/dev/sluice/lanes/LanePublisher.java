@@ -6,6 +6,7 @@ import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.LaneRecord;
 import dev.sluice.core.lane.Mark;
+import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.lane.RecordBuilder;
 import dev.sluice.core.lane.Router;
 import dev.sluice.core.plan.Plan;
@@ -40,7 +41,7 @@ public final class LanePublisher implements AutoCloseable {
   /** For each lane, the last outlet to add a change whose key another outlet may have too. */
   private final @Nullable Outlet[] lastSharing;
 
-  private long stream;
+  private long epoch;
   private boolean inTransaction;
   private long sentBytes;
 
@@ -79,6 +80,13 @@ public final class LanePublisher implements AutoCloseable {
       }
     }
 
+    /** Sends the changes that some messages of a JSON topic gave, as one record. */
+    public void add(MessageRange messages, List<Change> changes) {
+      RecordBuilder record = new RecordBuilder(planId);
+      changes.forEach(record::add);
+      append(router.laneOfPartition(messages.partition()), mark -> record.build(mark, messages));
+    }
+
     private void seal(int lane) {
       RecordBuilder record = open[lane];
       if (record != null) {
@@ -102,7 +110,7 @@ public final class LanePublisher implements AutoCloseable {
 
   /** Continues after these marks, one for each lane. */
   public void resume(List<Mark> marks) {
-    stream = marks.get(0).stream();
+    epoch = marks.get(0).epoch();
     Arrays.setAll(sequences, lane -> marks.get(lane).sequence());
   }
 
@@ -114,7 +122,7 @@ public final class LanePublisher implements AutoCloseable {
     return new Outlet(id, plan);
   }
 
-  /** Sends a record of an earlier stream again, as its lane's next. */
+  /** Sends a record of an earlier epoch again, as its lane's next. */
   public void repeat(int lane, LaneRecord record) {
     append(lane, record::withMark);
   }
@@ -141,7 +149,7 @@ public final class LanePublisher implements AutoCloseable {
       }
     }
     unsent.clear();
-    return Arrays.stream(sequences).mapToObj(sequence -> new Mark(stream, sequence)).toList();
+    return Arrays.stream(sequences).mapToObj(sequence -> new Mark(epoch, sequence)).toList();
   }
 
   /** Commits the sealed records together with these entries of the state topic. */
@@ -158,7 +166,7 @@ public final class LanePublisher implements AutoCloseable {
   }
 
   private void append(int lane, Function<Mark, byte[]> record) {
-    byte[] bytes = record.apply(new Mark(stream, ++sequences[lane]));
+    byte[] bytes = record.apply(new Mark(epoch, ++sequences[lane]));
     sentBytes += OVERHEAD_BYTES + bytes.length;
     send(topics.lane(lane), null, bytes);
   }

@@ -21,13 +21,13 @@ import dev.sluice.planning.admission.Notices;
 import dev.sluice.planning.draft.Draft;
 import dev.sluice.planning.draft.Drafter;
 import dev.sluice.planning.ownership.Ownership;
+import dev.sluice.planning.shaping.Concession;
+import dev.sluice.planning.shaping.NewTarget;
+import dev.sluice.planning.shaping.Outputs;
+import dev.sluice.planning.shaping.Shaping;
+import dev.sluice.planning.shaping.TargetChange;
+import dev.sluice.planning.shaping.TargetTable;
 import dev.sluice.planning.source.SourceTable;
-import dev.sluice.planning.target.Concession;
-import dev.sluice.planning.target.NewTarget;
-import dev.sluice.planning.target.Outputs;
-import dev.sluice.planning.target.Shaping;
-import dev.sluice.planning.target.TargetChange;
-import dev.sluice.planning.target.TargetTable;
 import dev.sluice.rules.compile.RuleCompiler;
 import java.util.ArrayList;
 import java.util.List;
@@ -184,7 +184,7 @@ public final class Planner {
 
   /** Why an entry's rows cannot be read by key and compared with its target, if they cannot. */
   public Optional<String> whyIncomparable(TableEntry entry) {
-    if (entry.origin() instanceof Origin.Topic) {
+    if (entry.readsTopic()) {
       return Optional.of("Its source is a topic, so there is no table to compare with.");
     }
     return entry.sink() != null && propose(entry).plan().keyless()
@@ -215,6 +215,11 @@ public final class Planner {
   public Plan prepare(TableEntry entry, SourceTable table, SeenDdl ddl) {
     Plan previous = previous(entry).orElse(null);
     Admission admission = gatekeeper.decide(entry, table, ddl, previous);
+    if (entry.readsTopic() && new Catalog(store.session()).table(entry.to()).isEmpty()) {
+      // A target that is made anew starts as a new entry would.
+      store.offsets().forget(entry.name());
+      store.rejects().clear(entry.name());
+    }
     Proposal shaped;
     try {
       shaped = shape(entry, draft(entry, table, admission, previous), ddl, admission, previous);
@@ -224,7 +229,7 @@ public final class Planner {
     }
     Plan plan = shaped.plan();
     boolean changed = previous == null || !previous.id().equals(plan.id());
-    if (changed && entry.origin() instanceof Origin.Topic) {
+    if (changed && entry.readsTopic()) {
       // No reconcile follows a topic's plan.
       new TargetRows(store, pipeline, plan).emptyBlanks();
     }

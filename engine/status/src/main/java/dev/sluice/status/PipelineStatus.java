@@ -2,7 +2,6 @@ package dev.sluice.status;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Admission;
@@ -175,7 +174,7 @@ public record PipelineStatus(
 
   private static boolean isProvable(TableEntry entry, Store store) {
     boolean keyless = entry.sink() != null && store.targetStates().isKeyless(entry.name());
-    return !keyless && !(entry.origin() instanceof Origin.Topic);
+    return !keyless && !entry.readsTopic();
   }
 
   private static Table table(

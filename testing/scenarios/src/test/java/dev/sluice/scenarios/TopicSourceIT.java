@@ -71,6 +71,14 @@ class TopicSourceIT {
           .contains("Its source is a topic")
           .doesNotContain("shard");
 
+      sluice.kill();
+      send(producer, many);
+      // This voids the lanes, as a lost Kafka state does.
+      sluice.set("lanes", "3").start();
+      db.awaitRows(
+          List.of("" + (1 + 3 * MESSAGES)),
+          "SELECT SUM(total) FROM sluice.counts WHERE target = 'clean.latest'");
+
       db.sql(
           "CREATE TRIGGER clean.shut BEFORE INSERT ON clean.people FOR EACH ROW SIGNAL SQLSTATE '45000'");
       send(producer, List.of("{\"name\":\"waits\",\"age\":40}"));
@@ -85,7 +93,7 @@ class TopicSourceIT {
               "- {from: \"kafka:people\", columns: {name: varchar(20), age: int}, to: clean.people, omit: name}")
           .start();
       db.awaitRows(
-          List.of("0|" + (3 + 2 * MESSAGES)), "SELECT COUNT(name), COUNT(age) FROM clean.people");
+          List.of("0|" + (3 + 3 * MESSAGES)), "SELECT COUNT(name), COUNT(age) FROM clean.people");
     }
   }
 

@@ -2,13 +2,20 @@ package dev.sluice.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.alibaba.fastjson2.JSON;
+import com.alibaba.fastjson2.JSONObject;
 import dev.sluice.core.report.TableReport;
+import dev.sluice.lanes.LogReader;
 import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.FormatOne;
+import dev.sluice.scenarios.kit.Kafka;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
 import dev.sluice.scenarios.kit.Wait;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 /** What an earlier release left after {@code kill -9} opens whole. */
@@ -62,5 +69,53 @@ class UpgradeIT {
           .until(() -> !sluice.cli("status").output().contains("DROP COLUMN"));
       assertThat(sluice.program(FormatOne.sluice()).expect(2, "check")).contains("A newer Sluice");
     }
+  }
+
+  @Test
+  void formatOneOfAJsonTopicAndOfAKafkaTargetGoesOnWithEachChangeOnce() throws Exception {
+    Server db = Server.shared();
+    db.createUsers("t_user", 3);
+    String entries =
+        """
+        - {from: "kafka:ages", columns: {age: int}, to: clean.ages}
+        - {from: raw.t_user, to: "kafka:users"}
+        """;
+    try (Kafka kafka = new Kafka();
+        LogReader reader = new LogReader(kafka.clients());
+        Sluice sluice = new Sluice(db, entries).set("kafka", kafka.setting())) {
+      kafka.createTopic("ages", 1, Map.of());
+      kafka.createTopic("users", 1, Map.of());
+      Kafka.send(kafka.clients(), "ages", "{\"age\":1}", "{\"age\":2}");
+      sluice.program(FormatOne.sluice()).start();
+      db.awaitRows(List.of("1", "2"), "SELECT age FROM clean.ages");
+      Wait.until("the first copy is sent").until(() -> sentRows(reader).size() == 3);
+      sluice.kill();
+      Kafka.send(kafka.clients(), "ages", "{\"age\":3}");
+      db.sql("DELETE FROM raw.t_user WHERE id = 2");
+
+      sluice.program("sluice").start();
+
+      db.awaitRows(List.of("1", "2", "3"), "SELECT age FROM clean.ages");
+      db.awaitRows(
+          List.of("3"), "SELECT SUM(total) FROM sluice.counts WHERE target = 'clean.ages'");
+      Wait.until("the delete is sent").until(() -> sentRows(reader).contains("DELETE 2"));
+      assertThat(sentRows(reader)).containsExactly("INSERT 1", "INSERT 2", "INSERT 3", "DELETE 2");
+    }
+  }
+
+  private static List<String> sentRows(LogReader reader) throws InterruptedException {
+    List<String> rows = new ArrayList<>();
+    reader.readValues(
+        new TopicPartition("users", 0),
+        0,
+        (key, value) -> {
+          JSONObject message = JSON.parseObject(value);
+          message
+              .getJSONArray("data")
+              .toList(JSONObject.class)
+              .forEach(row -> rows.add(message.getString("type") + " " + row.getString("id")));
+          return true;
+        });
+    return rows;
   }
 }

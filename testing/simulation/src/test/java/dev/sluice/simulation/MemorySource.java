@@ -36,6 +36,7 @@ final class MemorySource implements Source {
   private static final int KEYS = 8;
 
   /** One row event. A minimal one has only the keys. */
+  @SuppressWarnings("ArrayRecordComponent") // Events are never compared.
   private record Images(Object[] before, Object[] after, boolean minimal) implements RowImages {
     @Override
     public Kind kind() {
@@ -102,9 +103,9 @@ final class MemorySource implements Source {
     NavigableMap<Long, Object[]> rows = new TreeMap<>(latest().rows());
     boolean asStatement = dice.nextInt(40) == 0;
     for (int changes = 1 + dice.nextInt(3); changes > 0; changes--) {
-      long key = 1 + dice.nextInt(KEYS);
+      long key = 1L + dice.nextInt(KEYS);
       Object[] before = rows.remove(key);
-      long newKey = dice.nextInt(5) == 0 ? 1 + dice.nextInt(KEYS) : key;
+      long newKey = dice.nextInt(5) == 0 ? 1L + dice.nextInt(KEYS) : key;
       Object[] after =
           before != null && dice.nextInt(4) == 0
               ? null

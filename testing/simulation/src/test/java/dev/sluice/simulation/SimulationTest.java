@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 
-/** {@code -Dsluice.seed=N -Dsluice.seeds=1} plays one run again. */
+/** {@code bin/simulate 1 SEED} plays one run again. */
 class SimulationTest {
   private static final long FIRST = Long.getLong("sluice.seed", 1);
   private static final int SEEDS = Integer.getInteger("sluice.seeds", 2_000);

@@ -1,7 +1,6 @@
 package dev.sluice.web.rows;
 
 import com.google.common.net.UrlEscapers;
-import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.web.api.Answers;
 import dev.sluice.web.api.ApiError;
@@ -47,7 +46,7 @@ public record CleanRows(Databases databases, Tables tables) {
 
   private static String whereToLook(TableEntry entry) {
     String path = "/api/tables/" + UrlEscapers.urlPathSegmentEscaper().escape(entry.name());
-    return entry.origin() instanceof Origin.Topic
+    return entry.readsTopic()
         ? path + "/rejects lists the messages that were refused."
         : path + "/explain?key=KEY says why.";
   }

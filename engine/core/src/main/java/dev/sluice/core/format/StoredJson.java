@@ -25,12 +25,17 @@ public final class StoredJson {
     try (JSONReader json =
         JSONReader.of(
             text, JSONFactory.createReadContext(JSONReader.Feature.DisableReferenceDetect))) {
-      json.nextIfObjectStart();
-      json.skipName();
-      requireKnown(json.readInt32Value());
-      json.skipName();
-      return json.read(type);
+      return read(json, type);
     }
+  }
+
+  /** Reads one that stands inside other JSON. */
+  public static <T extends Record> T read(JSONReader json, Class<T> type) {
+    json.nextIfObjectStart();
+    json.skipName();
+    requireKnown(json.readInt32Value());
+    json.skipName();
+    return json.read(type);
   }
 
   public static void requireKnown(int format) {

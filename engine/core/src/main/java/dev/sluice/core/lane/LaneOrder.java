@@ -20,7 +20,7 @@ public final class LaneOrder<T> {
   }
 
   /**
-   * Removes the records that the checkpoint has passed: applied ones, and those of older streams.
+   * Removes the records that the checkpoint has passed: applied ones, and those of older epochs.
    */
   public List<T> release(Mark checkpoint) {
     Map<Mark, T> passed = held.headMap(checkpoint, true);

@@ -80,4 +80,16 @@ public final class LaneRecord {
     }
     return changes;
   }
+
+  /** Present for a record that was made from a JSON topic. */
+  public Optional<MessageRange> messages() {
+    if (bytes[bytes.length - 2] == ']') {
+      return Optional.empty();
+    }
+    try (JSONReader json = JSONReader.of(bytes, changesStart, bytes.length - changesStart, UTF_8)) {
+      json.skipValue();
+      json.readFieldName();
+      return Optional.of(StoredJson.read(json, MessageRange.class));
+    }
+  }
 }

@@ -38,9 +38,18 @@ public final class RecordBuilder {
 
   /** Ends the record. The builder cannot be used afterwards. */
   public byte[] build(Mark mark) {
+    return build(mark, "]}");
+  }
+
+  /** Ends a record that was made from a JSON topic. */
+  public byte[] build(Mark mark, MessageRange messages) {
+    return build(mark, "],\"messages\":" + StoredJson.write(messages) + "}");
+  }
+
+  private byte[] build(Mark mark, String end) {
     try (changes) {
       return Bytes.concat(
-          head(mark, planId), new byte[] {'['}, changes.getBytes(), new byte[] {']', '}'});
+          head(mark, planId), new byte[] {'['}, changes.getBytes(), end.getBytes(UTF_8));
     }
   }
 
@@ -48,7 +57,7 @@ public final class RecordBuilder {
     return ("{\"format\":"
             + StoredJson.FORMAT
             + ",\"stream\":"
-            + mark.stream()
+            + mark.epoch()
             + ",\"sequence\":"
             + mark.sequence()
             + ",\"plan\":\""

@@ -33,4 +33,9 @@ public final class Router {
             : Key.of(row, keySize).hashCode();
     return Math.floorMod(home + ((hash * 0x9E3779B97F4A7C15L) >>> 33), lanes);
   }
+
+  /** The lane of a JSON topic's partition, whose messages must stay in order. */
+  public int laneOfPartition(int partition) {
+    return spread ? (home + partition) % lanes : home;
+  }
 }

@@ -48,7 +48,7 @@ public record Pipeline(
 
   /** The entries whose rows come through the binlog. */
   public List<TableEntry> sourceTables() {
-    return tables.stream().filter(entry -> !(entry.origin() instanceof Origin.Topic)).toList();
+    return tables.stream().filter(entry -> !entry.readsTopic()).toList();
   }
 
   public Pipeline withTables(List<TableEntry> running) {

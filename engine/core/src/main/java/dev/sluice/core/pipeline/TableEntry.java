@@ -115,4 +115,9 @@ public record TableEntry(
     return new TableEntry(
         from, origin, to, sink, others, admit, key, adopt, api, stream, 0, places);
   }
+
+  /** Whether its rows come from a JSON topic, and not from the source server. */
+  public boolean readsTopic() {
+    return origin instanceof Origin.Topic;
+  }
 }

@@ -8,24 +8,27 @@ import org.apache.ibatis.annotations.Select;
 import org.apache.ibatis.annotations.Update;
 import org.jspecify.annotations.Nullable;
 
-/** Each lane's last applied record. It moves in the transaction that applies the records. */
+/**
+ * Each lane's last applied record. It moves in the transaction that applies the records. The column
+ * {@code stream} holds the epoch.
+ */
 public interface Checkpoints {
   /** A lane's checkpoint, and the passing fault that its writer is retrying, if any. */
-  record Row(long stream, long sequence, @Nullable String error) {
+  record Row(long epoch, long sequence, @Nullable String error) {
     public Mark mark() {
-      return new Mark(stream, sequence);
+      return new Mark(epoch, sequence);
     }
   }
 
   /** In lane order. */
   @Select(
-      "SELECT stream, sequence, error FROM sluice.checkpoints WHERE pipeline = #{pipeline} ORDER BY lane")
+      "SELECT stream AS epoch, sequence, error FROM sluice.checkpoints WHERE pipeline = #{pipeline} ORDER BY lane")
   List<Row> all(String pipeline);
 
   /** Compare and set. */
   @Update(
       "UPDATE sluice.checkpoints SET sequence = #{to}, error = NULL WHERE pipeline = #{pipeline} AND lane = #{lane}"
-          + " AND stream = #{from.stream} AND sequence = #{from.sequence}")
+          + " AND stream = #{from.epoch} AND sequence = #{from.sequence}")
   boolean advance(
       @Param("pipeline") String pipeline,
       @Param("lane") int lane,
@@ -37,10 +40,10 @@ public interface Checkpoints {
   void noteError(
       @Param("pipeline") String pipeline, @Param("lane") int lane, @Param("error") String error);
 
-  /** Moves a lane to the start of a stream, unless a higher one has begun. */
+  /** Moves a lane to the start of an epoch, unless a higher one has begun. */
   @Insert(
-      "INSERT INTO sluice.checkpoints (pipeline, lane, stream, sequence) VALUES (#{pipeline}, #{lane}, #{stream}, 0)"
-          + " ON DUPLICATE KEY UPDATE error = NULL, sequence = IF(stream < #{stream}, 0, sequence), stream = GREATEST(stream, #{stream})")
+      "INSERT INTO sluice.checkpoints (pipeline, lane, stream, sequence) VALUES (#{pipeline}, #{lane}, #{epoch}, 0)"
+          + " ON DUPLICATE KEY UPDATE error = NULL, sequence = IF(stream < #{epoch}, 0, sequence), stream = GREATEST(stream, #{epoch})")
   void begin(
-      @Param("pipeline") String pipeline, @Param("lane") int lane, @Param("stream") long stream);
+      @Param("pipeline") String pipeline, @Param("lane") int lane, @Param("epoch") long epoch);
 }

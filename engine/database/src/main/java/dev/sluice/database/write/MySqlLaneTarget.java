@@ -1,10 +1,13 @@
 package dev.sluice.database.write;
 
 import dev.sluice.core.lane.Mark;
+import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.pipeline.Account;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.store.Checkpoints;
 import dev.sluice.database.store.Counts;
+import dev.sluice.database.store.Offsets;
+import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.TargetStates;
 import java.util.ArrayList;
@@ -64,7 +67,7 @@ public final class MySqlLaneTarget implements LaneTarget {
     List<Counts.Row> counts = new ArrayList<>();
     for (TableBatch batch : batches) {
       TargetStates.Condition condition = store.targetStates().condition(batch.target());
-      if (condition.faulted()) {
+      if (condition.faulted() || !takeMessages(batch)) {
         continue;
       }
       try {
@@ -77,6 +80,38 @@ public final class MySqlLaneTarget implements LaneTarget {
     if (!counts.isEmpty()) {
       store.counts().add(lane, counts);
     }
+    return true;
+  }
+
+  /**
+   * For a batch from a JSON topic: moves the entry's offset past its messages, and lists those that
+   * were unreadable.
+   *
+   * @return false if they are not the next ones, because the batch before was discarded
+   */
+  private boolean takeMessages(TableBatch batch) {
+    MessageRange range = batch.messages();
+    if (range == null) {
+      return true;
+    }
+    if (!store
+        .offsets()
+        .advance(
+            new Offsets.Place(batch.target(), range.topicId(), range.partition()),
+            range.from(),
+            range.to())) {
+      return false;
+    }
+    writer.record(
+        batch.target(),
+        range.unreadable().stream()
+            .map(
+                message -> {
+                  String shown = "partition " + range.partition() + ", offset " + message.offset();
+                  return Rejects.Row.withoutKey(
+                      range.topicId() + shown, shown, message.column(), message.reason());
+                })
+            .toList());
     return true;
   }
 

@@ -1,5 +1,6 @@
 package dev.sluice.database.write;
 
+import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Key;
@@ -12,16 +13,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Consecutive outcomes under one plan, reduced to the last for each key if there is one. */
 public final class TableBatch {
   private final Plan plan;
+  private final @Nullable MessageRange messages;
   private final Map<Key, Outcome> last = new LinkedHashMap<>();
   private final List<Outcome> keyless = new ArrayList<>();
   private final Map<String, Long> counts = new TreeMap<>();
   private final Set<Integer> probedErrors = new HashSet<>();
 
   public TableBatch(Plan plan) {
+    this(plan, null);
+  }
+
+  /** Takes the messages of a JSON topic that the outcomes come from, if they do. */
+  public TableBatch(Plan plan, @Nullable MessageRange messages) {
+    this.messages = messages;
     this.plan = plan;
   }
 
@@ -57,6 +66,10 @@ public final class TableBatch {
 
   void markProbed(int error) {
     probedErrors.add(error);
+  }
+
+  @Nullable MessageRange messages() {
+    return messages;
   }
 
   String target() {

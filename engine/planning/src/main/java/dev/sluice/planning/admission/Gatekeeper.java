@@ -86,7 +86,7 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
   private Admission last(TableEntry entry, SourceTable table, @Nullable Plan previous) {
     Admission first = Gate.taking(Column.names(table.schema().columns()), entry.rules());
     boolean sharded = entry.origin() instanceof Origin.Shards;
-    if (entry.origin() instanceof Origin.Topic
+    if (entry.readsTopic()
         || (previous != null
             && !sharded
             && !previous.source().name().equals(table.schema().name()))) {

@@ -44,7 +44,7 @@ public record Upgrade(Pipeline pipeline, Store store) {
         entry.origin() instanceof Origin.Shards
             ? store.targetStates().shardPlans(entry, Integer.MAX_VALUE)
             : List.of();
-    boolean topic = entry.origin() instanceof Origin.Topic;
+    boolean topic = entry.readsTopic();
     Predicate<Column> wasWritten =
         column ->
             topic

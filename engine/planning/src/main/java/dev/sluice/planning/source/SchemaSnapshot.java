@@ -2,6 +2,7 @@ package dev.sluice.planning.source;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableName;
@@ -31,9 +32,9 @@ public final class SchemaSnapshot {
             .describe(plans.stream().map(plan -> plan.target().name()).collect(toSet()));
   }
 
-  /** Whether the tables are still as the plan has them. */
-  public boolean fits(Plan plan) {
-    return plan.source().equals(sources.get(plan.source().name()))
+  /** Whether an entry's tables are still as its plan has them. */
+  public boolean fits(TableEntry entry, Plan plan) {
+    return (entry.readsTopic() || plan.source().equals(sources.get(plan.source().name())))
         && (plan.keyless() || plan.target().equals(targets.get(plan.target().name())))
         && plan.parents().stream()
             .allMatch(parent -> Objects.equals(parent.schema(), sources.get(nameOf(parent))));

@@ -9,8 +9,6 @@ import dev.sluice.planning.Proposal;
 import dev.sluice.proof.compare.Comparison;
 import dev.sluice.proof.compare.Difference;
 import dev.sluice.proof.compare.Throttle;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
@@ -65,8 +63,9 @@ public record Preview(
   public static Preview of(Proposal proposal, Servers servers, LongConsumer progress)
       throws InterruptedException {
     Plan plan = proposal.plan();
-    Tally tally = new Tally(plan, progress);
-    long rows = new Comparison(plan, proposal.present(), servers).scan(tally, Throttle.DEFAULT);
+    Scan scan = new Scan(plan, progress);
+    Tally tally = scan.tally;
+    long rows = new Comparison(plan, proposal.present(), servers).scan(scan, Throttle.DEFAULT);
     return new Preview(
         plan.source().name().toString(),
         plan.name(),
@@ -74,39 +73,29 @@ public record Preview(
         tally.kept,
         tally.dropped,
         tally.refused,
-        tally.differences.count(Difference.Kind.MISSING),
-        tally.differences.count(Difference.Kind.EXTRA),
-        tally.differences.count(Difference.Kind.DIFFERENT),
+        scan.differences.count(Difference.Kind.MISSING),
+        scan.differences.count(Difference.Kind.EXTRA),
+        scan.differences.count(Difference.Kind.DIFFERENT),
         proposal.statements(),
         tally.samples);
   }
 
-  private static final class Tally implements Comparison.Observer {
+  private static final class Scan implements Comparison.Observer {
     private final Plan plan;
     private final LongConsumer progress;
-    private final Map<String, Long> dropped = new LinkedHashMap<>();
+    private final Tally tally;
     private final Multiset<Difference.Kind> differences =
         EnumMultiset.create(Difference.Kind.class);
-    private final List<Sample> samples = new ArrayList<>();
-    private long kept;
-    private long refused;
 
-    Tally(Plan plan, LongConsumer progress) {
+    Scan(Plan plan, LongConsumer progress) {
       this.plan = plan;
       this.progress = progress;
-      plan.rules().keep().forEach(rule -> dropped.put(rule.name(), 0L));
+      this.tally = new Tally(plan, SAMPLES_OF_A_KIND, SAMPLES_OF_A_KIND, this::after);
     }
 
     @Override
     public void cleaned(@Nullable Object[] row, Outcome outcome) {
-      long ofItsKind =
-          outcome instanceof Outcome.Dropped drop
-              ? dropped.merge(drop.rule(), 1L, Long::sum)
-              : outcome instanceof Outcome.Kept ? ++kept : ++refused;
-      if (ofItsKind <= SAMPLES_OF_A_KIND) {
-        samples.add(
-            new Sample(Sample.describe(outcome), ShownRows.source(plan, row), after(outcome)));
-      }
+      tally.add(row, outcome);
     }
 
     @Override
@@ -114,7 +103,7 @@ public record Preview(
       for (Difference difference : found) {
         @Nullable Object[] actual = difference.actual();
         if (differences.add(difference.kind(), 1) < SAMPLES_OF_A_KIND && actual != null) {
-          samples.add(
+          tally.samples.add(
               new Sample(
                   difference.kind() == Difference.Kind.EXTRA
                       ? "leaves the target"

@@ -1,7 +1,5 @@
 package dev.sluice.proof.show;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Key;
@@ -11,8 +9,6 @@ import dev.sluice.database.TableReader;
 import dev.sluice.planning.cleaning.Cleaner;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -42,71 +38,41 @@ public record Trial(
   public static Trial of(Cleaner cleaner, Session source) {
     Instant deadline = Instant.now().plus(MOST_TIME);
     TableReader reader = TableReader.ofSource(source, cleaner.plan());
-    Tally tally = new Tally(cleaner);
+    Tally tally =
+        new Tally(
+            cleaner.plan(), KEPT_SAMPLES, SAMPLES_OF_A_KIND, outcome -> after(outcome, cleaner));
     Key after = null;
     do {
-      reader.limitChunks(MOST_ROWS - tally.rows);
+      reader.limitChunks(MOST_ROWS - (int) tally.rows);
       KeyedRows.Chunk chunk = reader.chunk(after, null);
       for (@Nullable Object[] row : chunk.rows()) {
-        tally.add(row);
+        tally.add(row, cleaner.clean(row));
         if (Instant.now().isAfter(deadline)) {
-          return tally.trial(false);
+          return of(tally, false);
         }
       }
       after = chunk.continueAfter();
     } while (after != null && tally.rows < MOST_ROWS);
-    return tally.trial(after == null);
+    return of(tally, after == null);
   }
 
-  private static final class Tally {
-    private final Cleaner cleaner;
-    private final Plan plan;
-    private final Multiset<String> outcomes = HashMultiset.create();
-    private final Map<String, Long> dropped = new LinkedHashMap<>();
-    private final List<Preview.Sample> samples = new ArrayList<>();
-    private int rows;
-    private long kept;
-    private long refused;
+  private static Trial of(Tally tally, boolean whole) {
+    return new Trial(
+        (int) tally.rows, whole, tally.kept, tally.dropped, tally.refused, tally.samples);
+  }
 
-    Tally(Cleaner cleaner) {
-      this.cleaner = cleaner;
-      this.plan = cleaner.plan();
-      plan.rules().keep().forEach(rule -> dropped.put(rule.name(), 0L));
+  /** A draft may keep a row that the target never has, so nothing made of a secret is shown. */
+  private static Map<String, String> after(Outcome outcome, Cleaner cleaner) {
+    Plan plan = cleaner.plan();
+    if (!(outcome instanceof Outcome.Kept clean)) {
+      return Map.of();
     }
-
-    void add(@Nullable Object[] row) {
-      Outcome outcome = cleaner.clean(row);
-      rows++;
-      if (outcome instanceof Outcome.Kept) {
-        kept++;
-      } else if (outcome instanceof Outcome.Dropped drop) {
-        dropped.merge(drop.rule(), 1L, Long::sum);
-      } else {
-        refused++;
-      }
-      String what = Preview.Sample.describe(outcome);
-      if (outcomes.add(what, 1) < SAMPLES_OF_A_KIND
-          || (outcome instanceof Outcome.Kept && kept <= KEPT_SAMPLES)) {
-        samples.add(new Preview.Sample(what, ShownRows.source(plan, row), after(outcome)));
+    Map<String, String> shown = ShownRows.target(plan, clean.row());
+    for (Cleaner.Rule rule : cleaner.setRules()) {
+      if (ShownRows.readsOmitted(plan, rule.expression())) {
+        plan.output(rule.name()).ifPresent(output -> shown.put(output.name(), ShownRows.OMITTED));
       }
     }
-
-    /** A draft may keep a row that the target never has, so nothing made of a secret is shown. */
-    private Map<String, String> after(Outcome outcome) {
-      if (!(outcome instanceof Outcome.Kept clean)) {
-        return Map.of();
-      }
-      Map<String, String> shown = ShownRows.target(plan, clean.row());
-      for (Cleaner.Rule rule : cleaner.setRules()) {
-        if (ShownRows.readsOmitted(plan, rule.expression())) {
-          plan.output(rule.name()).ifPresent(output -> shown.put(output.name(), ShownRows.OMITTED));
-        }
-      }
-      return shown;
-    }
-
-    Trial trial(boolean whole) {
-      return new Trial(rows, whole, kept, dropped, refused, samples);
-    }
+    return shown;
   }
 }

@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.base.Splitter;
+import dev.sluice.core.pipeline.KafkaAccess;
+import dev.sluice.core.pipeline.Setting;
+import dev.sluice.lanes.KafkaClients;
+import dev.sluice.lanes.TopicSetup;
 import dev.sluice.scenarios.kit.Api;
 import dev.sluice.scenarios.kit.Canal;
 import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.ExampleFunction;
+import dev.sluice.scenarios.kit.Kafka;
 import dev.sluice.scenarios.kit.Scratch;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
@@ -18,6 +23,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 
@@ -32,11 +38,13 @@ class DeployedFormIT {
 
   static final class Scenario implements Executable {
     private static final int ROWS = 2_000;
+    private static final String TOPIC =
+        "- {from: \"kafka:ages\", columns: {age: int}, to: clean.ages, keep: age >= 10}\n";
     private static final String PLAIN_NAMES =
         "- {from: raw.names, to: clean.names, set: {name: UNACCENT(name)}}\n";
 
     @Override
-    public void execute() throws IOException {
+    public void execute() throws IOException, InterruptedException {
       Path workersFunctions = Scratch.folder("functions");
       Cluster cluster =
           new Cluster(
@@ -45,7 +53,8 @@ class DeployedFormIT {
       try (Server server = Server.start();
           Canal canal = new Canal(server, Map.of());
           Sluice sluice =
-              new Sluice(server, Sluice.users("t_user") + PLAIN_NAMES + Sluice.copy("files"))) {
+              new Sluice(
+                  server, Sluice.users("t_user") + PLAIN_NAMES + Sluice.copy("files") + TOPIC)) {
         server.createUsers("t_user", ROWS);
         server.createUsers("names", 10);
         server.sql("CREATE TABLE raw.files (id INT PRIMARY KEY, body LONGBLOB)");
@@ -56,6 +65,12 @@ class DeployedFormIT {
             .set("canal", canal.setting())
             .set("kafka", "{bootstrap-servers: \"" + Cluster.KAFKA + "\"}")
             .set("workers", "2");
+        KafkaClients kafka =
+            new KafkaClients(new KafkaAccess(Setting.literal(Cluster.KAFKA), Map.of(), 0));
+        try (Admin admin = kafka.admin()) {
+          new TopicSetup(admin).createIfMissing("ages");
+        }
+        Kafka.send(kafka, "ages", "{\"age\":5}", "no JSON", "{\"age\":20}");
         cluster.submit(sluice.file());
         sluice.start("bridge");
         Wait.until("a worker says what it lacks")
@@ -66,6 +81,7 @@ class DeployedFormIT {
             "SELECT id, CONCAT('Zoe', id) FROM raw.names", "SELECT id, name FROM clean.names");
         server.awaitUsers("t_user");
 
+        server.awaitRows(List.of("20"), "SELECT age FROM clean.ages");
         server.sql(
             "INSERT INTO raw.files VALUES (1, REPEAT(UNHEX(SHA2('x', 256)), 1024 * 1024 - 1))");
         server.awaitEqual("SELECT MD5(body) FROM raw.files", "SELECT MD5(body) FROM clean.files");

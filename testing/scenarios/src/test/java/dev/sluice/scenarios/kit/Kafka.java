@@ -1,5 +1,7 @@
 package dev.sluice.scenarios.kit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.core.pipeline.KafkaAccess;
 import dev.sluice.core.pipeline.Setting;
 import dev.sluice.lanes.KafkaClients;
@@ -14,6 +16,8 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A broker in a process of its own, from bin/cluster. */
 public final class Kafka implements AutoCloseable {
@@ -54,6 +58,18 @@ public final class Kafka implements AutoCloseable {
 
   public void kill() {
     process.kill();
+  }
+
+  /** Commits these messages to a topic's first partition. */
+  public static void send(KafkaClients clients, String topic, String... messages) {
+    try (Producer<String, byte[]> producer = clients.producer("test")) {
+      producer.initTransactions();
+      producer.beginTransaction();
+      for (String message : messages) {
+        var unused = producer.send(new ProducerRecord<>(topic, 0, null, message.getBytes(UTF_8)));
+      }
+      producer.commitTransaction();
+    }
   }
 
   public void createTopic(String name, int partitions, Map<String, String> settings)

@@ -1,0 +1,155 @@
+package dev.sluice.bridge.jsontopic;
+
+import dev.sluice.bridge.sequence.Publication;
+import dev.sluice.bridge.sequence.Sequencer;
+import dev.sluice.bridge.sequence.TableTrack;
+import dev.sluice.bridge.work.Backlog;
+import dev.sluice.bridge.work.Worker;
+import dev.sluice.core.lane.Change;
+import dev.sluice.core.lane.MessageRange;
+import dev.sluice.core.pipeline.Origin;
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.report.TableReport;
+import dev.sluice.database.store.Store;
+import dev.sluice.lanes.KafkaClients;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Publishes one entry's JSON topic into the lanes. The target stores how far it has applied the
+ * topic. So where a table would be reconciled, the topic is read again from there.
+ */
+public final class JsonTopicReader implements Worker {
+  private static final Logger LOG = LoggerFactory.getLogger(JsonTopicReader.class);
+  private static final Duration RETRY = Duration.ofSeconds(3);
+  private static final Duration LOOK_AROUND = Duration.ofSeconds(3);
+
+  private final Pipeline pipeline;
+  private final Sequencer sequencer;
+  private final TableTrack table;
+  private final Origin.Topic topic;
+  private final KafkaClients clients;
+  private final CountDownLatch tried = new CountDownLatch(1);
+
+  /** Why the topic cannot be read, or nothing. */
+  private volatile String trouble = "";
+
+  public JsonTopicReader(
+      Pipeline pipeline,
+      Sequencer sequencer,
+      TableTrack table,
+      Origin.Topic topic,
+      KafkaClients clients) {
+    this.pipeline = pipeline;
+    this.sequencer = sequencer;
+    this.table = table;
+    this.topic = topic;
+    this.clients = clients;
+  }
+
+  public TableReport report() {
+    String reason = trouble;
+    return reason.isEmpty() || table.isPaused()
+        ? table.report()
+        : new TableReport(
+            table.target(), table.entry().from(), TableReport.State.STOPPED, reason, 0);
+  }
+
+  /** Returns once its place in the topic is fixed, or it has said why not. */
+  public void awaitStart() throws InterruptedException {
+    tried.await();
+  }
+
+  @Override
+  public void run() throws InterruptedException {
+    try (Store store = Store.open(pipeline.target())) {
+      while (true) {
+        try (TopicCursor cursor =
+            new TopicCursor(topic, table.target(), store.offsets(), clients)) {
+          read(cursor, store);
+        } catch (UnknownTopicOrPartitionException e) {
+          waitOut("Kafka has no topic " + topic.name() + ". Create it, or mend the name.");
+        } catch (KafkaException e) {
+          waitOut("Kafka failed: " + KafkaClients.describe(e));
+        }
+      }
+    } finally {
+      tried.countDown();
+    }
+  }
+
+  /** Returns when the plan ends, the topic changes, or the target has discarded a record. */
+  private void read(TopicCursor cursor, Store store) throws InterruptedException {
+    // This fixes where a first start begins, even if the entry has yet to be planned.
+    open(cursor, store);
+    trouble = "";
+    tried.countDown();
+    Publication publication = awaitPlan();
+    long doubts = table.rowDoubts();
+    Backlog backlog = new Backlog(pipeline.name(), sequencer, store);
+    backlog.awaitApplied();
+    open(cursor, store);
+    JsonRows rows = new JsonRows(publication.plan());
+    while (publication.isCurrent()) {
+      Instant due = Instant.now().plus(LOOK_AROUND);
+      boolean read;
+      do {
+        backlog.awaitRoom();
+        Map<MessageRange, List<Change>> ranges = cursor.poll(rows);
+        sequencer.publish(publication, ranges);
+        read = !ranges.isEmpty() || cursor.isAtEnd();
+        long behind = cursor.messagesBehind();
+        table.setActivity(
+            behind == 0 ? "" : String.format(Locale.ROOT, "%,d message(s) behind", behind));
+      } while (publication.isCurrent() && (table.isCalm() ? Instant.now().isBefore(due) : !read));
+      backlog.awaitApplied();
+      if (!cursor.isApplied() || cursor.isOutdated()) {
+        // A fault of the target ends the plan in a moment.
+        Thread.sleep(1_000);
+        return;
+      }
+      if (!table.isCalm()) {
+        sequencer.reconciled(publication, doubts, System.nanoTime());
+      }
+    }
+  }
+
+  private static void open(TopicCursor cursor, Store store) throws InterruptedException {
+    Map<TopicPartition, Long> starts = cursor.findStarts();
+    store.session().execute("BEGIN");
+    cursor.seek(starts);
+    store.session().execute("COMMIT");
+  }
+
+  private Publication awaitPlan() throws InterruptedException {
+    while (true) {
+      long seen = sequencer.signal().count();
+      Publication publication = table.publication();
+      if (publication != null) {
+        return publication;
+      }
+      sequencer.signal().awaitAfter(seen);
+    }
+  }
+
+  private void waitOut(String reason) throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    if (!reason.equals(trouble)) {
+      LOG.warn("{} is stopped: {}", table.target(), reason);
+    }
+    trouble = reason;
+    tried.countDown();
+    Thread.sleep(RETRY.toMillis());
+  }
+}

@@ -1,0 +1,324 @@
+package dev.sluice.planning.shaping;
+
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Admission;
+import dev.sluice.core.plan.Output;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.problem.Problem;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.ColumnType;
+import dev.sluice.core.schema.Index;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TableSchema;
+import dev.sluice.planning.cleaning.Fit;
+import dev.sluice.planning.draft.Draft;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fits a target that exists to a draft. What changed since the previous plan is carried over, in
+ * one ALTER. What the user shaped otherwise from the start stays so, and so do the user's columns.
+ */
+final class ExistingTarget {
+  private final TableEntry entry;
+  private final Draft draft;
+  private final TableSchema unchanged;
+  private final TargetRenames renames;
+
+  /** The target under its new column names. */
+  private final TableSchema target;
+
+  private final @Nullable Plan previous;
+  private final Latitude latitude;
+  private final boolean rekeys;
+  private final List<Column> columns;
+  private final Map<String, String> places = new HashMap<>();
+  private final List<String> emptied = new ArrayList<>();
+  private final List<Problem> problems = new ArrayList<>();
+
+  ExistingTarget(
+      TableEntry entry,
+      Draft draft,
+      TableSchema present,
+      @Nullable Plan previous,
+      TargetRenames renames,
+      Latitude latitude) {
+    this.entry = entry;
+    this.draft = draft;
+    this.unchanged = present;
+    this.renames = renames;
+    this.target = renames.apply(present);
+    this.previous = previous;
+    this.latitude = latitude;
+    this.columns = new ArrayList<>(target.columns());
+    this.rekeys =
+        latitude.rekeys()
+            && previous != null
+            && !hasKey()
+            && target.indexes().stream().anyMatch(Index::primary);
+  }
+
+  /**
+   * Writes nothing.
+   *
+   * @param attributes gives a target column's default, comment and the like
+   */
+  TargetChange alter(Function<Column, String> attributes) {
+    if (!target.transactional()) {
+      problem(
+          target.name() + " cannot roll back, so a crash could leave it half written.",
+          "Run: ALTER TABLE " + target.name().sql() + " ENGINE = InnoDB");
+    }
+    String place = " FIRST";
+    for (Draft.Product product : draft.products()) {
+      Column wanted = NewTarget.storable(product.column());
+      Optional<Column> present = Column.find(target.columns(), wanted.name());
+      if (present.isEmpty()) {
+        add(wanted, product.origin(), place);
+      } else if (!present.get().generated()) {
+        follow(present.get(), wanted);
+      }
+      place = " AFTER " + TableName.quote(wanted.name());
+    }
+    target.columns().stream()
+        .filter(column -> draft.product(column.name()).isEmpty() && !column.generated())
+        .forEach(this::leaveUnwritten);
+    checkKey();
+    if (!problems.isEmpty()) {
+      throw new Refusal(problems);
+    }
+    return change(attributes);
+  }
+
+  private TargetChange change(Function<Column, String> attributes) {
+    List<String> clauses = new ArrayList<>();
+    List<TargetChange.Conversion> conversions = new ArrayList<>();
+    for (int i = 0; i < unchanged.columns().size(); i++) {
+      Column was = unchanged.columns().get(i);
+      Column now = Column.find(columns, target.columns().get(i).name()).orElse(null);
+      if (now == null) {
+        clauses.add("DROP COLUMN " + TableName.quote(was.name()));
+      } else if (!now.equals(was)) {
+        clauses.add(NewTarget.redefinition(was, now, attributes.apply(was)));
+        if (!Widening.holds(now.type(), was.type())
+            || !Objects.equals(now.type().collation(), was.type().collation())) {
+          conversions.add(new TargetChange.Conversion(was, now, isInKey(now)));
+        }
+      }
+    }
+    for (Column added : columns) {
+      String place = places.get(added.name());
+      if (place != null) {
+        clauses.add("ADD COLUMN " + NewTarget.definition(added) + place);
+        if (NewTarget.isLookedUp(added)) {
+          clauses.add("ADD " + NewTarget.definition(NewTarget.index(added)));
+        }
+      }
+    }
+    outgrownIndexes().forEach(index -> clauses.add("DROP INDEX " + TableName.quote(index.name())));
+    if (rekeys) {
+      clauses.add("DROP PRIMARY KEY, ADD " + NewTarget.definition(NewTarget.primaryKey(draft)));
+    }
+    return new TargetChange(
+        clauses.isEmpty()
+            ? List.of()
+            : List.of("ALTER TABLE " + target.name().sql() + " " + String.join(", ", clauses)),
+        target.reshaped(columns, target.indexes()),
+        emptied,
+        conversions,
+        rekeys);
+  }
+
+  /**
+   * A column that the user left out of the target, or dropped from it, is not put there unasked.
+   */
+  private void add(Column wanted, Output.Origin origin, String place) {
+    Column added = new Column(wanted.name(), wanted.type(), !(rekeys && isInKey(wanted)));
+    boolean isNew =
+        previous == null
+            ? origin == Output.Origin.COMPUTED || latitude.drops()
+            : before(wanted.name()).isEmpty();
+    if (isNew) {
+      columns.add(added);
+      places.put(added.name(), place);
+    } else {
+      problem(
+          target.name() + " has no column " + wanted.name() + ".",
+          "List it under omit, or run: ALTER TABLE "
+              + target.name().sql()
+              + " ADD COLUMN "
+              + NewTarget.definition(added));
+    }
+  }
+
+  private void follow(Column present, Column wanted) {
+    Optional<Column> before = before(wanted.name());
+    ColumnType type = present.type();
+    boolean nullable = present.nullable();
+    if (previous != null) {
+      boolean inKey = isInKey(wanted);
+      ColumnType was = before.or(() -> emptiedBefore(present)).map(Column::type).orElse(null);
+      type =
+          latitude.narrows()
+              ? wanted.type()
+              : Retyping.follow(type, was, wanted.type(), inKey, latitude.converts());
+      nullable |= !inKey && wanted.nullable() && before.filter(Column::nullable).isEmpty();
+      nullable &= !(rekeys && inKey);
+    }
+    if (Fit.between(wanted.type(), type).isEmpty()) {
+      problem(
+          "The column %s of %s is %s, which cannot hold a %s."
+              .formatted(
+                  present.name(), target.name(), type.declaration(), wanted.type().declaration()),
+          "Convert it in a set rule, or run: " + modifyStatement(wanted));
+    }
+    columns.set(
+        columns.indexOf(present), new Column(present.name(), type, nullable, present.fill()));
+  }
+
+  /** A column that was emptied once stays, since something kept it from being dropped then. */
+  private void leaveUnwritten(Column column) {
+    String name = column.name();
+    boolean inPrimaryKey =
+        !rekeys
+            && target.indexes().stream()
+                .anyMatch(index -> index.primary() && index.columns().contains(name));
+    boolean shared = latitude.sharedNames().contains(Admission.fold(name));
+    boolean omitted = entry.rules().omits(name);
+    if (latitude.drops()
+        && before(name).isPresent()
+        && !omitted
+        && !shared
+        && !inPrimaryKey
+        && !isInUsersIndex(name)) {
+      columns.remove(column);
+      return;
+    }
+    boolean released = omitted || shared || (previous != null && previous.output(name).isPresent());
+    if (released && !inPrimaryKey) {
+      columns.set(columns.indexOf(column), new Column(name, column.type(), true, column.fill()));
+      emptied.add(name);
+    } else if (released || (!column.nullable() && column.fill() == Column.Fill.NONE)) {
+      problem(
+          "%s needs a value for its column %s, which the rules do not give."
+              .formatted(target.name(), name),
+          inPrimaryKey
+              ? rekeyRemedy()
+              : "Give it one under set, give the column a default, or make it nullable.");
+    }
+  }
+
+  /** The server would drop such a column, and silently make the index shorter. */
+  private boolean isInUsersIndex(String column) {
+    List<Index> sources = previous == null ? List.of() : renames.apply(previous.source()).indexes();
+    return target.indexes().stream()
+        .filter(
+            index ->
+                !index.primary() && index.parts().size() > 1 && index.columns().contains(column))
+        .anyMatch(
+            index -> sources.stream().noneMatch(other -> other.columns().equals(index.columns())));
+  }
+
+  /** An index that the source gave up to change a column would keep the target from following. */
+  private List<Index> outgrownIndexes() {
+    if (previous == null) {
+      return List.of();
+    }
+    List<Index> former = renames.apply(previous.source()).indexes();
+    Predicate<String> retyped =
+        name ->
+            !Column.find(columns, name)
+                .map(Column::type)
+                .equals(Column.find(target.columns(), name).map(Column::type));
+    return target.indexes().stream()
+        .filter(index -> !index.unique() && index.columns().stream().anyMatch(retyped))
+        .filter(index -> former.stream().anyMatch(other -> other.parts().equals(index.parts())))
+        .filter(
+            index ->
+                draft.source().indexes().stream()
+                    .noneMatch(other -> other.parts().equals(index.parts())))
+        .toList();
+  }
+
+  private boolean hasKey() {
+    List<String> key = Admission.fold(Column.names(draft.targetKey()));
+    return target.indexes().stream()
+        .anyMatch(
+            index ->
+                index.unique() && index.ordered() && Admission.fold(index.columns()).equals(key));
+  }
+
+  private boolean isInKey(Column column) {
+    return Column.indexOf(draft.key(), column.name()) >= 0;
+  }
+
+  private void checkKey() {
+    if (!hasKey() && !rekeys) {
+      problem(
+          target.name()
+              + " has no primary or unique key on "
+              + Column.names(draft.targetKey())
+              + ".",
+          rekeyRemedy());
+    }
+    for (Column wanted : draft.key()) {
+      Column stored = Column.find(columns, wanted.name()).orElse(null);
+      if (stored != null
+          && (stored.generated() || !Retyping.comparesAlike(stored.type(), wanted.type()))) {
+        problem(
+            "The key column %s of %s is %s, so it would not tell rows apart as the source does."
+                .formatted(stored.name(), target.name(), stored.type()),
+            "Run: " + modifyStatement(wanted));
+      }
+    }
+  }
+
+  /** The column as the previous plan produced it, under the name that it had then. */
+  private Optional<Column> before(String name) {
+    Plan plan = previous;
+    if (plan == null) {
+      return Optional.empty();
+    }
+    return plan.output(renames.formerName(name))
+        .filter(output -> output.origin() != Output.Origin.BLANK)
+        .map(
+            output ->
+                NewTarget.storable(
+                    new Column(
+                        name,
+                        output.produced(),
+                        output.origin() == Output.Origin.COMPUTED
+                            || Column.find(plan.carried(), output.name())
+                                .orElseThrow()
+                                .nullable())));
+  }
+
+  /** An emptied column is Sluice's, so it can be converted when its name is used again. */
+  private Optional<Column> emptiedBefore(Column present) {
+    return Optional.ofNullable(previous)
+        .flatMap(plan -> plan.output(renames.formerName(present.name())))
+        .map(output -> present);
+  }
+
+  private String modifyStatement(Column wanted) {
+    return "ALTER TABLE " + target.name().sql() + " MODIFY " + NewTarget.definition(wanted);
+  }
+
+  private String rekeyRemedy() {
+    return "Make "
+        + Column.names(draft.targetKey())
+        + " its primary key, or drop the table so that Sluice creates it anew.";
+  }
+
+  private void problem(String cause, String remedy) {
+    problems.add(entry.problem("to", cause, remedy));
+  }
+}

@@ -1,0 +1,149 @@
+package dev.sluice.planning.shaping;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.core.hbase.Counters;
+import dev.sluice.core.plan.Shard;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.ColumnType;
+import dev.sluice.core.schema.Index;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TableSchema;
+import dev.sluice.planning.draft.Draft;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A missing target: the same types and key, other indexes made non-unique, no foreign keys. */
+public final class NewTarget {
+  private NewTarget() {}
+
+  static TargetChange create(Draft draft, TableName name, String comment, boolean databaseExists) {
+    List<Column> columns = columns(draft);
+    List<Index> indexes = new ArrayList<>();
+    indexes.add(primaryKey(draft));
+    for (Index index : draft.source().indexes()) {
+      if (index.ordered()
+          && !index.parts().equals(indexes.get(0).parts())
+          && index.parts().stream().allMatch(part -> indexable(part, draft, columns))) {
+        indexes.add(
+            new Index(
+                index.primary() ? "source_primary" : index.name(), false, true, index.parts()));
+      }
+    }
+    columns.stream().filter(NewTarget::isLookedUp).forEach(column -> indexes.add(index(column)));
+    String body =
+        Stream.concat(
+                columns.stream().map(NewTarget::definition),
+                indexes.stream().map(NewTarget::definition))
+            .collect(joining(", "));
+    List<String> statements = new ArrayList<>();
+    if (!databaseExists) {
+      statements.add("CREATE DATABASE IF NOT EXISTS " + TableName.quote(name.database()));
+    }
+    statements.add(
+        "CREATE TABLE " + name.sql() + " (" + body + ") ENGINE = InnoDB COMMENT '" + comment + "'");
+    return new TargetChange(
+        statements, new TableSchema(name, columns, indexes, 0, false, true, ""));
+  }
+
+  static Index primaryKey(Draft draft) {
+    return new Index(
+        "PRIMARY",
+        true,
+        true,
+        draft.targetKey().stream().map(column -> keyPart(column, draft.keyIndex())).toList());
+  }
+
+  /** The table that the rows would make, where none is kept. */
+  public static TargetChange imagine(Draft draft, TableName name) {
+    return new TargetChange(
+        List.of(), new TableSchema(name, columns(draft), List.of(), 0, false, true, ""));
+  }
+
+  private static List<Column> columns(Draft draft) {
+    return draft.products().stream().map(product -> storable(product.column())).toList();
+  }
+
+  /**
+   * Labels that the server cannot print cannot be declared again, so such a column becomes text. So
+   * does a counter's value, which is a row key.
+   */
+  static Column storable(Column column) {
+    if (Counters.isCounter(column.name())) {
+      return new Column(column.name(), Counters.TYPE, true);
+    }
+    ColumnType type = column.type();
+    return type.labels().stream().anyMatch(type::garbles)
+        ? new Column(
+            column.name(),
+            ColumnType.text(String.join(",", type.labels()).length(), "utf8mb4_bin"),
+            column.nullable())
+        : column;
+  }
+
+  static String definition(Column column) {
+    return TableName.quote(column.name())
+        + " "
+        + column.type()
+        + (column.nullable() ? " NULL" : " NOT NULL")
+        + (column.name().equals(Shard.COLUMN)
+            ? " /*!80023 INVISIBLE */ /*M!100303 INVISIBLE */"
+            : "");
+  }
+
+  /** The clause that changes a column, and keeps its attributes, in which a CHECK may name it. */
+  static String redefinition(Column was, Column now, String attributes) {
+    String name = TableName.quote(was.name());
+    return was.name().equals(now.name())
+        ? "MODIFY " + definition(now) + attributes
+        : "CHANGE "
+            + name
+            + " "
+            + definition(now)
+            + attributes.replace(name, TableName.quote(now.name()));
+  }
+
+  /** Whether Sluice itself finds rows by this column, which is no part of the key. */
+  static boolean isLookedUp(Column column) {
+    return column.name().equals(Shard.COLUMN) || Counters.isCounter(column.name());
+  }
+
+  static Index index(Column column) {
+    return new Index(column.name(), false, true, List.of(new Index.Part(column.name(), 0)));
+  }
+
+  static String definition(Index index) {
+    return index.parts().stream()
+        .map(
+            part ->
+                TableName.quote(part.column())
+                    + (part.prefix() > 0 ? "(" + part.prefix() + ")" : ""))
+        .collect(
+            joining(
+                ", ",
+                index.primary() ? "PRIMARY KEY (" : "KEY " + TableName.quote(index.name()) + " (",
+                ")"));
+  }
+
+  private static Index.Part keyPart(Column column, Index keyIndex) {
+    return keyIndex.parts().stream()
+        .filter(part -> part.column().equals(column.name()))
+        .findFirst()
+        .orElse(new Index.Part(column.name(), 0));
+  }
+
+  /** An index is kept where its columns are no larger than they are in the source. */
+  private static boolean indexable(Index.Part part, Draft draft, List<Column> columns) {
+    ColumnType original = Column.find(draft.source().columns(), part.column()).orElseThrow().type();
+    return Column.find(columns, part.column())
+        .map(Column::type)
+        .filter(
+            type ->
+                type.equals(original)
+                    || (type.sql() == original.sql()
+                        && part.prefix() == 0
+                        && type.length() <= Math.min(original.length(), 255)))
+        .isPresent();
+  }
+}

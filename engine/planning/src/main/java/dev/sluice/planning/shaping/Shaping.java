@@ -1,0 +1,195 @@
+package dev.sluice.planning.shaping;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.core.pipeline.Origin;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.database.CreateStatement;
+import dev.sluice.database.DatabaseException;
+import dev.sluice.database.Session;
+import dev.sluice.database.store.Store;
+import dev.sluice.database.write.TargetRows;
+import dev.sluice.planning.shaping.TargetChange.Conversion;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the DDL that a target needs. The target may refuse what its source took, because it still
+ * holds values that the source has mended since. Those are cleared, and the reconcile that follows
+ * every new plan writes the right ones.
+ */
+public final class Shaping {
+  private static final Logger LOG = LoggerFactory.getLogger(Shaping.class);
+  private static final int DUPLICATE_KEY = 1062;
+  private static final Set<Integer> TOO_WIDE = Set.of(1071, 1118, 1709);
+  private static final Set<Integer> COLUMN_IN_USE =
+      Set.of(1054, 1072, 1553, 1828, 1829, 3108, 3837, 3855, 3959);
+  private static final Set<Integer> BAD_VALUE = Set.of(1265, 1300, 1366, 1977);
+
+  private final Store store;
+  private final String pipeline;
+  private final TableEntry entry;
+  private final Set<Concession> concessions = EnumSet.noneOf(Concession.class);
+
+  public Shaping(Store store, String pipeline, TableEntry entry) {
+    this.store = store;
+    this.pipeline = pipeline;
+    this.entry = entry;
+  }
+
+  /** Those made so far, under which the next change is to be worked out. */
+  public Set<Concession> concessions() {
+    return concessions;
+  }
+
+  /** Runs a change, or makes the next concession. Either way it must then be worked out again. */
+  public void attempt(TargetChange change, @Nullable Plan previous) {
+    for (String statement : change.statements()) {
+      LOG.info("{}: {}", entry.destination(), describe(statement));
+      try {
+        store.session().executeWithoutTimeout(statement);
+      } catch (DatabaseException e) {
+        if (e.connectionLost()) {
+          throw e;
+        }
+        if (previous == null || !concede(e, change, previous)) {
+          throw new Refusal(
+              entry.problem(
+                  "to",
+                  "The target refused to shape " + entry.to() + ": " + cause(e) + ".",
+                  "Mend that, or adapt this statement and run it: " + statement));
+        }
+        return;
+      }
+    }
+  }
+
+  private boolean concede(DatabaseException refusal, TargetChange change, Plan previous) {
+    if (TOO_WIDE.contains(refusal.code())) {
+      return concessions.add(Concession.NARROW);
+    }
+    if (COLUMN_IN_USE.contains(refusal.code())) {
+      return concessions.add(Concession.KEEP_COLUMNS);
+    }
+    try {
+      return isAboutValues(refusal)
+          && !(entry.origin() instanceof Origin.Topic)
+          && clear(refusal, change, previous);
+    } catch (DatabaseException e) {
+      if (e.connectionLost()) {
+        throw e;
+      }
+      LOG.debug("The old values cannot be cleared", e);
+      return false;
+    }
+  }
+
+  private boolean clear(DatabaseException refusal, TargetChange change, Plan previous) {
+    TargetRows rows = new TargetRows(store, pipeline, previous);
+    List<Conversion> keys = change.conversions().stream().filter(Conversion::inKey).toList();
+    List<Conversion> values = change.conversions().stream().filter(each -> !each.inKey()).toList();
+    boolean twins = refusal.code() == DUPLICATE_KEY;
+    if (twins && !keys.isEmpty() && concessions.add(Concession.DELETE_TWINS)) {
+      LOG.info(
+          "{}: deleting the rows whose keys have become equal; a reconcile follows", entry.name());
+      rows.delete(twinsUnder(keys, previous));
+    } else if (!values.isEmpty()
+        && entry.sink() == null
+        && concessions.add(Concession.EMPTY_COLUMNS)) {
+      values.forEach(conversion -> empty(conversion.from()));
+    } else if ((!keys.isEmpty() || change.rekeyed())
+        && holdsOnlyOutputs(previous)
+        && concessions.add(Concession.DELETE_ROWS)) {
+      LOG.info(
+          "{}: deleting its rows, whose keys do not convert; a reconcile follows", entry.name());
+      rows.delete("TRUE");
+    } else {
+      // A unique index of the user's may have lost a column.
+      return twins && concessions.add(Concession.KEEP_COLUMNS);
+    }
+    return true;
+  }
+
+  private void empty(Column column) {
+    LOG.info(
+        "{}: emptying {}, whose old values do not convert; a reconcile follows",
+        entry.name(),
+        column.name());
+    Session session = store.session();
+    if (!column.nullable()) {
+      session.executeWithoutTimeout(
+          "ALTER TABLE "
+              + entry.to().sql()
+              + " "
+              + NewTarget.redefinition(
+                  column,
+                  new Column(column.name(), column.type(), true),
+                  new CreateStatement(session, entry.to()).attributes(column)));
+    }
+    session.executeWithoutTimeout(
+        "UPDATE " + entry.to().sql() + " SET " + TableName.quote(column.name()) + " = NULL");
+  }
+
+  /** The condition for the rows whose key another row shares once the key's text is converted. */
+  private String twinsUnder(List<Conversion> conversions, Plan previous) {
+    List<String> parts = new ArrayList<>();
+    for (String name : previous.targetKey()) {
+      String quoted = TableName.quote(name);
+      parts.add(
+          conversions.stream()
+              .filter(
+                  each ->
+                      each.from().name().equalsIgnoreCase(name)
+                          && each.to().type().collation() != null)
+              .map(each -> each.to().type())
+              .map(
+                  type ->
+                      "CONVERT(%s USING %s) COLLATE %s"
+                          .formatted(quoted, type.charset(), type.collation()))
+              .findFirst()
+              .orElse(quoted));
+    }
+    String key = String.join(", ", parts);
+    String names = IntStream.range(0, parts.size()).mapToObj(i -> "k" + i).collect(joining(", "));
+    String named =
+        IntStream.range(0, parts.size())
+            .mapToObj(i -> parts.get(i) + " AS k" + i)
+            .collect(joining(", "));
+    return "(%s) IN (SELECT * FROM (SELECT %s FROM %s GROUP BY %s HAVING COUNT(*) > 1) twins)"
+        .formatted(key, named, entry.to().sql(), names);
+  }
+
+  /** Deleting a row would also delete what the user keeps in further columns. */
+  private static boolean holdsOnlyOutputs(Plan plan) {
+    return plan.target().columns().stream()
+        .allMatch(column -> column.generated() || plan.output(column.name()).isPresent());
+  }
+
+  private static boolean isAboutValues(DatabaseException refusal) {
+    return refusal.state().matches("2[23].*") || BAD_VALUE.contains(refusal.code());
+  }
+
+  /** The server's text about a value quotes it. */
+  private static String cause(DatabaseException refusal) {
+    return isAboutValues(refusal)
+        ? "some of its values do not convert (error " + refusal.code() + ")"
+        : String.valueOf(refusal.getMessage());
+  }
+
+  private String describe(String statement) {
+    if (statement.startsWith("CREATE TABLE")) {
+      return entry.sink() == null ? "creating it" : "creating its mirror";
+    }
+    return statement.startsWith("CREATE DATABASE") ? "creating its database" : statement;
+  }
+}

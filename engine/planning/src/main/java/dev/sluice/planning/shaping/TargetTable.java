@@ -1,0 +1,85 @@
+package dev.sluice.planning.shaping;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.sluice.core.pipeline.Origin;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Admission;
+import dev.sluice.core.plan.Output;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.SeenDdl;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TableSchema;
+import dev.sluice.database.Catalog;
+import dev.sluice.database.CreateStatement;
+import dev.sluice.database.Grants;
+import dev.sluice.database.Session;
+import dev.sluice.database.store.Store;
+import dev.sluice.planning.draft.Draft;
+import dev.sluice.planning.ownership.Ownership;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An entry's table on the target server: finds the DDL that it needs. It writes nothing. */
+public record TargetTable(
+    Store store, TableEntry entry, @Nullable TableSchema present, @Nullable Plan previous) {
+  /**
+   * The change that makes it fit a draft.
+   *
+   * @param comment that of the table, if it has to be created
+   */
+  public TargetChange fit(Draft draft, SeenDdl ddl, Set<Concession> concessions, String comment) {
+    Session session = store.session();
+    TableName name = entry.to();
+    if (!Grants.allowWriting(session, name, draft.key().get(0).name(), present == null)) {
+      throw new Refusal(
+          entry.problem(
+              "to",
+              "The target account may not write " + name + ".",
+              Grants.remedy(session, "ALL", TableName.quote(name.database()) + ".*")));
+    }
+    Catalog catalog = new Catalog(session);
+    if (present == null) {
+      return NewTarget.create(draft, name, comment, catalog.hasDatabase(name.database()));
+    }
+    boolean created = Ownership.isCreated(catalog, name);
+    // Only such a table can be filled again from its source, with nobody else to be told.
+    boolean plain = entry.origin() instanceof Origin.Table && entry.sink() == null;
+    Latitude latitude =
+        new Latitude(
+            created && !entry.sinkHoldsRows() && !concessions.contains(Concession.KEEP_COLUMNS),
+            plain,
+            created && plain && concessions.contains(Concession.NARROW),
+            created && plain,
+            writtenByOtherShards(draft, present));
+    TargetRenames renames =
+        TargetRenames.of(
+            entry,
+            draft,
+            present,
+            previous,
+            ddl,
+            latitude.sharedNames(),
+            entry.sink() != null || concessions.contains(Concession.KEEP_COLUMNS));
+    return new ExistingTarget(entry, draft, present, previous, renames, latitude)
+        .alter(column -> new CreateStatement(session, name).attributes(column));
+  }
+
+  /** The other shards' plans are read only if this one leaves some column unwritten. */
+  private Set<String> writtenByOtherShards(Draft draft, TableSchema target) {
+    if (!(entry.origin() instanceof Origin.Shards shards)
+        || previous == null
+        || target.columns().stream().allMatch(column -> draft.product(column.name()).isPresent())) {
+      return Set.of();
+    }
+    return store.targetStates().shardPlans(entry, Integer.MAX_VALUE).stream()
+        .filter(
+            plan ->
+                !plan.name().equals(entry.name()) && shards.found().contains(plan.source().name()))
+        .flatMap(plan -> plan.outputs().stream())
+        .filter(output -> output.origin() != Output.Origin.BLANK)
+        .map(output -> Admission.fold(output.name()))
+        .collect(toSet());
+  }
+}
