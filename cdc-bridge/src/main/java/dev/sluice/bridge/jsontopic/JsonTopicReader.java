@@ -89,11 +89,12 @@ public final class JsonTopicReader implements Worker {
 
   /** Returns when the plan ends, the topic changes, or the target has discarded a record. */
   private void read(TopicCursor cursor, Store store) throws InterruptedException {
-    // This fixes where a first start begins, even if the entry has yet to be planned.
-    open(cursor, store);
+    fixStart(cursor, store);
     trouble = "";
     tried.countDown();
     Publication publication = awaitPlan();
+    // The plan may have made the target anew.
+    fixStart(cursor, store);
     long doubts = table.rowDoubts();
     Backlog backlog = new Backlog(pipeline.name(), sequencer, store);
     backlog.awaitApplied();
@@ -103,13 +104,16 @@ public final class JsonTopicReader implements Worker {
       Instant due = Instant.now().plus(LOOK_AROUND);
       boolean read;
       do {
-        backlog.awaitRoom();
         Map<MessageRange, List<Change>> ranges = cursor.poll(rows);
-        sequencer.publish(publication, ranges);
         read = !ranges.isEmpty() || cursor.isAtEnd();
         long behind = cursor.messagesBehind();
         table.setActivity(
             behind == 0 ? "" : String.format(Locale.ROOT, "%,d message(s) behind", behind));
+        if (!ranges.isEmpty()) {
+          // The backlog waits in its topic, where it delays no table.
+          backlog.awaitApplied();
+          sequencer.publish(publication, ranges);
+        }
       } while (publication.isCurrent() && (table.isCalm() ? Instant.now().isBefore(due) : !read));
       backlog.awaitApplied();
       if (!cursor.isApplied() || cursor.isOutdated()) {
@@ -120,6 +124,18 @@ public final class JsonTopicReader implements Worker {
       if (!table.isCalm()) {
         sequencer.reconciled(publication, doubts, System.nanoTime());
       }
+    }
+  }
+
+  /**
+   * Fixes "now" as early as can be. No other start is stored until the lanes are applied, or a
+   * record of an earlier plan could pass for the next one.
+   */
+  private void fixStart(TopicCursor cursor, Store store) throws InterruptedException {
+    if (topic.fromNow()) {
+      open(cursor, store);
+    } else {
+      cursor.findStarts();
     }
   }
 

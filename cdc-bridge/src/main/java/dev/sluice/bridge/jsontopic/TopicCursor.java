@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -132,9 +133,14 @@ final class TopicCursor implements AutoCloseable {
         .allMatch(partition -> consumer.currentLag(partition).orElse(1) <= 0);
   }
 
+  /** Those that are unread, and those that the target has yet to apply. */
   long messagesBehind() {
-    return given.keySet().stream()
-        .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
+    return given.entrySet().stream()
+        .mapToLong(
+            end ->
+                consumer.currentLag(end.getKey()).orElse(0)
+                    + end.getValue()
+                    - Objects.requireNonNullElse(offsets.next(place(end.getKey())), end.getValue()))
         .sum();
   }
 

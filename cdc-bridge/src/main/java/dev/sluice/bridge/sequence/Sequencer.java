@@ -156,10 +156,15 @@ public final class Sequencer {
     head.polled(events);
     for (TableTrack table : entries) {
       Candidate candidate = table.candidate();
-      if (candidate != null && head.reached(candidate.settlesAt())) {
+      if (candidate != null && hasReadFor(table, candidate.settlesAt())) {
         locked(() -> settle(table, candidate));
       }
     }
+  }
+
+  /** Whether the binlog has been read up to a goal. A JSON topic has no need of that. */
+  public boolean hasReadFor(TableTrack table, Goal goal) {
+    return table.entry().readsTopic() || head.reached(goal);
   }
 
   /** Makes sure that the feed brings the events of the tables that cascade into this one. */

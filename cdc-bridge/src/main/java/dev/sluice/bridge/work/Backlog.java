@@ -27,7 +27,7 @@ public record Backlog(String pipeline, Sequencer sequencer, Store store) {
     awaitAtMost(0);
   }
 
-  public void awaitRoom() throws InterruptedException {
+  void awaitRoom() throws InterruptedException {
     sequencer.disk().awaitRoom();
     awaitAtMost(ROOM_RECORDS);
   }

@@ -137,7 +137,7 @@ public final class SchemaKeeper implements Worker {
           return true;
         }
       }
-      if (sequencer.head().reached(reading.end)
+      if (sequencer.hasReadFor(table, reading.end)
           && Backlog.between(reading.published, servers.store().checkpoints().all(pipeline)) == 0) {
         prepare(table, reading);
       }
@@ -146,6 +146,13 @@ public final class SchemaKeeper implements Worker {
       faulted.remove(table);
       stop(table, String.valueOf(e.getMessage()));
     } catch (DatabaseException e) {
+      if (table.entry().readsTopic() && !e.connectionLost()) {
+        servers.store().session().execute("ROLLBACK");
+        stop(
+            table,
+            "Its rows cannot be written: " + e.getMessage() + ". The messages wait in the topic.");
+        return false;
+      }
       if (!e.missingOrDenied()) {
         throw e;
       }

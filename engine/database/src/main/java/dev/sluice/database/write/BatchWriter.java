@@ -26,8 +26,6 @@ final class BatchWriter {
     this.pipeline = pipeline;
     this.packetBytes =
         Long.parseLong(store.session().first("SELECT @@max_allowed_packet").orElseThrow());
-    // A writer that is paused or cut off must not hold its rows' locks against its successor.
-    store.session().execute("SET wait_timeout = 60");
   }
 
   /** Returns what is to be added to the counts. */

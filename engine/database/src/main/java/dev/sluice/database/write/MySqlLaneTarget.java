@@ -29,6 +29,8 @@ public final class MySqlLaneTarget implements LaneTarget {
     this.pipeline = pipeline;
     this.lane = lane;
     this.writer = new BatchWriter(store, pipeline);
+    // A writer that is paused or cut off must not hold its rows' locks against its successor.
+    store.session().execute("SET wait_timeout = 60");
   }
 
   @Override
