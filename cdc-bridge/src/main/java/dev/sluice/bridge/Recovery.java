@@ -80,8 +80,7 @@ record Recovery(
     if (lostHistory.isEmpty()) {
       return Optional.of(saved);
     }
-    Optional<ResumePoint> found =
-        Failover.find(pipeline.source(), saved.resume(), saved.publishedBeyondResume());
+    Optional<ResumePoint> found = Failover.find(pipeline.source(), saved.resume(), saved.needed());
     found.ifPresentOrElse(
         point ->
             LOG.info(

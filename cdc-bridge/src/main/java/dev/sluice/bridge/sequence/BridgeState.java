@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param marks each lane's last record
  * @param resume the last transaction end read; a transaction cut by a crash is published again
- * @param cutGtids the transactions up to one that is published only in part
+ * @param usedGtids the transactions up to the last one that concerned a table
  * @param readGtids the transactions that the last read of a source table may have seen
  * @param target the target server, when the session began
  */
 public record BridgeState(
     List<Mark> marks,
     ResumePoint resume,
-    @Nullable String cutGtids,
+    @Nullable String usedGtids,
     @Nullable String readGtids,
     @Nullable TargetServer target) {
   public static final String KEY = "stream";
@@ -32,16 +32,18 @@ public record BridgeState(
     this(marks, resume, null, null, null);
   }
 
-  /** What a server must have, besides the resume point's transactions, to go on without a scan. */
-  public List<String> publishedBeyondResume() {
-    return Stream.of(cutGtids, readGtids).filter(Objects::nonNull).toList();
+  /** The sets of transactions that a server must have to go on without a scan. */
+  public List<String> needed() {
+    return Stream.of(usedGtids == null ? resume.gtids() : usedGtids, readGtids)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   public BridgeState at(ResumePoint point) {
-    return new BridgeState(marks, point, cutGtids, readGtids, target);
+    return new BridgeState(marks, point, usedGtids, readGtids, target);
   }
 
   public BridgeState on(List<Mark> newMarks, @Nullable TargetServer server) {
-    return new BridgeState(newMarks, resume, cutGtids, readGtids, server);
+    return new BridgeState(newMarks, resume, usedGtids, readGtids, server);
   }
 }

@@ -2,6 +2,7 @@ package dev.sluice.bridge.sequence;
 
 import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.core.plan.Parent;
+import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Takes each binlog event to the tables that it concerns: its own, and those it cascades into. */
 final class EventRouter {
@@ -66,11 +68,10 @@ final class EventRouter {
       journal.reached(boundary.point());
       view.reached(boundary.point());
     } else if (event instanceof BinlogEvent.Rows rows) {
-      view.shown(rows.at(), rows.gtids());
-      journal.within(rows.gtids());
+      shown(rows.at(), rows.gtids());
       watchersOf(rows.table()).forEach(table -> publish(table, rows));
     } else if (event instanceof BinlogEvent.ColumnsInDoubt doubt) {
-      view.shown(doubt.at(), null);
+      shown(doubt.at(), null);
       for (TableTrack table : watchersOf(doubt.table())) {
         table.setAside();
         table.doubtColumns();
@@ -81,17 +82,22 @@ final class EventRouter {
         }
       }
     } else if (event instanceof BinlogEvent.RowsInDoubt doubt) {
-      view.shown(doubt.at(), null);
+      shown(doubt.at(), null);
       watchersOf(doubt.table()).forEach(TableTrack::doubtRows);
     } else if (event instanceof BinlogEvent.Written written) {
       if (writes.raisesDoubt(written.table())) {
-        view.shown(written.at(), null);
+        shown(written.at(), null);
         watchers.values().stream().flatMap(Set::stream).distinct().forEach(TableTrack::doubtRows);
       }
     } else if (event instanceof BinlogEvent.XaCommitted xa) {
-      view.shown(xa.at(), null);
+      shown(xa.at(), null);
       view.xaCommitted(xa.xid());
     }
+  }
+
+  private void shown(BinlogPosition at, @Nullable String gtids) {
+    view.shown(at, gtids);
+    journal.used(gtids);
   }
 
   private void rename(TableTrack table, Renames renames) {

@@ -9,7 +9,6 @@ import dev.sluice.lanes.LanePublisher;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ final class Journal {
   private final long stepBytes;
   private final Ticker clock;
   private ResumePoint resume;
-  private @Nullable String cutGtids;
+  private @Nullable String usedGtids;
   private @Nullable String readGtids;
 
   /** Absent until this session's first commit. */
@@ -49,7 +48,7 @@ final class Journal {
     this.target = saved.bridge().target();
     this.stepBytes = Milestones.stepBytes(retention);
     this.resume = saved.bridge().resume();
-    this.cutGtids = saved.bridge().cutGtids();
+    this.usedGtids = saved.bridge().usedGtids();
     this.readGtids = saved.bridge().readGtids();
     this.published = saved.bridge().marks();
     this.savedTables = saved.tables();
@@ -67,16 +66,17 @@ final class Journal {
   }
 
   void reached(ResumePoint boundary) {
-    // A feed starts with the point that it was given, before a cut transaction comes again.
-    if (!Objects.equals(boundary.gtids(), resume.gtids())) {
-      cutGtids = null;
+    if (usedGtids == null) {
+      usedGtids = boundary.gtids();
     }
     resume = boundary;
   }
 
-  /** Rows of a transaction are published, and its end may not be in the same commit. */
-  void within(@Nullable String gtids) {
-    cutGtids = gtids;
+  /**
+   * A transaction concerns some table. Where the GTIDs up to it are not known, its end tells them.
+   */
+  void used(@Nullable String gtids) {
+    usedGtids = gtids;
   }
 
   /** A table was read, which may have shown transactions that the binlog has yet to bring. */
@@ -92,7 +92,7 @@ final class Journal {
       return;
     }
     BridgeState position =
-        new BridgeState(publisher.sealAll(), resume, cutGtids, readGtids, target);
+        new BridgeState(publisher.sealAll(), resume, usedGtids, readGtids, target);
     Map<String, Record> state = new HashMap<>(Map.of(BridgeState.KEY, position));
     if (tablesChanged) {
       state.put(TablesState.KEY, pending);

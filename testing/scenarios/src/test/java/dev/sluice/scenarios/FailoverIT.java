@@ -96,6 +96,9 @@ class FailoverIT {
       standby.stopReplicating();
     }
     db.awaitUsers("t_user");
+    // A new file makes the bridge save a position beyond all that the standby has.
+    db.sql("FLUSH BINARY LOGS");
+    sluice.awaitCalm();
     db.failOverTo(standby);
 
     awaitRightWithoutAScan();

@@ -13,7 +13,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,12 +27,12 @@ public final class Failover {
    * whose ids start again after a reset; if it lacks a published transaction; or if it has purged
    * an unread one.
    *
-   * @param published further sets of transactions whose rows the target may have
+   * @param published the sets of transactions whose rows the target may have
    */
   public static Optional<ResumePoint> find(
       Account source, ResumePoint last, List<String> published) {
-    String read = last.gtids();
-    if (read == null) {
+    String passed = last.gtids();
+    if (passed == null) {
       return Optional.empty();
     }
     try (Session session = Session.open(source);
@@ -41,8 +40,13 @@ public final class Failover {
       Gtids gtids = new Gtids(session);
       if (!last.isOfAnotherServerThan(ServerIdentity.serverId(session))
           || gtids.applied().isEmpty()
-          || session.isMariaDb() == read.contains(":")
-          || !Stream.concat(Stream.of(read), published.stream()).allMatch(gtids::hasApplied)) {
+          || session.isMariaDb() == passed.contains(":")
+          || !published.stream().allMatch(gtids::hasApplied)) {
+        return Optional.empty();
+      }
+      // It may lack the last transactions of other tables, such as the target's own.
+      String read = gtids.sharedWith(passed).orElse(null);
+      if (read == null) {
         return Optional.empty();
       }
       BinlogPosition end = BinlogStatus.read(session).end();

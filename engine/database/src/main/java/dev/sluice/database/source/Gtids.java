@@ -6,7 +6,9 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.database.Session;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -55,6 +57,29 @@ public record Gtids(Session session) {
                 own.getOrDefault(
                         wanted.getKey(), replicated.getOrDefault(domain(wanted.getKey()), 0L))
                     >= wanted.getValue());
+  }
+
+  /** Those of these transactions that it has too. Empty if that cannot be told. */
+  public Optional<String> sharedWith(String gtids) {
+    if (!session.isMariaDb()) {
+      return session
+          .first("SELECT GTID_SUBTRACT(?, GTID_SUBTRACT(?, @@global.gtid_executed))", gtids, gtids)
+          .map(CharMatcher.whitespace()::removeFrom);
+    }
+    Map<String, Long> own =
+        lastNumbers(session.first("SELECT @@global.gtid_binlog_state").orElse(""));
+    List<String> shared = new ArrayList<>();
+    for (Map.Entry<String, Long> last : lastNumbers(gtids).entrySet()) {
+      String gtid = last.getKey() + "-" + last.getValue();
+      if (hasApplied(gtid)) {
+        shared.add(gtid);
+      } else if (own.containsKey(last.getKey())) {
+        shared.add(last.getKey() + "-" + own.get(last.getKey()));
+      } else {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(String.join(",", shared));
   }
 
   /**
