@@ -24,7 +24,10 @@
     <module>engine/proof</module>
     <module>web</module>
     <module>engine/lanes</module>
-    <module>stores/targets</module>
+    <module>stores/api</module>
+    <module>stores/hbase</module>
+    <module>stores/kafka</module>
+    <module>stores/log</module>
     <module>engine/binlog</module>
     <module>cdc-bridge</module>
     <module>topology</module>
@@ -97,7 +100,22 @@
       </dependency>
       <dependency>
         <groupId>dev.sluice</groupId>
-        <artifactId>sluice-targets</artifactId>
+        <artifactId>sluice-store-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-store-hbase</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-store-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-store-log</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -270,7 +288,7 @@
       <!-- The module that bin/build-hbase builds. -->
       <id>hbase</id>
       <modules>
-        <module>stores/hbase</module>
+        <module>stores/hbase/client</module>
       </modules>
     </profile>
     <profile>

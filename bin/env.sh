@@ -37,7 +37,7 @@ sluice_maven() {
 sluice_is_built() {
   local jar=$SLUICE_HOME/cli/target/lib/sluice-cli.jar
   [ -f "$jar" ] && [ -z "$(cd "$SLUICE_HOME" && find pom.xml ./*/pom.xml ./*/src/main ./*/*/pom.xml ./*/*/src/main \
-    -newer "$jar" ! -path "./testing/benchmark/*" ! -path "./testing/scenarios/*" ! -path "./stores/hbase/*")" ]
+    -newer "$jar" ! -path "./testing/benchmark/*" ! -path "./testing/scenarios/*" ! -path "./stores/hbase/client/*")" ]
 }
 
 sluice_build() {

@@ -21,9 +21,21 @@
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-planning</artifactId>
     </dependency>
+    <!-- The stores, which ServiceLoader finds. -->
     <dependency>
       <groupId>dev.sluice</groupId>
-      <artifactId>sluice-targets</artifactId>
+      <artifactId>sluice-store-hbase</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-store-kafka</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-store-log</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.storm</groupId>

@@ -29,12 +29,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <!-- Reads posted JSON strictly, where fastjson2 would guess. Kafka brings the same version. -->
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>2.21.7</version>
-    </dependency>
-    <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
       <version>${prometheus.version}</version>
@@ -47,6 +41,11 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-store-hbase</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

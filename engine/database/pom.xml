@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
-      <artifactId>sluice-core</artifactId>
+      <artifactId>sluice-store-api</artifactId>
     </dependency>
     <dependency>
       <groupId>com.mysql</groupId>

@@ -27,5 +27,15 @@
       <artifactId>sluice-sandbox</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-store-hbase</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-store-log</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -7,50 +7,12 @@
     <version>0.1.0-SNAPSHOT</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
-  <artifactId>sluice-hbase</artifactId>
-  <description>HBase's client, in a folder that no other module depends on.</description>
+  <artifactId>sluice-store-hbase</artifactId>
+  <description>Writes clean rows and their counts to HBase.</description>
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
-      <artifactId>sluice-core</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hbase</groupId>
-      <artifactId>hbase-shaded-client</artifactId>
-      <version>${hbase.version}</version>
+      <artifactId>sluice-database</artifactId>
     </dependency>
   </dependencies>
-  <build>
-    <!-- The jars go to the folder that SLUICE_HBASE names by default. -->
-    <finalName>sluice-hbase</finalName>
-    <plugins>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <phase>prepare-package</phase>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <excludeGroupIds>org.slf4j</excludeGroupIds>
-              <stripVersion>true</stripVersion>
-              <overWriteReleases>true</overWriteReleases>
-              <overWriteIfNewer>false</overWriteIfNewer>
-              <silent>true</silent>
-              <outputDirectory>${maven.multiModuleProjectDirectory}/hbase/target/lib</outputDirectory>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <outputDirectory>${maven.multiModuleProjectDirectory}/hbase/target/lib</outputDirectory>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -138,7 +138,7 @@
       </build>
     </profile>
     <profile>
-      <!-- Compiles the scenarios of bin/test-hbase. Their names keep them out of any other run. -->
+      <!-- Adds the scenarios that need HBase. The one with Kerberos runs only in bin/test-hbase. -->
       <id>hbase</id>
       <properties>
         <sluice.uncompiled>none</sluice.uncompiled>
@@ -146,7 +146,7 @@
       <dependencies>
         <dependency>
           <groupId>dev.sluice</groupId>
-          <artifactId>sluice-hbase</artifactId>
+          <artifactId>sluice-hbase-client</artifactId>
           <version>${project.version}</version>
           <scope>test</scope>
         </dependency>

@@ -54,9 +54,19 @@ class DirectionsTest {
   }
 
   @Test
-  void theEngineDependsOnNothingOutsideIt() {
+  void theEngineDependsOnNothingOutsideItButTheInterfaceOfStores() {
     assertThat(USES.edges())
         .filteredOn(use -> FOLDERS.get(use.source()).equals("engine"))
-        .allMatch(use -> "engine".equals(FOLDERS.get(use.target())));
+        .allMatch(
+            use -> use.target().equals("store") || "engine".equals(FOLDERS.get(use.target())));
+  }
+
+  @Test
+  void nothingOutsideAStoreDependsOnIt() {
+    assertThat(USES.edges())
+        .filteredOn(
+            use -> "stores".equals(FOLDERS.get(use.target())) && !use.target().equals("store"))
+        .isNotEmpty()
+        .allMatch(use -> use.source().startsWith(use.target() + "."));
   }
 }

@@ -3,7 +3,7 @@ package dev.sluice.topology;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.database.write.MySqlLaneTarget;
-import dev.sluice.targets.Dispatcher;
+import dev.sluice.topology.courier.Dispatcher;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.storm.task.OutputCollector;

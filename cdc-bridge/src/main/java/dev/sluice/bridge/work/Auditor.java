@@ -6,15 +6,16 @@ import dev.sluice.bridge.sequence.Publication;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.pipeline.AuditSchedule;
-import dev.sluice.core.pipeline.HBaseOptions;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.TargetStates;
 import dev.sluice.proof.compare.Difference;
 import dev.sluice.proof.compare.Throttle;
-import dev.sluice.proof.verify.HBaseVerification;
+import dev.sluice.proof.verify.SinkVerification;
 import dev.sluice.proof.verify.Verdict;
+import dev.sluice.store.Stores;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -89,27 +90,27 @@ public final class Auditor implements Worker {
     if (strays > 0) {
       targets.countAuditRepairs(target, strays);
     }
-    HBaseOptions hbase = pass.publication().table().entry().hbase();
-    if (decided.get() && (hbase == null || auditHBase(pass, hbase))) {
+    Sink sink = pass.publication().table().entry().sink();
+    if (decided.get() && (sink == null || !Stores.holdsRows(sink) || auditSink(pass, sink))) {
       pass.servers().store().recordVerdict(target, 0);
     }
   }
 
-  /** Returns whether HBase now equals its mirror. */
-  private boolean auditHBase(TablePass pass, HBaseOptions options) throws InterruptedException {
+  /** Returns whether the store now equals its mirror. */
+  private boolean auditSink(TablePass pass, Sink sink) throws InterruptedException {
     Store store = pass.servers().store();
     Verdict verdict;
     try {
       verdict =
-          new HBaseVerification(
-                  pipeline.name(),
+          new SinkVerification(
+                  pipeline,
                   pass.publication().plan(),
                   store,
                   true,
                   new Throttle(schedule.rowsPerSecond()),
                   progress -> pass.advance("auditing, " + progress),
                   finding -> {})
-              .run(options);
+              .run(sink);
     } finally {
       pass.publication().table().setActivity("");
     }

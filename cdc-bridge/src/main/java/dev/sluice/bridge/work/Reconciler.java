@@ -8,6 +8,7 @@ import dev.sluice.database.store.Verdicts;
 import dev.sluice.proof.compare.Difference;
 import dev.sluice.proof.compare.Refusals;
 import dev.sluice.proof.compare.Throttle;
+import dev.sluice.store.Stores;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -55,8 +56,9 @@ public record Reconciler(Pipeline pipeline, Sequencer sequencer) implements Work
     long began = System.nanoTime();
     long doubts = table.rowDoubts();
     Verdicts verdicts = pass.servers().store().verdicts().orElseThrow();
-    // HBase can differ from its mirror, which is all that a reconcile compares.
-    Verdicts.Row verdict = table.entry().sinkHoldsRows() ? null : verdicts.of(table.target());
+    // A store can differ from its mirror, which is all that a reconcile compares.
+    Verdicts.Row verdict =
+        Stores.holdsRows(table.entry().sink()) ? null : verdicts.of(table.target());
     sequencer.awaitVisible();
     pass.backlog().awaitApplied();
     // The source may no longer have a rejected row, and then the scan would not meet its key.

@@ -1,52 +1,64 @@
 package dev.sluice.file;
 
+import com.google.common.collect.Maps;
+import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TablePattern;
-import java.util.Locale;
+import dev.sluice.store.SinkSettings;
+import dev.sluice.store.StoreType;
+import dev.sluice.store.Stores;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code to} of each entry of one file. */
-record Destinations(String pipeline, boolean hasKafka, HBaseEntries hbase) {
-  private static final String KAFKA = "kafka:";
+final class Destinations {
+  private final String pipeline;
+  private final Section file;
+  private final Map<StoreType, SinkSettings> stores;
 
-  /** A target table, which for a sink is its mirror. */
-  record Destination(TableName table, @Nullable Sink sink) {}
+  /**
+   * A target table, which for a sink is its mirror.
+   *
+   * @param addedRules the set rules that its store adds, by their lines
+   */
+  record Destination(TableName table, @Nullable Sink sink, Map<RuleSet.Rule, Integer> addedRules) {}
+
+  Destinations(String pipeline, Section file) {
+    this.pipeline = pipeline;
+    this.file = file;
+    this.stores = Maps.toMap(Stores.all(), type -> type.settings(file));
+  }
+
+  Section file() {
+    return file;
+  }
 
   Optional<Destination> read(Section entry, Value to, TableName source) {
     return to.text().flatMap(text -> read(entry, to, text, source));
   }
 
-  static boolean namesTopic(String text) {
-    return text.toLowerCase(Locale.ROOT).startsWith(KAFKA);
-  }
-
-  /** The topic of {@code kafka:TOPIC}. */
-  Optional<String> topic(Value value, String text) {
-    String topic = text.substring(KAFKA.length()).strip();
-    if (!topic.matches("[A-Za-z0-9._-]{1,249}") || topic.startsWith("sluice.")) {
-      return value.refuse(
-          value.name() + " does not name a topic of yours.",
-          "Write kafka:TOPIC with A to Z, a to z, digits, ., _ and -. Topics that start with sluice. are Sluice's own.");
-    }
-    return hasKafka
-        ? Optional.of(topic)
-        : value.refuse(
-            value.name() + " names a topic, and the file names no Kafka that others can reach.",
-            "Add kafka: {bootstrap-servers: HOST:PORT}.");
-  }
-
   private Optional<Destination> read(Section entry, Value to, String text, TableName source) {
-    if (HBaseEntries.namesTable(text)) {
-      return hbase.sink(entry, to, text, source).map(sink -> mirrored(sink, source));
+    String[] parts = text.split(":", 2);
+    SinkSettings settings = null;
+    for (StoreType type : stores.keySet()) {
+      if (type.scheme().equalsIgnoreCase(parts[0])) {
+        settings = stores.get(type);
+      } else {
+        type.entryKeys().stream()
+            .flatMap(key -> entry.optional(key).stream())
+            .forEach(
+                value ->
+                    value.refuse(
+                        value.name() + " needs " + type.form() + " under to.", "Remove it."));
+      }
     }
-    HBaseEntries.refuseKeys(entry);
-    if (text.equalsIgnoreCase("log")) {
-      return Optional.of(mirrored(new Sink(Sink.Kind.LOG, ""), source));
-    }
-    if (namesTopic(text)) {
-      return topic(to, text).map(topic -> mirrored(new Sink(Sink.Kind.KAFKA, topic), source));
+    if (settings != null) {
+      Map<RuleSet.Rule, Integer> added = settings.addedRules(entry);
+      return settings
+          .sink(entry, to, parts.length == 1 ? "" : parts[1].strip(), source)
+          .map(sink -> new Destination(Stores.mirror(sink, pipeline, source), sink, added));
     }
     return TableEntries.table(to, text)
         .flatMap(
@@ -55,10 +67,6 @@ record Destinations(String pipeline, boolean hasKafka, HBaseEntries hbase) {
                     ? to.refuse(
                         "to holds a *, which only from may.",
                         "Name the one table that the shards are merged into.")
-                    : Optional.of(new Destination(table, null)));
-  }
-
-  private Destination mirrored(Sink sink, TableName source) {
-    return new Destination(sink.mirror(pipeline, source), sink);
+                    : Optional.of(new Destination(table, null, Map.of())));
   }
 }

@@ -6,13 +6,15 @@ import dev.sluice.core.plan.Shard;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TablePattern;
+import dev.sluice.store.TopicNames;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads the {@code from} of an entry, and the keys that belong to its kind of source. */
-record Origins(Destinations destinations) {
+record Origins(Section file) {
+  private static final String KAFKA = "kafka:";
   private static final RuleSet.Rule MARK =
       new RuleSet.Rule(Shard.COLUMN, "CONCAT(_database, '.', _table)");
 
@@ -47,12 +49,11 @@ record Origins(Destinations destinations) {
   }
 
   private Optional<From> read(Section entry, Value from, String text) {
-    if (Destinations.namesTopic(text)) {
+    if (text.toLowerCase(Locale.ROOT).startsWith(KAFKA)) {
       Optional<List<Column>> columns =
           entry.required("columns", "{name: varchar(20), age: int}").map(DeclaredColumns::read);
       boolean fromNow = entry.optional("start").flatMap(Origins::startsNow).orElse(false);
-      return destinations
-          .topic(from, text)
+      return TopicNames.check(file, from, text.substring(KAFKA.length()).strip())
           .flatMap(
               topic ->
                   columns.map(

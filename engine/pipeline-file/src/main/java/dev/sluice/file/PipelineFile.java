@@ -10,30 +10,24 @@ import dev.sluice.core.pipeline.Retention;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.TablePattern;
+import dev.sluice.store.Stores;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a pipeline file, and reports all of its problems at once. */
 public final class PipelineFile {
   static final List<String> KEYS =
-      List.of(
-          "name",
-          "data-dir",
-          "source",
-          "target",
-          "kafka",
-          "canal",
-          "hbase",
-          "lanes",
-          "workers",
-          "retention",
-          "harmless-tables",
-          "audit",
-          "http",
-          "tables");
+      Stream.of(
+              Stream.of("name", "data-dir", "source", "target", "kafka", "canal"),
+              Stores.all().stream().flatMap(type -> type.fileKeys().stream()),
+              Stream.of(
+                  "lanes", "workers", "retention", "harmless-tables", "audit", "http", "tables"))
+          .flatMap(keys -> keys)
+          .toList();
   static final List<String> RETENTION_KEYS = List.of("time", "size");
   static final List<String> AUDIT_KEYS = List.of("rows-per-second", "first-after", "every");
 
@@ -84,7 +78,7 @@ public final class PipelineFile {
     try {
       Source source = Source.read(file);
       Problems problems = new Problems();
-      Value root = new Value("The file", 1, Document.compose(source), source, problems);
+      Value root = new Value("The file", 1, Document.compose(source), source, variables, problems);
       Optional<Pipeline> pipeline =
           Section.of(root, "", KEYS)
               .flatMap(new PipelineFile(file.toAbsolutePath(), variables)::pipeline);
@@ -116,9 +110,7 @@ public final class PipelineFile {
             .orElse(Optional.of(HttpAccess.DEFAULT))
             .orElse(null);
     TableApis apis = new TableApis(servers, source.orElse(null));
-    Destinations destinations =
-        new Destinations(
-            name, file.optional("kafka").isPresent(), HBaseEntries.of(file, variables));
+    Destinations destinations = new Destinations(name, file);
     List<TableEntries.Listed> tables =
         file.required("tables", "[{from: raw.t_user, to: clean.t_user}]")
             .map(value -> TableEntries.read(value, apis, destinations))

@@ -1,6 +1,7 @@
 package dev.sluice.file;
 
 import dev.sluice.core.pipeline.Spelling;
+import dev.sluice.store.Written;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +15,7 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 
 /** A YAML map whose keys are fixed, and may be written in any letter case. */
-final class Section {
+final class Section implements Written.Keys {
   /** Any other key may be a password that lost its colon, and is not repeated in a problem. */
   private static final Pattern SAFE_TO_SHOW = Pattern.compile("[\\p{L}\\p{N}_.-]{1,64}");
 
@@ -82,11 +83,13 @@ final class Section {
     return entries;
   }
 
-  Optional<Value> optional(String key) {
+  @Override
+  public Optional<Value> optional(String key) {
     return Optional.ofNullable(values.get(key));
   }
 
-  Optional<Value> required(String key, String example) {
+  @Override
+  public Optional<Value> required(String key, String example) {
     return optional(key)
         .or(
             () ->

@@ -1,11 +1,17 @@
 package dev.sluice.file;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.RuleSet.Rule;
+import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.pipeline.TableApi;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.problem.Problem;
 import dev.sluice.core.schema.TableName;
+import dev.sluice.store.StoreType;
+import dev.sluice.store.Stores;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,30 +21,30 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 
 /** Reads the list under {@code tables}. */
 final class TableEntries {
   static final List<String> KEYS =
-      List.of(
-          "name",
-          "from",
-          "to",
-          "keep",
-          "set",
-          "omit",
-          "admit",
-          "key",
-          "unique-across-shards",
-          "columns",
-          "start",
-          "family",
-          "cells",
-          "counters",
-          "adopt",
-          "deployed",
-          "api",
-          "insert-as");
+      Stream.of(
+              Stream.of(
+                  "name",
+                  "from",
+                  "to",
+                  "keep",
+                  "set",
+                  "omit",
+                  "admit",
+                  "key",
+                  "unique-across-shards",
+                  "columns",
+                  "start"),
+              Stores.all().stream().flatMap(type -> type.entryKeys().stream()),
+              Stream.of("adopt", "deployed", "api", "insert-as"))
+          .flatMap(keys -> keys)
+          .toList();
 
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][\\w+-]*:");
 
@@ -83,11 +89,12 @@ final class TableEntries {
             "Give each entry a target table of its own.");
         return;
       }
-      if (HBaseEntries.clash(entry, first)) {
+      Optional<Problem> clash = clash(entry.sink(), first.sink());
+      if (clash.isPresent()) {
         problems.add(
             entry.lineOf("to"),
-            "This entry and the one on line " + first.line() + " share an HBase table.",
-            "Give each a table of its own. TABLE_counts belongs to the entry that writes TABLE.");
+            "This entry and the one on line " + first.line() + " " + clash.get().cause() + ".",
+            clash.get().remedy());
         return;
       }
       if (feeds(entry, first) || feeds(first, entry)) {
@@ -110,6 +117,24 @@ final class TableEntries {
     entries.add(listed);
   }
 
+  private static Optional<Problem> clash(@Nullable Sink one, @Nullable Sink other) {
+    return one != null && other != null && one.scheme().equals(other.scheme())
+        ? Stores.of(one).clash(one, other)
+        : Optional.empty();
+  }
+
+  private static RuleSet adding(
+      Map<Rule, Integer> added, RuleSet rules, Map<String, Integer> lines) {
+    List<Rule> set = new ArrayList<>(rules.set());
+    added.forEach(
+        (rule, line) -> {
+          set.removeIf(own -> own.name().equalsIgnoreCase(rule.name()));
+          set.add(rule);
+          lines.put("set." + rule.name(), line);
+        });
+    return new RuleSet(rules.keep(), List.copyOf(set), rules.omit());
+  }
+
   private static boolean feeds(TableEntry writer, TableEntry reader) {
     return writer.sink() != null && writer.destination().equals(reader.source());
   }
@@ -123,7 +148,7 @@ final class TableEntries {
     Optional<Origins.From> from =
         section
             .required("from", "raw.t_user")
-            .flatMap(value -> new Origins(destinations).read(section, value));
+            .flatMap(value -> new Origins(destinations.file()).read(section, value));
     TableName source = from.map(Origins.From::table).orElse(new TableName("", ""));
     Optional<Destinations.Destination> to =
         section
@@ -134,7 +159,7 @@ final class TableEntries {
             rules(section.optional("keep").map(TableEntries::conditions), "keep.", lines),
             rules(section.optional("set").map(set -> Section.entries(set, "set.")), "set.", lines),
             columns(section, "omit", lines));
-    RuleSet counted = HBaseEntries.counting(section, rules, lines);
+
     List<String> admit = columns(section, "admit", lines);
     List<String> key = columns(section, "key", lines);
     boolean adopt = section.optional("adopt").flatMap(Value::flag).orElse(false);
@@ -156,7 +181,7 @@ final class TableEntries {
                 origin,
                 to.get().table(),
                 to.get().sink(),
-                Origins.marking(origin, counted),
+                Origins.marking(origin, adding(to.get().addedRules(), rules, lines)),
                 admit,
                 key,
                 adopt,
@@ -184,7 +209,9 @@ final class TableEntries {
       return value.refuse(
           "%s starts with %s, which is no kind of table that Sluice knows."
               .formatted(value.name(), scheme.group()),
-          "Write database.table or kafka:TOPIC; to also takes hbase:TABLE and log. Put backticks around a database whose name holds a colon.");
+          "Write database.table. from also takes kafka:TOPIC, and to takes "
+              + Stores.all().stream().map(StoreType::form).collect(joining(", "))
+              + ". Put backticks around a database whose name holds a colon.");
     }
     return TableName.parse(text)
         .or(

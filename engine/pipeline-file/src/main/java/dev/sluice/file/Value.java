@@ -1,8 +1,11 @@
 package dev.sluice.file;
 
+import dev.sluice.core.pipeline.Setting;
+import dev.sluice.store.Written;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,15 +21,19 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
  * @param name how problems name it, such as {@code source.url}
  * @param line where its key is
  */
-record Value(String name, int line, Node node, Source source, Problems problems) {
+record Value(
+    String name, int line, Node node, Source source, Variables variables, Problems problems)
+    implements Written {
   private static final Pattern SIZE = Pattern.compile("(\\d{1,6})\\s*([mg])(?:i?b)?");
   private static final Pattern DURATION = Pattern.compile("(\\d{1,6})\\s*([smhd])");
 
   Value child(String childName, Node key, Node value) {
-    return new Value(childName, key.getStartMark().getLine() + 1, value, source, problems);
+    return new Value(
+        childName, key.getStartMark().getLine() + 1, value, source, variables, problems);
   }
 
-  <T> Optional<T> refuse(String cause, String remedy) {
+  @Override
+  public <T> Optional<T> refuse(String cause, String remedy) {
     problems.add(line, cause, remedy);
     return Optional.empty();
   }
@@ -67,8 +74,28 @@ record Value(String name, int line, Node node, Source source, Problems problems)
     return Optional.of(scalar.getValue());
   }
 
-  /** Text that is not empty, without surrounding space. */
-  Optional<String> text() {
+  @Override
+  public Optional<Setting> setting() {
+    return variables.setting(this);
+  }
+
+  @Override
+  public Optional<String> rule() {
+    return RuleText.read(this);
+  }
+
+  @Override
+  public Map<String, Value> entries() {
+    return Section.entries(this, name + ".");
+  }
+
+  @Override
+  public Optional<Section> section(List<String> keys) {
+    return Section.of(this, name + ".", keys);
+  }
+
+  @Override
+  public Optional<String> text() {
     return anyText()
         .map(String::strip)
         .flatMap(
@@ -132,11 +159,13 @@ record Value(String name, int line, Node node, Source source, Problems problems)
             });
   }
 
-  /** A list's items. Anything else counts as a list of one. */
-  List<Value> items(String itemName) {
+  @Override
+  public List<Value> items(String itemName) {
     if (node instanceof SequenceNode list) {
       return list.getValue().stream().map(item -> child(itemName, item, item)).toList();
     }
-    return isAbsent() ? List.of() : List.of(new Value(itemName, line, node, source, problems));
+    return isAbsent()
+        ? List.of()
+        : List.of(new Value(itemName, line, node, source, variables, problems));
   }
 }

@@ -3,11 +3,11 @@ package dev.sluice.file;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.core.format.StoredJson;
-import dev.sluice.core.pipeline.HBaseAccess;
-import dev.sluice.core.pipeline.HBaseOptions;
 import dev.sluice.core.pipeline.RuleSet.Rule;
 import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.hbase.HBaseAccess;
+import dev.sluice.hbase.HBaseOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,8 +32,12 @@ class HBaseEntriesTest {
 
     HBaseOptions options =
         new HBaseOptions(new HBaseAccess("s.xml", "p", "${KEYTAB}"), "f", List.of("x"));
-    Sink sink = new Sink(Sink.Kind.HBASE, "ns:t", options);
+    Sink sink = Sink.of("hbase", "ns:t", options);
     assertThat(entry.sink()).isEqualTo(sink);
+    assertThat(StoredJson.write(sink))
+        .contains(
+            """
+   {"hbase":{"access":{"keytab":"${KEYTAB}","principal":"p","site":"s.xml"},"cells":["x"],"family":"f"},"kind":"HBASE","name":"ns:t"}""");
     assertThat(StoredJson.read(StoredJson.write(sink), Sink.class)).isEqualTo(sink);
     assertThat(entry.rules().set()).containsExactly(new Rule("_count:n", "x + 1"));
   }

@@ -8,12 +8,14 @@ import dev.sluice.core.pipeline.AuditSchedule;
 import dev.sluice.core.pipeline.CanalAccess;
 import dev.sluice.core.pipeline.HttpAccess;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Retention;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.RuleSet.Rule;
 import dev.sluice.core.pipeline.Setting;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TablePattern;
 import dev.sluice.file.PipelineFile.Reading;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -146,6 +148,22 @@ class PipelineFileTest {
     assertThat(read(MINIMAL + line).problems().toString())
         .contains(problem)
         .doesNotContain("hunter2");
+  }
+
+  @Test
+  void readsSeveralHostsTheRetentionAndTheHarmlessTables() throws IOException {
+    Pipeline pipeline =
+        read(MINIMAL.replace("db:3306\", user: r", "a,b:3307\", user: r")
+                + "retention: {Time: 2H, size: 1 GiB}\nharmless-tables: [tools.job_*]")
+            .orRefuse();
+
+    assertThat(pipeline.source()).hasToString("r@a:3306,b:3307");
+    assertThat(pipeline.retention()).isEqualTo(new Retention(Duration.ofHours(2), 1L << 30));
+    assertThat(pipeline.harmless())
+        .containsExactly(new TablePattern(new TableName("tools", "job_*")));
+    assertThat(read(MINIMAL + "retention: {size: 256}\nharmless-tables: job").problems())
+        .extracting(Problem::line)
+        .containsExactly(7, 8);
   }
 
   @Test

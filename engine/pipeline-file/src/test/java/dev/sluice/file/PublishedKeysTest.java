@@ -6,6 +6,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import com.alibaba.fastjson2.JSON;
 import com.alibaba.fastjson2.JSONObject;
 import com.alibaba.fastjson2.JSONReader;
+import dev.sluice.hbase.HBaseSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ class PublishedKeysTest {
         arguments(List.of(), PipelineFile.KEYS),
         arguments(List.of("properties", "kafka"), ServerSections.KAFKA_KEYS),
         arguments(List.of("properties", "canal"), ServerSections.CANAL_KEYS),
-        arguments(List.of("properties", "hbase"), HBaseEntries.KEYS),
+        arguments(List.of("properties", "hbase"), HBaseSettings.KEYS),
         arguments(List.of("properties", "retention"), PipelineFile.RETENTION_KEYS),
         arguments(List.of("$defs", "account"), ServerSections.ACCOUNT_KEYS),
         arguments(List.of("$defs", "audit"), PipelineFile.AUDIT_KEYS),

@@ -1,7 +1,4 @@
-/**
- * HBase's own client, behind Sluice's interface to it. It is loaded from a folder of its own, and
- * only when a pipeline names HBase.
- */
+/** The HBase store: {@code to: hbase:TABLE}. */
 @NullMarked
 package dev.sluice.hbase;
 

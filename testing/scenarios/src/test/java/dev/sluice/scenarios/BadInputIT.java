@@ -203,7 +203,7 @@ class BadInputIT {
   }
 
   @Test
-  void aFileAsPeopleSaveItWorksAndCheckNamesTheLimitsOfCanal() {
+  void aFileAsPeopleSaveItWorksAndAServerWithoutTlsIsRefusedWhereTlsIsRequired() {
     db.sql(
         "CREATE USER odd@'127.0.0.1' IDENTIFIED BY 'a#b$c'; GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO odd@'127.0.0.1'");
     Sluice sluice =
@@ -212,7 +212,7 @@ class BadInputIT {
     Scratch.write(sluice.file(), "\uFEFF" + Scratch.read(sluice.file()).replace("\n", "\r\n"));
 
     assertThat(sluice.expect(0, "check"))
-        .contains("No problems", "without TLS", "A start will run: CREATE TABLE `clean`.`t_user`");
+        .contains("No problems", "A start will run: CREATE TABLE `clean`.`t_user`");
     assertThat(
             sluice
                 .account("source", db.database().url() + "?sslMode=REQUIRED", "reader")

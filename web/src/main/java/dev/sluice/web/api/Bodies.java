@@ -1,30 +1,37 @@
 package dev.sluice.web.api;
 
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.alibaba.fastjson2.JSONException;
+import com.alibaba.fastjson2.JSONFactory;
+import com.alibaba.fastjson2.JSONReader;
+import com.google.common.base.CharMatcher;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a request's body as JSON, whatever type it claims to have. */
 public final class Bodies {
-  private static final ObjectMapper MAPPER =
-      JsonMapper.builder()
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-          .build();
+  private static final int DEEPEST = 500;
 
-  /** Makes something of a body's tokens. */
-  @FunctionalInterface
-  public interface Reading<T> {
-    T from(JsonParser json) throws IOException;
+  /** An object whose members keep their order, and may not repeat. */
+  private static final class Members extends LinkedHashMap<String, @Nullable Object> {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public @Nullable Object put(String name, @Nullable Object value) {
+      if (containsKey(name)) {
+        throw malformed(": Duplicate field '" + name + "'");
+      }
+      return super.put(name, value);
+    }
   }
 
   private Bodies() {}
@@ -44,18 +51,63 @@ public final class Bodies {
         "Send less in one request.");
   }
 
-  public static <T> T parse(byte[] body, Reading<T> reading) {
-    try (JsonParser json = MAPPER.createParser(body)) {
-      return reading.from(json);
-    } catch (JsonProcessingException e) {
-      JsonLocation at = e.getLocation();
+  /** The values that follow each other in a body, as maps, lists, text, numbers and booleans. */
+  public static List<@Nullable Object> parse(byte[] body) {
+    String text = CharMatcher.is('\uFEFF').trimLeadingFrom(decode(body));
+    JSONReader.Context settings =
+        JSONFactory.createReadContext(
+            JSONReader.Feature.DisableReferenceDetect,
+            JSONReader.Feature.DisableSingleQuote,
+            JSONReader.Feature.UseBigDecimalForDoubles);
+    settings.setObjectSupplier(Members::new);
+    settings.setMaxLevel(DEEPEST);
+    List<@Nullable Object> values = new ArrayList<>();
+    try (JSONReader json = JSONReader.of(text, settings)) {
+      for (int start = 0; !json.isEnd(); ) {
+        values.add(reading(json, text, 0, json::readAny));
+        int end = json.isEnd() ? text.length() : json.getOffset() - 1;
+        // Reading lets a missing comma pass, or one too many. Skipping does not.
+        try (JSONReader strict = JSONReader.of(text.substring(start, end))) {
+          reading(
+              strict,
+              text,
+              start,
+              () -> {
+                strict.skipValue();
+                return null;
+              });
+        }
+        start = end;
+      }
+    }
+    return values;
+  }
+
+  /** The library's own complaint quotes the body, so only its place is told. */
+  private static @Nullable Object reading(
+      JSONReader json, String text, int start, Supplier<@Nullable Object> read) {
+    try {
+      return read.get();
+    } catch (JSONException | NumberFormatException | IndexOutOfBoundsException e) {
+      if (String.valueOf(e.getMessage()).contains("level too large")) {
+        throw malformed(": its nesting is too deep");
+      }
+      String before =
+          text.substring(
+              0,
+              json.isEnd() ? text.length() : Math.min(text.length(), start + json.getOffset() - 1));
       throw malformed(
-          (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr())
-              + ": "
-              // What follows a colon or a bracket is advice about the library's own settings.
-              + e.getOriginalMessage()
-                  .replaceFirst("(?s)(: | \\((start marker|for |through)).*", ""));
-    } catch (IOException | NumberFormatException e) {
+          " at line %d, column %d"
+              .formatted(
+                  1 + CharMatcher.is('\n').countIn(before),
+                  before.length() - before.lastIndexOf('\n')));
+    }
+  }
+
+  private static String decode(byte[] body) {
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(body)).toString();
+    } catch (CharacterCodingException e) {
       throw malformed("");
     }
   }

@@ -1,23 +1,25 @@
 package dev.sluice.web.api;
 
-import dev.sluice.core.hbase.Counters;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.RuleSet.Rule;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Counters;
 import dev.sluice.core.plan.Shard;
+import dev.sluice.store.Stores;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
  * The set rules, and so the columns, that Sluice adds to an entry for its own use: a shard's mark
- * and HBase's counters. Nobody wrote them under {@code set}, so they are not shown or edited there.
+ * and a store's counters. Nobody wrote them under {@code set}, so they are not shown or edited
+ * there.
  */
 public record Bookkeeping(TableEntry entry) {
   public boolean owns(String column) {
     boolean marked = entry.origin() instanceof Origin.Shards shards && shards.uniqueKeys();
     return (marked && column.equalsIgnoreCase(Shard.COLUMN))
-        || (entry.hbase() != null && Counters.isCounter(column));
+        || (Stores.holdsRows(entry.sink()) && Counters.isCounter(column));
   }
 
   /** The entry's rules as its file has them. */

@@ -2,7 +2,8 @@ package dev.sluice.web.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.alibaba.fastjson2.JSON;
+import com.alibaba.fastjson2.JSONWriter;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Family;
 import dev.sluice.core.schema.SqlType;
@@ -15,6 +16,8 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.TemporalAccessor;
 import java.util.Base64;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -38,11 +41,12 @@ final class JsonValues {
   }
 
   /** The value of JSON that is not null, unless the column would not hold it as it is. */
-  static Optional<Object> read(JsonNode json, ColumnType type) {
+  static Optional<Object> read(Object json, ColumnType type) {
     return switch (type.family()) {
       case INTEGER ->
-          json.isBoolean() && (type.sql() == SqlType.TINYINT || type.sql() == SqlType.BIT)
-              ? Optional.of(json.booleanValue() ? 1L : 0L)
+          json instanceof Boolean flag
+                  && (type.sql() == SqlType.TINYINT || type.sql() == SqlType.BIT)
+              ? Optional.of(flag ? 1L : 0L)
               : number(json, 0).map(number -> Values.integer(number.toBigInteger()));
       case DECIMAL -> number(json, type.scale()).map(number -> number);
       case REAL ->
@@ -54,10 +58,18 @@ final class JsonValues {
               .flatMap(text -> type.sql() == SqlType.TIMESTAMP ? utc(text) : Optional.of(text));
       case BYTES -> text(json).flatMap(JsonValues::bytes);
       case TEXT, PRINTED ->
-          json.isContainerNode() && takesDocuments(type)
-              ? wellFormed(json.toString()).map(text -> text)
+          (json instanceof Map || json instanceof List) && takesDocuments(type)
+              ? wellFormed(JSON.toJSONString(json, JSONWriter.Feature.WriteNulls)).map(text -> text)
               : text(json).map(text -> text);
     };
+  }
+
+  /** What kind of JSON value this is, for an error. */
+  static String kind(Object json) {
+    if (json instanceof Map || json instanceof List) {
+      return json instanceof Map ? "object" : "array";
+    }
+    return json instanceof Number ? "number" : json instanceof Boolean ? "boolean" : "string";
   }
 
   /** What a column takes, for an error. */
@@ -78,10 +90,10 @@ final class JsonValues {
   }
 
   /** A number may come as text, which is the only way for JavaScript to send a long one. */
-  private static Optional<BigDecimal> number(JsonNode json, int mostFractionDigits) {
+  private static Optional<BigDecimal> number(Object json, int mostFractionDigits) {
     Optional<BigDecimal> number =
-        json.isNumber()
-            ? Optional.of(json.decimalValue())
+        json instanceof Number
+            ? Optional.of(new BigDecimal(json.toString()))
             : text(json)
                 .filter(text -> text.matches("-?\\d{1,100}(\\.\\d{1,100})?"))
                 .map(BigDecimal::new);
@@ -90,8 +102,8 @@ final class JsonValues {
         .filter(value -> value.stripTrailingZeros().scale() <= mostFractionDigits);
   }
 
-  private static Optional<String> text(JsonNode json) {
-    return json.isTextual() ? wellFormed(json.textValue()) : Optional.empty();
+  private static Optional<String> text(Object json) {
+    return json instanceof String text ? wellFormed(text) : Optional.empty();
   }
 
   /** Half a surrogate pair would be stored as a question mark. */

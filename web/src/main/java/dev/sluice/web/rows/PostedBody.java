@@ -1,19 +1,16 @@
 package dev.sluice.web.rows;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.core.pipeline.Spelling;
 import dev.sluice.core.schema.Column;
 import dev.sluice.database.write.PostedRows.Cell;
 import dev.sluice.web.api.ApiError;
 import dev.sluice.web.api.Bodies;
 import io.javalin.http.HttpStatus;
-import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Reads posted rows: one object, an array of them, or one a line. No error quotes a value. */
 final class PostedBody {
@@ -23,42 +20,34 @@ final class PostedBody {
   private PostedBody() {}
 
   static List<List<Cell>> rows(byte[] body, List<Column> columns) {
-    return Bodies.parse(body, json -> rows(json, columns));
-  }
-
-  private static List<List<Cell>> rows(JsonParser json, List<Column> columns) throws IOException {
-    List<List<Cell>> rows = new ArrayList<>();
-    if (json.nextToken() == null) {
+    List<@Nullable Object> values = Bodies.parse(body);
+    if (values.isEmpty()) {
       throw ApiError.badRequest("The body is empty.", SHAPES);
     }
-    do {
-      if (json.isExpectedStartArrayToken()) {
-        while (json.nextToken() != JsonToken.END_ARRAY) {
-          rows.add(row(json, rows.size() + 1, columns));
-        }
-      } else {
-        rows.add(row(json, rows.size() + 1, columns));
+    List<List<Cell>> rows = new ArrayList<>();
+    for (Object value : values) {
+      for (Object row : value instanceof List<?> array ? array : Collections.singletonList(value)) {
+        rows.add(row(row, rows.size() + 1, columns));
       }
-    } while (json.nextToken() != null);
+    }
     return rows;
   }
 
-  private static List<Cell> row(JsonParser json, int number, List<Column> columns)
-      throws IOException {
+  private static List<Cell> row(@Nullable Object json, int number, List<Column> columns) {
     if (number > MOST_ROWS) {
       throw new ApiError(
           HttpStatus.CONTENT_TOO_LARGE,
           "The body has more than " + MOST_ROWS + " rows.",
           "Send fewer in one request.");
     }
-    if (!json.isExpectedStartObjectToken()) {
+    if (!(json instanceof Map<?, ?> object)) {
       throw ApiError.badRequest("Row " + number + " is not a JSON object.", SHAPES);
     }
-    JsonNode object = json.readValueAsTree();
+
     List<Cell> cells = new ArrayList<>();
-    for (Map.Entry<String, JsonNode> field : object.properties()) {
+    for (Map.Entry<?, ?> field : object.entrySet()) {
       String where = "Row " + number + ": ";
-      Column column = column(field.getKey(), columns, where);
+      Column column = column(String.valueOf(field.getKey()), columns, where);
       if (cells.stream().anyMatch(cell -> cell.column().name().equals(column.name()))) {
         throw ApiError.badRequest(where + column.name() + " is given twice.", "Keep one.");
       }
@@ -81,8 +70,8 @@ final class PostedBody {
     return column;
   }
 
-  private static Cell cell(Column column, JsonNode json, String where) {
-    if (json.isNull()) {
+  private static Cell cell(Column column, @Nullable Object json, String where) {
+    if (json == null) {
       return new Cell(column, null);
     }
     return JsonValues.read(json, column.type())
@@ -95,7 +84,7 @@ final class PostedBody {
                             where,
                             column.name(),
                             column.type().declaration(),
-                            json.getNodeType().name().toLowerCase(Locale.ROOT)),
+                            JsonValues.kind(json)),
                     "Send " + JsonValues.wanted(column.type()) + "."));
   }
 }

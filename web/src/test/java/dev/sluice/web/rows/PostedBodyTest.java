@@ -60,7 +60,8 @@ class PostedBodyTest {
           {"age":"old"}                | age is int, and cannot hold this string
           {"age":1.5}                  | age is int
           {"age":true}                 | age is int
-          {"age":1e999999999}          | age is int
+          {"age":1e999}                | age is int
+          {"age":1e999999999}          | malformed JSON at line 1
           {"name":7}                   | name is varchar(20), and cannot hold this number
           {"name":{"a":1}}             | name is varchar(20)
           {"name":"\\ud800"}           | name is varchar(20)

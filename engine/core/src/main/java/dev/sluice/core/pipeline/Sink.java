@@ -1,68 +1,71 @@
 package dev.sluice.core.pipeline;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
-import dev.sluice.core.schema.TableName;
-import dev.sluice.core.value.Key;
-import dev.sluice.core.value.Values;
+import com.alibaba.fastjson2.JSON;
+import com.alibaba.fastjson2.JSONObject;
+import com.alibaba.fastjson2.JSONReader;
+import com.alibaba.fastjson2.JSONWriter;
+import com.alibaba.fastjson2.annotation.JSONType;
+import com.alibaba.fastjson2.reader.ObjectReader;
+import com.alibaba.fastjson2.writer.ObjectWriter;
+import java.lang.reflect.Type;
 import java.util.Locale;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 
 /**
- * A target that is no table of the target server. Its clean rows are kept in a mirror there, so
- * that every change to them is known exactly.
+ * A target that is not a table of the target server. Its clean rows are kept in a mirror table
+ * there, so that every change to them is known exactly.
  *
- * @param kind what it is
- * @param name the name of the topic or the HBase table, or nothing
- * @param hbase absent for the other kinds
+ * @param scheme the kind of store, as it is written before the colon under {@code to}
+ * @param name what follows the colon, or nothing
+ * @param settings the store's own settings as JSON, or nothing. They hold no secret.
  */
-public record Sink(Kind kind, String name, @Nullable HBaseOptions hbase) {
-  /** A larger row is a reject, since its message and its parcel must stay within default limits. */
-  private static final int ROW_BYTES = 512 << 10;
-
-  /** What a sink is. */
-  public enum Kind {
-    KAFKA,
-    LOG,
-    HBASE;
-
-    /**
-     * Whether it holds each row under its key, and is not merely told of changes. Such a sink needs
-     * a key, has its rows written whole, and can come to differ from its mirror.
-     */
-    public boolean holdsRows() {
-      return this == HBASE;
-    }
+@JSONType(serializer = Sink.Writer.class, deserializer = Sink.Reader.class)
+public record Sink(String scheme, String name, String settings) {
+  public Sink(String scheme, String name) {
+    this(scheme, name, "");
   }
 
-  public Sink(Kind kind, String name) {
-    this(kind, name, null);
+  public static Sink of(String scheme, String name, Record settings) {
+    return new Sink(
+        scheme, name, JSON.toJSONString(settings, JSONWriter.Feature.SortMapEntriesByKeys));
   }
 
-  /** Why it cannot take this clean row, if it cannot. */
-  public Optional<String> whyTooLarge(Key key, @Nullable Object[] row) {
-    if (kind == Kind.HBASE && Values.size(key.values()) > RowKey.MOST_CHARACTERS) {
-      return Optional.of("The key is too long for a row key of HBase.");
-    }
-    return Values.size(row) > ROW_BYTES
-        ? Optional.of("The row is larger than this target's limit of 512 KiB.")
-        : Optional.empty();
-  }
-
-  /** The table that holds what this sink has been sent from one source. */
-  public TableName mirror(String pipeline, TableName source) {
-    String place = hbase == null ? toString() : this + " " + hbase.family();
-    String identity = String.join("\n", pipeline, place, source.sql().toLowerCase(Locale.ROOT));
-    return new TableName(
-        "sluice",
-        "mirror_" + Hashing.sha256().hashString(identity, UTF_8).toString().substring(0, 16));
+  public <T extends Record> T settings(Class<T> type) {
+    return JSON.parseObject(settings, type);
   }
 
   /** As it is written under {@code to}. */
   @Override
   public String toString() {
-    return kind.name().toLowerCase(Locale.ROOT) + (name.isEmpty() ? "" : ":" + name);
+    return scheme + (name.isEmpty() ? "" : ":" + name);
+  }
+
+  /**
+   * The stored form has the keys {@code kind} and {@code name}, and the settings under the scheme.
+   */
+  public static final class Writer implements ObjectWriter<Sink> {
+    @Override
+    public void write(JSONWriter json, Object value, Object field, Type type, long features) {
+      Sink sink = (Sink) value;
+      Map<String, Object> fields =
+          new TreeMap<>(Map.of("kind", sink.scheme.toUpperCase(Locale.ROOT), "name", sink.name));
+      if (!sink.settings.isEmpty()) {
+        fields.put(sink.scheme, JSON.parseObject(sink.settings));
+      }
+      json.write(fields);
+    }
+  }
+
+  /** Reads what {@link Writer} writes. */
+  public static final class Reader implements ObjectReader<Sink> {
+
+    @Override
+    public Sink readObject(JSONReader json, Type type, Object field, long features) {
+      JSONObject fields = json.read(JSONObject.class);
+      String scheme = fields.getString("kind").toLowerCase(Locale.ROOT);
+      return new Sink(scheme, fields.getString("name"), Objects.toString(fields.get(scheme), ""));
+    }
   }
 }

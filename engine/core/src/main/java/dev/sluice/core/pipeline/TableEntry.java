@@ -76,22 +76,6 @@ public record TableEntry(
     return origin instanceof Origin.Topic topic ? "kafka:" + topic.name() : from.toString();
   }
 
-  /** Absent unless the target is in HBase. */
-  public @Nullable HBaseOptions hbase() {
-    return sink == null ? null : sink.hbase();
-  }
-
-  /** Whether the target is a sink that {@linkplain Sink.Kind#holdsRows holds rows}. */
-  public boolean sinkHoldsRows() {
-    return sink != null && sink.kind().holdsRows();
-  }
-
-  /** The source columns that are written besides the key, or none for all. */
-  public List<String> cells() {
-    HBaseOptions hbase = hbase();
-    return hbase == null ? List.of() : hbase.cells();
-  }
-
   public boolean hasTargetOf(TableEntry other) {
     return to.equals(other.to);
   }

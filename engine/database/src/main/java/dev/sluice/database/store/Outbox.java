@@ -1,8 +1,8 @@
 package dev.sluice.database.store;
 
-import dev.sluice.core.delivery.Layout;
-import dev.sluice.core.delivery.Parcel;
 import dev.sluice.core.format.StoredJson;
+import dev.sluice.store.Layout;
+import dev.sluice.store.Parcel;
 import java.util.List;
 import org.apache.ibatis.annotations.Delete;
 import org.apache.ibatis.annotations.Insert;

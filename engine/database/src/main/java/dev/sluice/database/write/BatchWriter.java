@@ -2,13 +2,13 @@ package dev.sluice.database.write;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.sluice.core.delivery.Delta;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.store.Counts;
 import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Store;
+import dev.sluice.store.Delta;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

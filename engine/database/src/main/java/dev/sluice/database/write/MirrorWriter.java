@@ -1,12 +1,12 @@
 package dev.sluice.database.write;
 
 import com.google.common.collect.Iterables;
-import dev.sluice.core.delivery.Delta;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Store;
+import dev.sluice.store.Delta;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

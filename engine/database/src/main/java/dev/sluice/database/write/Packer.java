@@ -2,14 +2,14 @@ package dev.sluice.database.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.core.delivery.Delta;
-import dev.sluice.core.delivery.Layout;
-import dev.sluice.core.delivery.Parcel;
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Values;
 import dev.sluice.database.store.Outbox;
 import dev.sluice.database.store.Store;
+import dev.sluice.store.Delta;
+import dev.sluice.store.Layout;
+import dev.sluice.store.Parcel;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -8,6 +8,7 @@ import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.planning.source.RenameGuess;
 import dev.sluice.planning.source.SourceTable;
+import dev.sluice.store.Stores;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -178,7 +179,7 @@ public final class Gate {
   }
 
   private boolean isHeldBack(String name) {
-    List<String> cells = Admission.fold(entry.cells());
+    List<String> cells = Admission.fold(Stores.cells(entry.sink()));
     if (hidden.contains(name) || (!cells.isEmpty() && !cells.contains(name))) {
       return false;
     }

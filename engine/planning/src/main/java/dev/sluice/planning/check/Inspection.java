@@ -1,6 +1,5 @@
 package dev.sluice.planning.check;
 
-import dev.sluice.core.hbase.HBaseLibrary;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
@@ -30,8 +29,7 @@ public record Inspection(List<Problem> refusals, List<Problem> stops, List<Propo
     List<Proposal> proposals = new ArrayList<>();
     Planner planner = new Planner(pipeline, servers.source(), servers.store());
     Ownership ownership = new Ownership(pipeline.name(), servers.store());
-    HBaseChecks hbase =
-        new HBaseChecks(HBaseLibrary.INSTALLED, new Catalog(servers.store().session()));
+    SinkChecks sinks = new SinkChecks(new Catalog(servers.store().session()));
     for (TableEntry entry : pipeline.tables()) {
       boolean ranBefore = planner.previous(entry).filter(plan -> isOf(plan, entry)).isPresent();
       try {
@@ -43,7 +41,7 @@ public record Inspection(List<Problem> refusals, List<Problem> stops, List<Propo
         (ranBefore ? stops : refusals).addAll(e.problems());
       }
       ownership.check(entry).ifPresent(refusals::add);
-      refusals.addAll(hbase.check(entry));
+      refusals.addAll(sinks.check(entry));
     }
     // Shards have the same problems with their rules and their target.
     return new Inspection(refusals.stream().distinct().toList(), stops, proposals);

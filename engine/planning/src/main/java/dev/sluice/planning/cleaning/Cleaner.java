@@ -14,6 +14,7 @@ import dev.sluice.rules.Expression;
 import dev.sluice.rules.RuleFailure;
 import dev.sluice.rules.compile.RuleCompiler;
 import dev.sluice.rules.term.Allowance;
+import dev.sluice.store.Stores;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -116,7 +117,8 @@ public final class Cleaner {
       }
     }
     Sink sink = plan.sink();
-    Optional<String> tooLarge = sink == null ? Optional.empty() : sink.whyTooLarge(key, cleaned);
+    Optional<String> tooLarge =
+        sink == null ? Optional.empty() : Stores.whyUnfit(sink, key, cleaned);
     return tooLarge.isPresent()
         ? new Outcome.Rejected(key, "", tooLarge.get(), false)
         : new Outcome.Kept(key, cleaned);

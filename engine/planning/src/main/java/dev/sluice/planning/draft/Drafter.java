@@ -3,12 +3,12 @@ package dev.sluice.planning.draft;
 import static dev.sluice.core.plan.Output.Origin.COMPUTED;
 import static dev.sluice.core.plan.Output.Origin.COPIED;
 
-import dev.sluice.core.hbase.Counters;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.Spelling;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Admission;
+import dev.sluice.core.plan.Counters;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Provenance;
@@ -24,6 +24,7 @@ import dev.sluice.rules.Expression;
 import dev.sluice.rules.InvalidRule;
 import dev.sluice.rules.RuleFailure;
 import dev.sluice.rules.compile.RuleCompiler;
+import dev.sluice.store.Stores;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -44,6 +45,7 @@ public final class Drafter {
 
   private final TableEntry entry;
   private final TableSchema source;
+  private final List<String> cells;
   private final List<Column> readable;
   private final RuleCompiler compiler;
   private final Admission admission;
@@ -59,6 +61,7 @@ public final class Drafter {
       @Nullable Plan previous) {
     this.entry = entry;
     this.source = source;
+    this.cells = Stores.cells(entry.sink());
     this.readable = Provenance.readable(source);
     this.compiler = compiler;
     this.admission = admission;
@@ -148,7 +151,7 @@ public final class Drafter {
     return !entry.rules().sets(name)
         && !entry.rules().omits(name)
         && !admission.holdsBack(name)
-        && (entry.cells().isEmpty() || entry.cells().stream().anyMatch(name::equalsIgnoreCase));
+        && (cells.isEmpty() || cells.stream().anyMatch(name::equalsIgnoreCase));
   }
 
   /** Format 1 read two dollar signs as two, so a plan says when it reads them as one. */
@@ -258,7 +261,7 @@ public final class Drafter {
   }
 
   private void checkCells() {
-    for (String name : entry.cells()) {
+    for (String name : cells) {
       if (Column.indexOf(source.columns(), name) < 0 && !entry.rules().sets(name)) {
         problem(
             "cells",

@@ -10,6 +10,7 @@ import dev.sluice.core.problem.Problem;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.Index;
 import dev.sluice.core.schema.TableSchema;
+import dev.sluice.store.Stores;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -81,7 +82,7 @@ record KeyChoice(TableEntry entry, TableSchema source, Consumer<Problem> problem
    */
   private boolean goesWithoutKey(@Nullable Plan previous) {
     return entry.sink() != null
-        && !entry.sinkHoldsRows()
+        && !Stores.holdsRows(entry.sink())
         && entry.origin() instanceof Origin.Table
         && entry.key().isEmpty()
         && (previous == null ? source.keys().isEmpty() : previous.keyless());

@@ -1,6 +1,5 @@
 package dev.sluice.planning.ownership;
 
-import dev.sluice.core.pipeline.HBaseOptions;
 import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
@@ -12,6 +11,7 @@ import dev.sluice.database.Grants;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.TargetStates;
+import dev.sluice.store.Stores;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -88,23 +88,25 @@ public record Ownership(String pipeline, Store store) {
    * that.
    */
   private List<String> contestedNames(TableEntry entry) {
-    HBaseOptions hbase = entry.hbase();
-    if (hbase == null || !store.hasSchema() || owner(entry.name()).isPresent()) {
+    Sink sink = entry.sink();
+    if (sink == null
+        || !Stores.holdsRows(sink)
+        || !store.hasSchema()
+        || owner(entry.name()).isPresent()) {
       return List.of(entry.sink() == null ? entry.to().toString() : entry.name());
     }
     return store.targetStates().all().stream()
         .map(TargetStates.Row::target)
-        .filter(name -> name.startsWith(entry.namePrefix()) && writesFamily(name, hbase.family()))
+        .filter(name -> name.startsWith(entry.namePrefix()) && writesPlaceOf(name, sink))
         .toList();
   }
 
-  private boolean writesFamily(String name, String family) {
+  private boolean writesPlaceOf(String name, Sink sink) {
     return store
         .targetStates()
         .plan(name)
         .map(Plan::sink)
-        .map(Sink::hbase)
-        .filter(hbase -> hbase.family().equals(family))
+        .filter(theirs -> Stores.of(theirs).place(theirs).equals(Stores.of(sink).place(sink)))
         .isPresent();
   }
 

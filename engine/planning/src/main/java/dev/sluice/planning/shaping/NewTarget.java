@@ -2,7 +2,7 @@ package dev.sluice.planning.shaping;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.sluice.core.hbase.Counters;
+import dev.sluice.core.plan.Counters;
 import dev.sluice.core.plan.Shard;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;

@@ -7,6 +7,7 @@ import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Family;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.planning.draft.Draft;
+import dev.sluice.store.Stores;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -39,10 +40,10 @@ public final class Outputs {
   }
 
   /**
-   * For HBase, whose rows are written whole, every column that the rules do not give is cleared.
+   * For a store whose rows are written whole, every column that the rules do not give is cleared.
    */
   private static List<String> blanked(TableEntry entry, Draft draft, TargetChange change) {
-    return entry.sinkHoldsRows()
+    return Stores.holdsRows(entry.sink())
         ? Column.names(change.result().columns()).stream()
             .filter(name -> draft.product(name).isEmpty())
             .toList()

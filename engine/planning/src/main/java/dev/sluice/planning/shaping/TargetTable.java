@@ -18,6 +18,7 @@ import dev.sluice.database.Session;
 import dev.sluice.database.store.Store;
 import dev.sluice.planning.draft.Draft;
 import dev.sluice.planning.ownership.Ownership;
+import dev.sluice.store.Stores;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,9 @@ public record TargetTable(
     boolean plain = entry.origin() instanceof Origin.Table && entry.sink() == null;
     Latitude latitude =
         new Latitude(
-            created && !entry.sinkHoldsRows() && !concessions.contains(Concession.KEEP_COLUMNS),
+            created
+                && !Stores.holdsRows(entry.sink())
+                && !concessions.contains(Concession.KEEP_COLUMNS),
             plain,
             created && plain && concessions.contains(Concession.NARROW),
             created && plain,

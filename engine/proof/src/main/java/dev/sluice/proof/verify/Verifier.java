@@ -18,6 +18,7 @@ import dev.sluice.proof.compare.Difference;
 import dev.sluice.proof.compare.Finding;
 import dev.sluice.proof.compare.Standstill;
 import dev.sluice.proof.compare.Throttle;
+import dev.sluice.store.Stores;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ import org.slf4j.LoggerFactory;
 public final class Verifier {
   private static final Logger LOG = LoggerFactory.getLogger(Verifier.class);
 
-  private final String pipeline;
+  private final Pipeline pipeline;
   private final Servers servers;
   private final Planner planner;
   private final BridgeLine bridge;
@@ -40,7 +41,7 @@ public final class Verifier {
   private final Throttle throttle;
 
   public Verifier(Pipeline pipeline, Servers servers, boolean repair, Throttle throttle) {
-    this.pipeline = pipeline.name();
+    this.pipeline = pipeline;
     this.servers = servers;
     this.planner = new Planner(pipeline, servers.source(), servers.store());
     this.bridge = new BridgeLine(pipeline.name(), servers.store());
@@ -105,7 +106,7 @@ public final class Verifier {
     }
     Plan previous = proposal.previous();
     Optional<String> standstill = Standstill.of(table, proposal, servers.store());
-    Plan held = entry.sinkHoldsRows() ? mirrorPlan(proposal) : null;
+    Plan held = Stores.holdsRows(entry.sink()) ? mirrorPlan(proposal) : null;
     StringJoiner note = new StringJoiner(" ");
     standstill.ifPresent(note::add);
     if (repair && standstill.isPresent()) {
@@ -119,10 +120,10 @@ public final class Verifier {
         new Verification(proposal, servers, followed ? bridge : null, repair, progress, found)
             .run(entry, throttle, note.toString());
     if (held != null && verdict.undecided().isEmpty()) {
-      HBaseVerification hbase =
-          new HBaseVerification(
+      SinkVerification sink =
+          new SinkVerification(
               pipeline, held, servers.store(), repair && followed, throttle, progress, found);
-      verdict = verdict.and(hbase.run(requireNonNull(entry.hbase())));
+      verdict = verdict.and(sink.run(requireNonNull(entry.sink())));
     }
     if (verdict.right() && proposal.present() != null && !proposal.statements().isEmpty()) {
       // A column that the source has dropped is in no comparison.

@@ -1,0 +1,37 @@
+package dev.sluice.planning.check;
+
+import dev.sluice.core.pipeline.Sink;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.problem.Problem;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.database.Catalog;
+import dev.sluice.store.Stores;
+import java.util.List;
+
+/**
+ * What keeps an entry from writing its sink. One that has a mirror starts while its store is down.
+ */
+record SinkChecks(Catalog target) {
+  List<Problem> check(TableEntry entry) {
+    Sink sink = entry.sink();
+    if (sink == null) {
+      return List.of();
+    }
+    List<Problem> problems;
+    try {
+      Stores.of(sink).require(sink);
+      problems =
+          Stores.holding(sink)
+              .filter(type -> target.table(entry.to()).isEmpty())
+              .flatMap(type -> type.foreignRows(sink))
+              .filter(rows -> !entry.adopt())
+              .stream()
+              .toList();
+    } catch (Refusal e) {
+      problems = e.problems();
+    }
+    return problems.stream()
+        .map(problem -> entry.problem("to", problem.cause(), problem.remedy()))
+        .toList();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.sluice.store;
+
+import dev.sluice.core.pipeline.Sink;
+import dev.sluice.core.problem.Problem;
+import dev.sluice.core.value.Key;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One kind of place that clean rows can go to. {@link Stores} finds each by {@code ServiceLoader}.
+ *
+ * <p>Sluice keeps a mirror table for every sink, and hands the store each difference. So a store
+ * needs no logic of its own for first copies, crashes or schema changes.
+ */
+public interface StoreType {
+  /** What starts its {@code to}, in lower case. */
+  String scheme();
+
+  /** How its {@code to} is written, such as {@code kafka:TOPIC}. */
+  String form();
+
+  /** Its keys at the top of the pipeline file. */
+  default List<String> fileKeys() {
+    return List.of();
+  }
+
+  /** The keys that only its entries may have. */
+  default List<String> entryKeys() {
+    return List.of();
+  }
+
+  /** Reads its part of a pipeline file, and returns the reader of its entries. */
+  SinkSettings settings(Written.Keys file);
+
+  /** What tells this sink's rows from those of another sink. It must never change. */
+  default String place(Sink sink) {
+    return sink.toString();
+  }
+
+  /** Why two entries cannot write these two sinks. The cause follows the words "These entries". */
+  default Optional<Problem> clash(Sink one, Sink other) {
+    return Optional.empty();
+  }
+
+  /** The source columns that are written besides the key, or none for all. */
+  default List<String> cells(Sink sink) {
+    return List.of();
+  }
+
+  /** Why it cannot take a row with this key, if it cannot. The row is then a reject. */
+  default Optional<String> whyUnfit(Key key) {
+    return Optional.empty();
+  }
+
+  /**
+   * Checks that this process has what the sink needs, without asking the store.
+   *
+   * @throws dev.sluice.core.problem.Refusal if it does not
+   */
+  default void require(Sink sink) {}
+
+  SinkWriter open(Sink sink, Delivery delivery) throws InterruptedException;
+}

@@ -1,0 +1,123 @@
+package dev.sluice.hbase;
+
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
+import dev.sluice.core.plan.Counters;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.value.Values;
+import dev.sluice.database.Session;
+import dev.sluice.database.Sql;
+import dev.sluice.store.Cells;
+import dev.sluice.store.Layout;
+import dev.sluice.store.MirrorView;
+import dev.sluice.store.RowKey;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A mirror's counts: a row for each value, with a cell for each counter that gives it. */
+public final class CountView implements MirrorView {
+  private static final int VALUES_AT_ONCE = 500;
+
+  private final Session session;
+  private final TableName mirror;
+  private final String table;
+  private final List<String> counters;
+
+  public CountView(Session session, TableName mirror, Layout layout) {
+    this.session = session;
+    this.mirror = mirror;
+    this.table = tableOf(layout.sink().name());
+    this.counters = Counters.among(layout.columns());
+  }
+
+  /** The HBase table with the counts of another table's rows. */
+  static String tableOf(String table) {
+    return table + "_counts";
+  }
+
+  @Override
+  public String table() {
+    return table;
+  }
+
+  @Override
+  public Map<RowKey, Cells> read(Collection<RowKey> keys) {
+    Map<RowKey, Cells> rows =
+        count(keys.stream().map(CountView::value).filter(String.class::isInstance).toList());
+    rows.keySet().retainAll(Set.copyOf(keys));
+    return rows;
+  }
+
+  @Override
+  public void scan(Visitor visitor) throws InterruptedException {
+    for (String counter : counters) {
+      List<String> earlier = counters.subList(0, counters.indexOf(counter));
+      for (List<Object> values = valuesAfter(counter, null);
+          !values.isEmpty();
+          values = valuesAfter(counter, values.get(values.size() - 1))) {
+        Map<RowKey, Cells> rows = count(values);
+        rows.values()
+            .removeIf(
+                cells ->
+                    !cells.values().containsKey(counter)
+                        || earlier.stream().anyMatch(cells.values()::containsKey));
+        visitor.visit(rows);
+      }
+    }
+  }
+
+  @Override
+  public String show(RowKey key) {
+    return "count of " + Values.show(value(key), Counters.TYPE);
+  }
+
+  /** Text, or bytes for a key that is no UTF-8 and so is nobody's value. */
+  private static Object value(RowKey key) {
+    return Values.text(key.parts(1).orElseThrow().get(0), Counters.TYPE);
+  }
+
+  private List<Object> valuesAfter(String counter, @Nullable Object after) {
+    String column = column(counter);
+    Sql sql = Sql.of("SELECT DISTINCT " + column + " FROM " + mirror.sql() + " WHERE " + column);
+    if (after == null) {
+      sql.add(" IS NOT NULL");
+    } else {
+      sql.add(" > ").value(after, Counters.TYPE);
+    }
+    return session.list(sql.add(" ORDER BY 1 LIMIT " + VALUES_AT_ONCE), row -> row.getString(1));
+  }
+
+  /** The index takes 'a' and 'a ' for one value, so this counts both, each by itself. */
+  private Map<RowKey, Cells> count(List<Object> values) {
+    Map<RowKey, Cells> rows = new HashMap<>();
+    for (List<Object> some : Lists.partition(values, VALUES_AT_ONCE)) {
+      for (String counter : counters) {
+        Sql sql =
+            Sql.of(
+                "SELECT CAST(%1$s AS BINARY), COUNT(*) FROM %2$s WHERE %1$s IN ("
+                    .formatted(column(counter), mirror.sql()));
+        for (int i = 0; i < some.size(); i++) {
+          sql.add(i == 0 ? "" : ",").value(some.get(i), Counters.TYPE);
+        }
+        session.stream(
+            sql.add(") GROUP BY 1"),
+            row -> {
+              rows.computeIfAbsent(
+                      RowKey.joining(List.of(row.getBytes(1))), key -> new Cells(new HashMap<>()))
+                  .values()
+                  .put(counter, Longs.toByteArray(row.getLong(2)));
+              return true;
+            });
+      }
+    }
+    return rows;
+  }
+
+  private static String column(String counter) {
+    return TableName.quote(Counters.PREFIX + counter);
+  }
+}
