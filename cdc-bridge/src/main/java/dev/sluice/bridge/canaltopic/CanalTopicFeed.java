@@ -29,12 +29,12 @@ import org.apache.kafka.common.errors.InterruptException;
 /**
  * A feed from the topics that the user's Canal writes.
  *
- * <p>The invariant: each change is named by a message that is read after it, or comes before a
- * doubt about its table. Either leads to a read of the source, which is made no older than the
- * change by placing every event at the binlog's end as it was after the poll.
+ * <p>The invariant: every change is followed by a message that names its row, or by a doubt about
+ * its table. Either makes the bridge read the source. That read sees the change, because every
+ * event is given the position at which the binlog ended after the poll.
  */
 public final class CanalTopicFeed implements BinlogFeed {
-  /** No binlog file has it, so a feed of another kind will not resume from an estimate. */
+  /** Matches no binlog file, so that no other kind of feed resumes from an estimated position. */
   private static final String FILE_IDENTITY = "topic";
 
   private static final long FIRST_EVENT = 4;
@@ -70,7 +70,8 @@ public final class CanalTopicFeed implements BinlogFeed {
     this.watched = new WatchedTables(watched, true);
     this.malformed = new Skips(faults);
     this.gaps = new Skips(faults);
-    // It starts behind every goal, and within a binlog that may have been reset.
+    // Start no later than the saved position, nor past the start of the current binlog file, since
+    // the binlog may have been reset.
     this.watermark =
         new Watermark(Comparators.min(from, new BinlogPosition(binlogEnd().file(), FIRST_EVENT)));
   }
@@ -150,7 +151,8 @@ public final class CanalTopicFeed implements BinlogFeed {
     }
     malformed.report(System.nanoTime());
     gaps.report(System.nanoTime());
-    // A boundary that has not moved still shows that a backlog of other tables is no stall.
+    // Send a boundary even if it has not moved, so that a backlog of other tables' messages is not
+    // taken for a stall.
     if (watermark.advance(reader::hasRead) || busy) {
       events.add(
           new BinlogEvent.Boundary(

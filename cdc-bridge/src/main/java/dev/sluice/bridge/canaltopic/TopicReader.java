@@ -38,7 +38,7 @@ final class TopicReader implements AutoCloseable {
 
   private Map<TopicPartition, OffsetAndMetadata> saved = Map.of();
 
-  /** The group only stores offsets, and takes the place of any that the user's properties name. */
+  /** Uses the group only to store offsets. It overrides any group in the user's properties. */
   TopicReader(CanalAccess.Topics topics, String group) {
     KafkaClients clients = new KafkaClients(topics.kafka());
     Map<String, Object> properties = clients.consumerProperties();
@@ -74,7 +74,8 @@ final class TopicReader implements AutoCloseable {
   /**
    * The next messages.
    *
-   * @param gaps told of each partition whose next message is gone, and which goes on from its end
+   * @param gaps told of each partition whose next message was deleted; that partition skips to its
+   *     end
    */
   synchronized Iterable<ConsumerRecord<String, byte[]>> poll(
       Duration wait, java.util.function.Consumer<TopicPartition> gaps) {
@@ -90,7 +91,7 @@ final class TopicReader implements AutoCloseable {
     }
   }
 
-  /** Where the partitions end now. A poll is silent about an outage, and this is not. */
+  /** The partitions' end offsets. Unlike a poll, this fails during an outage. */
   Map<TopicPartition, Long> ends() {
     Map<TopicPartition, Uuid> now = describe();
     if (!now.equals(partitions)) {

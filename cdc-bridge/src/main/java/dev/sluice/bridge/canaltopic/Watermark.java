@@ -9,12 +9,13 @@ import java.util.function.Predicate;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Estimates how far into the binlog the messages read so far reach, since flat ones carry no
- * position. A sample of the binlog's end counts as written once Canal has sent a change that began
- * after it, or has sent nothing for a while; and as read once the topics are read to where they
- * ended then.
+ * Estimates the binlog position that the messages read so far have reached, since flat JSON
+ * messages carry none. It samples the binlog's end. A sample counts as written to Kafka once Canal
+ * has sent a change that began after it, or has sent nothing for a while. It counts as read once
+ * the topics have been read to the end offsets of that moment.
  *
- * <p>No row's value depends on it. If it is early, {@code verify} takes a late row for a wrong one.
+ * <p>No row's value depends on the estimate. If it runs ahead, {@code verify} reports a late row as
+ * wrong.
  */
 final class Watermark {
   /** Canal is silent about tables outside its filter, so this much silence counts as the end. */
@@ -26,7 +27,7 @@ final class Watermark {
   /** The rest of a batch may still be on its way to other partitions. */
   private static final long BATCH_NANOS = Duration.ofMillis(500).toNanos();
 
-  /** The binlog's end, the source's clock just after, and a moment of this process's. */
+  /** The binlog's end, the source's clock just after, and this process's {@code nanoTime}. */
   private record Sample(BinlogPosition end, long sourceSeconds, long sinceNanos) {}
 
   private record Written(BinlogPosition end, Map<TopicPartition, Long> offsets) {}
@@ -53,7 +54,9 @@ final class Watermark {
     }
   }
 
-  /** Takes a message's time. One that gives none is taken to be new. */
+  /**
+   * Notes the time of a message's change. A message without one counts as newer than every sample.
+   */
   void sawChange(long epochMillis, long nowNanos) {
     while (!taken.isEmpty()
         && (epochMillis == 0 || epochMillis / 1000 > taken.element().sourceSeconds)) {
@@ -62,7 +65,7 @@ final class Watermark {
     }
   }
 
-  /** Takes the partitions' ends, which were asked for at this moment or later. */
+  /** Notes the partitions' end offsets, which were fetched no earlier than {@code nowNanos}. */
   void sawEnds(Map<TopicPartition, Long> offsets, long nowNanos) {
     if (!offsets.equals(lastOffsets)) {
       lastOffsets = offsets;
@@ -79,7 +82,7 @@ final class Watermark {
     }
   }
 
-  /** Moves on, given a test of whether the partitions have been read up to some offsets. */
+  /** Advances to the last sample whose offsets have been read, and returns whether it moved. */
   boolean advance(Predicate<Map<TopicPartition, Long>> isRead) {
     BinlogPosition before = reached;
     while (!written.isEmpty() && isRead.test(written.element().offsets)) {

@@ -130,7 +130,7 @@ final class JsonRows {
       return number.toPlainString();
     }
     if (field instanceof Map || field instanceof List) {
-      // Their toString leaves out each member that is null.
+      // The parser's own toString would leave out members that are null.
       return JSON.toJSONString(field, JSONWriter.Feature.WriteNulls);
     }
     return type.family() == Family.TEMPORAL ? field.toString().replace('T', ' ') : field.toString();

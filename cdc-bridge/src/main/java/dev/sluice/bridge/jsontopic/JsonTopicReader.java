@@ -64,7 +64,7 @@ public final class JsonTopicReader implements Worker {
             table.target(), table.entry().from(), TableReport.State.STOPPED, reason, 0);
   }
 
-  /** Returns once its place in the topic is fixed, or it has said why not. */
+  /** Returns once the starting offsets are known, or the reason for a failure has been logged. */
   public void awaitStart() throws InterruptedException {
     tried.await();
   }
@@ -93,7 +93,7 @@ public final class JsonTopicReader implements Worker {
     trouble = "";
     tried.countDown();
     Publication publication = awaitPlan();
-    // The plan may have made the target anew.
+    // Planning may have recreated the target.
     fixStart(cursor, store);
     long doubts = table.rowDoubts();
     Backlog backlog = new Backlog(pipeline.name(), sequencer, store);
@@ -110,14 +110,14 @@ public final class JsonTopicReader implements Worker {
         table.setActivity(
             behind == 0 ? "" : String.format(Locale.ROOT, "%,d message(s) behind", behind));
         if (!ranges.isEmpty()) {
-          // The backlog waits in its topic, where it delays no table.
+          // Leave the backlog in its topic. In the lanes it would delay other tables.
           backlog.awaitApplied();
           sequencer.publish(publication, ranges);
         }
       } while (publication.isCurrent() && (table.isCalm() ? Instant.now().isBefore(due) : !read));
       backlog.awaitApplied();
       if (!cursor.isApplied() || cursor.isOutdated()) {
-        // A fault of the target ends the plan in a moment.
+        // If the target is at fault, the bridge ends the plan shortly.
         Thread.sleep(1_000);
         return;
       }
@@ -128,8 +128,8 @@ public final class JsonTopicReader implements Worker {
   }
 
   /**
-   * Fixes "now" as early as can be. No other start is stored until the lanes are applied, or a
-   * record of an earlier plan could pass for the next one.
+   * Stores the offsets of a "from now" start as early as possible. Any other start is stored only
+   * once the lanes are applied, or the target could accept an earlier plan's record as the next.
    */
   private void fixStart(TopicCursor cursor, Store store) throws InterruptedException {
     if (topic.fromNow()) {

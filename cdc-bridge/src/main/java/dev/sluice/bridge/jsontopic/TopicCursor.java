@@ -34,7 +34,7 @@ final class TopicCursor implements AutoCloseable {
   private final Admin admin;
   private final Consumer<String, byte[]> consumer;
 
-  /** The offset after each partition's last range. */
+  /** For each partition, the offset that follows the last range handed out. */
   private final Map<TopicPartition, Long> given = new HashMap<>();
 
   private Map<TopicPartition, Long> oldest = Map.of();
@@ -85,7 +85,8 @@ final class TopicCursor implements AutoCloseable {
     ConsumerRecords<String, byte[]> messages = consumer.poll(POLL);
     Map<MessageRange, List<Change>> ranges = new HashMap<>();
     for (TopicPartition partition : consumer.assignment()) {
-      // Markers and aborted messages move the place too, or their expiry would look like a loss.
+      // Count transaction markers and aborted messages as read too, or their expiry would look like
+      // lost messages.
       long to = consumer.position(partition);
       long from = requireNonNull(given.put(partition, to));
       List<Change> changes = new ArrayList<>();
@@ -116,7 +117,7 @@ final class TopicCursor implements AutoCloseable {
     return ranges;
   }
 
-  /** Whether the target's offsets are at the end of all that was given. */
+  /** Whether the target has applied every range that was handed out. */
   boolean isApplied() {
     return given.entrySet().stream()
         .allMatch(end -> end.getValue().equals(offsets.next(place(end.getKey()))));
@@ -133,7 +134,7 @@ final class TopicCursor implements AutoCloseable {
         .allMatch(partition -> consumer.currentLag(partition).orElse(1) <= 0);
   }
 
-  /** Those that are unread, and those that the target has yet to apply. */
+  /** Counts the messages that are unread, and those that the target has yet to apply. */
   long messagesBehind() {
     return given.entrySet().stream()
         .mapToLong(

@@ -1,4 +1,4 @@
-/** Topics of plain JSON as sources. Their partitions are ordered already, so they need no lanes. */
+/** Topics of plain JSON as sources. Their messages are published into the lanes as rows. */
 @NullMarked
 package dev.sluice.bridge.jsontopic;
 

@@ -44,7 +44,7 @@ final class BrokerSettings {
           "metric.reporters",
           "");
 
-  /** What is deleted or compacted leaves the disk within seconds. */
+  /** Frees the disk space of deleted or compacted messages within seconds. */
   private static final Map<String, String> TIDY =
       Map.of(
           "log.retention.check.interval.ms",
@@ -59,8 +59,8 @@ final class BrokerSettings {
           mebibytes(4));
 
   /**
-   * After a kill the controller refuses this broker until its former self's session has run out. A
-   * stall that outlasts the session costs little: the next heartbeat brings the broker back.
+   * After a kill, the controller refuses the restarted broker until the old session expires, so
+   * sessions are short. If a stall outlasts one, the next heartbeat brings the broker back.
    */
   private static final Map<String, String> QUICK_TO_RETURN =
       Map.of("broker.session.timeout.ms", "2000", "broker.heartbeat.interval.ms", "400");

@@ -28,7 +28,9 @@ public final class DataDir implements AutoCloseable {
   private static final long LEAST_FREE_BYTES = 8 << 20;
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-  /** Closing any channel on a file frees this process's lock on it, so none is opened twice. */
+  /**
+   * Closing any channel on a file frees this process's lock on it, so no lock file is opened twice.
+   */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
   private final Path path;

@@ -26,8 +26,8 @@ public final class LocalStorm implements AutoCloseable {
   private static final String TMPDIR = "java.io.tmpdir";
 
   /**
-   * The daemons share this process, so none can die alone, and a timeout could only mistake a pause
-   * for a death. ZooKeeper's clients overflow on much longer sessions.
+   * Storm's daemons share this process, so none can die alone, and a timeout could only mistake a
+   * pause for a crash. A much longer session timeout overflows in ZooKeeper's clients.
    */
   private static final Duration NEVER = Duration.ofHours(5);
 

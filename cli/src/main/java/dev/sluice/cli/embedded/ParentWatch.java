@@ -20,7 +20,10 @@ public final class ParentWatch {
     }
   }
 
-  /** A dead process counts as alive until it is reaped, but it loses its children at once. */
+  /**
+   * Watches this process's ancestors, since a dead supervisor still counts as alive until it is
+   * reaped, but loses its children at once.
+   */
   private static void haltWithout(long supervisor) {
     while (isDescendantOf(ProcessHandle.current(), supervisor)) {
       LockSupport.parkNanos(INTERVAL.toNanos());

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The statements that make an outline's two accounts. A new one is locked, so it is never open
- * without a password; one that exists only gains the grants.
+ * The statements that create an outline's two accounts. A new account is locked, so that it is
+ * never open without a password; an existing one only gains the grants.
  *
  * @param mariaDb whether the source is MariaDB
  * @param patterns whether a grant reads {@code _} and {@code %} in a database's name as wildcards
@@ -50,7 +50,8 @@ record AccountsSql(Outline outline, boolean mariaDb, boolean patterns, List<Tabl
     parents.forEach(
         parent -> statements.add("GRANT SELECT ON " + parent.sql() + " TO " + login.sql() + ";"));
     if (!mariaDb) {
-      // Without GTIDs, only this tells when a commit is visible. The server knows it by this name.
+      // Without GTIDs, only performance_schema shows when a commit is visible. The server
+      // recognises its name without escapes.
       statements.add("GRANT SELECT ON performance_schema.* TO " + login.sql() + ";");
     }
     return statements;
@@ -68,7 +69,7 @@ record AccountsSql(Outline outline, boolean mariaDb, boolean patterns, List<Tabl
         .toList();
   }
 
-  /** Is no valid SQL until the user has put a password in. */
+  /** A statement that is invalid SQL until the user has filled in a password. */
   static String unlock(Outline.Login login) {
     return "ALTER USER " + login.sql() + " IDENTIFIED BY <'password'> ACCOUNT UNLOCK;";
   }

@@ -135,7 +135,7 @@ public final class InitCommand implements Callable<Integer> {
     return Account.of(url, login, password);
   }
 
-  /** Absent where each source's database is to have a clean one beside it. */
+  /** Null if each source database is to get a clean database of its own. */
   private @Nullable String targetDatabase(List<TableSchema> sources, Prompts prompts) {
     return toDatabase == null && tables.isEmpty()
         ? prompts.ask("Database for the clean tables", Targets.usualDatabase(sources.get(0)))

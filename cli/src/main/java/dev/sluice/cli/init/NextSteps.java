@@ -40,7 +40,7 @@ final class NextSteps {
     steps.add(
         step(
             "Type the same passwords into this shell (bash):",
-            // One line, since a second one that is pasted with it would be read as a password.
+            // Keep it to one line: a second pasted line would be read as a password.
             List.of(
                 "for v in %s %s; do IFS= read -rsp \"$v: \" $v; echo; export $v; done"
                     .formatted(Outline.READER_VARIABLE, Outline.WRITER_VARIABLE))));

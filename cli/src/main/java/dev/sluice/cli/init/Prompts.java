@@ -14,7 +14,7 @@ final class Prompts {
   private final BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
   private final boolean asking;
 
-  /** Unless it is asking, every question but the password's goes unanswered. */
+  /** If {@code asking} is false, it asks for nothing but the password. */
   Prompts(boolean asking) {
     this.asking = asking;
   }
@@ -36,7 +36,7 @@ final class Prompts {
     return ask(question + " [" + usual + "]").filter(answer -> !answer.isEmpty()).orElse(usual);
   }
 
-  /** Empty where there is no terminal to hide it on. */
+  /** Asks for a password without echo. Empty if there is no terminal. */
   @SuppressWarnings(
       "SystemConsoleNull") // Where it is not null, the password is read from the input.
   Optional<String> password(String question) {

@@ -19,7 +19,7 @@ public final class Http {
     return serve(lineup, () -> Token.keptIn(held.path()));
   }
 
-  /** For a bridge, which shares its data-dir with any that stand by, and so does not hold it. */
+  /** For a bridge, which does not lock its data-dir, since standby bridges share it. */
   public static @Nullable WebServer serve(Lineup lineup) {
     return serve(lineup, () -> sharedToken(lineup.get().dataDir()));
   }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Everything that the servers and Canal have against a pipeline, at once. It writes nothing.
+ * Every problem that the servers and Canal would have with a pipeline. It writes nothing.
  *
  * @param pipeline with its tables spelt as the servers spell them
  * @param inspection what the servers say

@@ -10,7 +10,7 @@ import java.util.concurrent.CountDownLatch;
  * tell a signal from a library's call to exit, and would race with Storm's own hooks.
  */
 public final class Shutdown {
-  /** Nothing is lost by halting, so a start or a close that hangs is cut short. */
+  /** Halting loses no data, so a start or a shutdown that hangs for this long is cut short. */
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
   private static final CountDownLatch REQUESTED = new CountDownLatch(1);

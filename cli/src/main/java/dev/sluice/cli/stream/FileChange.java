@@ -35,9 +35,10 @@ final class FileChange implements AutoCloseable {
   }
 
   /**
-   * Returns the pipeline as it would be.
+   * Edits the copy, and returns the pipeline that it describes.
    *
-   * @throws Refusal if the file would have a problem; its lines are those of no file that exists
+   * @throws Refusal if the edited copy has a problem; it gives no line numbers, since the copy is
+   *     never saved
    */
   @CanIgnoreReturnValue
   Pipeline edit(Function<StreamEdits, String> edit) throws IOException {

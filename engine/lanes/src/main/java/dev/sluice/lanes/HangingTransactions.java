@@ -26,15 +26,15 @@ public final class HangingTransactions {
   private HangingTransactions() {}
 
   /**
-   * Call it after {@link LanePublisher#fence}. If the transaction was committed in other
-   * partitions, the lanes then no longer fit the state, which starts a new epoch.
+   * Call it after {@link LanePublisher#fence}. If the aborted transaction was committed in other
+   * partitions, the lanes no longer match the bridge's state, and the bridge starts a new epoch.
    */
   public static void abort(Admin admin, Topics topics, int lanes) throws InterruptedException {
     Map<Open, ProducerState> hanging = open(admin, topics, lanes);
     if (hanging.isEmpty() || !isIdle(admin, topics.transactionalId())) {
       return;
     }
-    // A newer bridge's transaction may have ended between the two looks.
+    // Look again: what seemed to hang may be a newer bridge's transaction that has since ended.
     hanging.keySet().retainAll(open(admin, topics, lanes).keySet());
     for (Map.Entry<Open, ProducerState> entry : hanging.entrySet()) {
       TopicPartition partition = entry.getKey().partition;

@@ -27,7 +27,8 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes clients from Sluice's defaults, then the user's properties, then what the promise needs.
+ * Makes Kafka clients. The user's properties override Sluice's defaults, and the settings that
+ * correctness depends on override both.
  */
 public record KafkaClients(KafkaAccess access) {
   private static final Map<String, Object> DEFAULTS =
@@ -111,7 +112,7 @@ public record KafkaClients(KafkaAccess access) {
     return requireNonNull(await(admin.describeTopics(List.of(name)).allTopicNames()).get(name));
   }
 
-  /** The cause of a failure. Kafka's complaints about a JAAS entry quote it, password and all. */
+  /** Describes a failure's cause safely. Kafka's errors about a JAAS entry quote its password. */
   public static String describe(RuntimeException failure) {
     Throwable root = Throwables.getRootCause(failure);
     boolean aboutJaas =

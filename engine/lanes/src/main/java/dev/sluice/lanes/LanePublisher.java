@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class LanePublisher implements AutoCloseable {
   private static final int RECORD_BYTES = 128 << 10;
 
-  /** What Kafka stores beside a record that is a transaction of its own. */
+  /** The bytes that Kafka adds to a record that is alone in its transaction. */
   private static final int OVERHEAD_BYTES = 160;
 
   private final Producer<String, byte[]> producer;
@@ -38,7 +38,7 @@ public final class LanePublisher implements AutoCloseable {
   private final long[] sequences;
   private final Set<Outlet> unsent = new LinkedHashSet<>();
 
-  /** For each lane, the last outlet to add a change whose key another outlet may have too. */
+  /** For each lane, the outlet of the shard that last added a change. Shards may share keys. */
   private final @Nullable Outlet[] lastSharing;
 
   private long epoch;
@@ -114,7 +114,7 @@ public final class LanePublisher implements AutoCloseable {
     Arrays.setAll(sequences, lane -> marks.get(lane).sequence());
   }
 
-  /** Stores a plan, and returns the way in for its changes. */
+  /** Stores a plan, and returns the outlet that takes its changes. */
   public Outlet open(Plan plan) {
     sealAll();
     String id = plan.id();
@@ -127,7 +127,7 @@ public final class LanePublisher implements AutoCloseable {
     append(lane, record::withMark);
   }
 
-  /** Sends a message that means nothing. Kafka starts a new segment only for a message. */
+  /** Sends a filler message, since Kafka rolls a segment only when a message arrives. */
   public void fill(int lane) {
     send(Pieces.filler(topics.lane(lane)));
   }

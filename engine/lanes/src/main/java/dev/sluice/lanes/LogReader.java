@@ -73,8 +73,8 @@ public final class LogReader implements AutoCloseable {
   }
 
   /**
-   * Visits whole values from the one at an offset, or the first that is left, to the end or a
-   * false.
+   * Visits whole values, from the one at an offset (or the oldest that remains), until the end or
+   * until the visitor returns false.
    */
   public void readValues(
       TopicPartition partition, long from, BiPredicate<@Nullable String, byte[]> visitor)
@@ -116,7 +116,10 @@ public final class LogReader implements AutoCloseable {
     return start.get();
   }
 
-  /** Visits messages from an offset, or the first that is left, to the present end or a false. */
+  /**
+   * Visits messages from an offset (or the oldest that remains), until the current end or until the
+   * visitor returns false.
+   */
   private void read(
       TopicPartition partition, long from, Predicate<ConsumerRecord<String, byte[]>> visitor)
       throws InterruptedException {

@@ -31,7 +31,7 @@ public final class Pieces {
 
   private final Map<Integer, ByteArrayOutputStream> begun = new HashMap<>();
 
-  /** In a compacted topic the last piece has the key, and each other a key of its own. */
+  /** In a compacted topic the last piece takes the key, and each earlier piece takes key/index. */
   static List<ProducerRecord<String, byte[]>> cut(
       TopicPartition to, @Nullable String key, byte[] value) {
     if (value.length <= BYTES) {
@@ -70,7 +70,9 @@ public final class Pieces {
     return placeOf(message).bytes;
   }
 
-  /** Takes the next message, and returns the value that it ends, unless its start was missed. */
+  /**
+   * Takes the next message. If it completes a value whose pieces were all seen, returns the value.
+   */
   public Optional<byte[]> join(ConsumerRecord<?, byte[]> message) {
     Place place = placeOf(message);
     if (place.count <= 1) {

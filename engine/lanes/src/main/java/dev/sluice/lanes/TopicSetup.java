@@ -24,8 +24,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Creates topics. A managed cluster may forbid some settings, so each topic is asked for with all
- * that suit it, and then with fewer.
+ * Creates topics. A managed cluster may forbid some settings, so it first asks for all the
+ * preferred settings, and then for fewer.
  */
 public record TopicSetup(Admin admin) {
   /** A row of a Kafka target is one message, which cannot be cut into pieces. */

@@ -38,7 +38,7 @@ record Origins(Section file) {
     return read;
   }
 
-  /** Where the key does not tell a row's shard, a column of Sluice's own does. */
+  /** Adds Sluice's own shard column to the rules, where the key does not identify a row's shard. */
   static RuleSet marking(Origin origin, RuleSet rules) {
     if (!(origin instanceof Origin.Shards shards && shards.uniqueKeys())) {
       return rules;

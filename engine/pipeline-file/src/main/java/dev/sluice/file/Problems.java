@@ -6,7 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The problems found so far. One in a part that an alias repeats is kept once. */
+/** The problems found so far. A problem that a YAML alias repeats is kept once. */
 final class Problems {
   private final Set<Problem> found = new LinkedHashSet<>();
 

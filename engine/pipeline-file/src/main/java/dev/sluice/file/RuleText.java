@@ -7,7 +7,10 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 
 /** Reads a rule's SQL, and refuses it where YAML has quietly made something else of it. */
 final class RuleText {
-  /** One word or number, such as {@code 'n/a'}: SQL would read it as text, YAML as SQL. */
+  /**
+   * One word or number. In {@code 'n/a'} the user probably means SQL text, but YAML strips the
+   * quotes.
+   */
   private static final Pattern LIKE_A_LITERAL = Pattern.compile("[^\\s()'\"`]*");
 
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cntrl}&&[^\\t\\n\\r]]");

@@ -16,7 +16,9 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 
 /** A YAML map whose keys are fixed, and may be written in any letter case. */
 final class Section implements Written.Keys {
-  /** Any other key may be a password that lost its colon, and is not repeated in a problem. */
+  /**
+   * Problems quote only keys of this form. Any other may be a password whose colon was left out.
+   */
   private static final Pattern SAFE_TO_SHOW = Pattern.compile("[\\p{L}\\p{N}_.-]{1,64}");
 
   private final Value whole;

@@ -68,7 +68,7 @@ final class TableEntries {
     return entries;
   }
 
-  /** Only the server can tell whether names in another letter case are one table. */
+  /** Compares names exactly, since only the server knows whether it ignores their letter case. */
   private static void add(Listed listed, List<Listed> entries, Problems problems) {
     TableEntry entry = listed.entry;
     if (feeds(entry, entry)) {

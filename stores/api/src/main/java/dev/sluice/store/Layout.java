@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 public record Layout(
     Sink sink, TableName source, List<Column> columns, List<String> key, List<String> blanked) {
   /**
-   * A plan's blank outputs come last, so the columns are the first of its rows. For a store that
-   * holds rows they are columns like the others, since the last values of a removed counter must be
-   * counted down.
+   * A plan's blank outputs come last, so the layout's columns are a prefix of each row. A store
+   * that holds rows keeps the blank outputs as columns, since a removed counter's last values must
+   * still be counted down.
    */
   public static Layout of(Plan plan) {
     Sink sink = requireNonNull(plan.sink());

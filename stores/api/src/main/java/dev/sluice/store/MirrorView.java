@@ -24,8 +24,8 @@ public interface MirrorView {
   String show(RowKey key);
 
   /**
-   * The writes that make these rows right. The stamp must have been taken before this call: then
-   * every change that this read misses comes with a higher one.
+   * The writes that make these rows match the mirror. Take the stamp before this call, so that any
+   * change that this read misses gets a higher stamp and wins.
    */
   default List<RowStore.Write> writes(Collection<RowKey> keys, long stamp) {
     Map<RowKey, Cells> rows = read(keys);

@@ -27,7 +27,8 @@ public record RowKey(String octets) {
               .map(text -> text.replace("\\", "\\\\").replace("|", "\\|"))
               .collect(Collectors.joining("|")));
     }
-    // A store may take no empty key, so the keys of nothing but backslashes each move up by one.
+    // A store may refuse an empty key. So a key that is empty or all backslashes gains one more
+    // backslash.
     return new RowKey(isAllBackslashes(texts.get(0)) ? texts.get(0) + '\\' : texts.get(0));
   }
 

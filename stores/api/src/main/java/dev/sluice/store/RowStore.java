@@ -28,7 +28,10 @@ public interface RowStore extends AutoCloseable {
   /** The next keys in the store's order. */
   List<RowKey> keysAfter(String table, @Nullable RowKey after, int limit);
 
-  /** Those of these rows that were written or deleted under a stamp above one and up to another. */
+  /**
+   * Those of these rows that were written or deleted with a stamp above {@code after} and no higher
+   * than {@code upTo}.
+   */
   Set<RowKey> writtenBetween(String table, Collection<RowKey> keys, long after, long upTo);
 
   @Override

@@ -7,9 +7,9 @@ import dev.sluice.core.problem.Problem;
 import java.util.Optional;
 
 /**
- * A store that holds each row under its key, where others are only told of changes. Its entries
- * need a key, and its rows are written whole. Since it can come to differ from its mirror, {@code
- * verify}, repair and the audit read it back.
+ * A store that holds each row under its key, whereas other stores only receive changes. Its entries
+ * need a key, and its rows are written whole. Since it can drift from its mirror, {@code verify},
+ * repair and the audit read it back.
  */
 public interface RowStoreType extends StoreType {
   RowStore connect(Sink sink);
@@ -17,6 +17,6 @@ public interface RowStoreType extends StoreType {
   /** What the store's tables should hold, by the mirror of a plan. */
   MirrorViews views(Plan plan, Account target);
 
-  /** Names rows that are in a new entry's way, if there are any. */
+  /** A problem if the store already holds rows where a new entry would write. */
   Optional<Problem> foreignRows(Sink sink);
 }

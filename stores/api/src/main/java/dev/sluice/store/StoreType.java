@@ -32,7 +32,7 @@ public interface StoreType {
   /** Reads its part of a pipeline file, and returns the reader of its entries. */
   SinkSettings settings(Written.Keys file);
 
-  /** What tells this sink's rows from those of another sink. It must never change. */
+  /** Identifies where this sink's rows are stored. It must never change. */
   default String place(Sink sink) {
     return sink.toString();
   }

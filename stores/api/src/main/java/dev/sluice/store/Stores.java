@@ -43,7 +43,10 @@ public final class Stores {
         "Run the release that wrote to it, or a later one.");
   }
 
-  /** Empty for a table, and for a sink that is only told of changes. */
+  /**
+   * The sink's store, if it holds rows. Empty for a table, and for a sink that only receives
+   * changes.
+   */
   public static Optional<RowStoreType> holding(@Nullable Sink sink) {
     return sink != null && of(sink) instanceof RowStoreType type
         ? Optional.of(type)

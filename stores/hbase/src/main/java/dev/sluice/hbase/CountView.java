@@ -91,7 +91,7 @@ public final class CountView implements MirrorView {
     return session.list(sql.add(" ORDER BY 1 LIMIT " + VALUES_AT_ONCE), row -> row.getString(1));
   }
 
-  /** The index takes 'a' and 'a ' for one value, so this counts both, each by itself. */
+  /** The index treats 'a' and 'a ' as equal, so this groups by bytes to count them separately. */
   private Map<RowKey, Cells> count(List<Object> values) {
     Map<RowKey, Cells> rows = new HashMap<>();
     for (List<Object> some : Lists.partition(values, VALUES_AT_ONCE)) {

@@ -21,8 +21,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Writes each changed row whole, and counts each value that changed anew. A parcel's id is the
- * stamp of its writes, so one that comes again, or late, changes nothing.
+ * Writes each changed row whole, and recounts each value that changed. A parcel's id is the HBase
+ * timestamp of its writes, so a parcel that is repeated or late changes nothing.
  */
 public final class HBaseSink implements SinkWriter {
   private final Session session;

@@ -25,7 +25,7 @@ import java.util.Optional;
  * {@code to: hbase:TABLE}. An entry owns one column family there, and the same one in TABLE_counts.
  */
 public final class HBaseStore implements RowStoreType {
-  /** At three bytes each they stay under HBase's limit of 32 KiB. */
+  /** At three bytes a character, a key stays under HBase's limit of 32 KiB. */
   private static final int MOST_KEY_CHARACTERS = 10_000;
 
   @Override

@@ -35,7 +35,10 @@ final class FlatMessages {
     }
   }
 
-  /** Keeps one row's messages in one partition, and all of a table that has no key. */
+  /**
+   * The message key. It keeps the messages of one row, or of a whole keyless table, in one
+   * partition.
+   */
   String key(Delta delta) {
     return layout.key().isEmpty()
         ? layout.source().toString()

@@ -25,7 +25,10 @@ public final class KafkaSink implements SinkWriter {
   private final String topic;
   private final Producer<String, byte[]> producer;
 
-  /** Any partition would do to hang the offset on; on the user's it would show as lag. */
+  /**
+   * The partition under which the last parcel's id is committed as an offset. On the user's topic
+   * it would show as lag.
+   */
   private final TopicPartition peg;
 
   private final ConsumerGroupMetadata group;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps out other web sites, and callers without the token. */
 public final class Guard {
-  /** Marks a route that gives no row and does nothing. Every other route needs the token. */
+  /** Marks a route that returns no rows and changes nothing. Every other route needs the token. */
   public enum Open implements RouteRole {
     TO_ALL
   }
@@ -76,7 +76,10 @@ public final class Guard {
         "Send `Authorization: Bearer TOKEN`, with the token that ends the dashboard's link.");
   }
 
-  /** A site can point a name of its own at this machine, but it cannot own an address. */
+  /**
+   * Guards against DNS rebinding: another site can point its own host name at this machine, but
+   * cannot own an IP address.
+   */
   private boolean isOurs(String name) {
     return name.equals("localhost")
         || InetAddresses.isInetAddress(name)

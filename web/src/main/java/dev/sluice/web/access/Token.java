@@ -33,7 +33,7 @@ public final class Token {
       if (!isKeptIn(dataDir)) {
         byte[] secret = new byte[16];
         new SecureRandom().nextBytes(secret);
-        // A temporary file is its owner's alone, and the move shows it whole or not at all.
+        // Only its owner can read a temporary file, and the move is atomic.
         Path draft = Files.createTempFile(dataDir, FILE, ".draft");
         Files.writeString(draft, HexFormat.of().formatHex(secret) + "\n");
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
@@ -50,12 +50,15 @@ public final class Token {
     }
   }
 
-  /** Takes the same time wherever the two differ. */
+  /** Compares in constant time. */
   boolean matches(String offered) {
     return MessageDigest.isEqual(offered.getBytes(UTF_8), text.getBytes(UTF_8));
   }
 
-  /** For the dashboard's link. A browser sends no fragment, so no log on the way holds it. */
+  /**
+   * The token as a URL fragment, for the dashboard's link. Browsers do not send fragments, so no
+   * access log holds it.
+   */
   public String fragment() {
     return "#token=" + URLEncoder.encode(text, UTF_8);
   }

@@ -66,7 +66,8 @@ public final class Bodies {
       for (int start = 0; !json.isEnd(); ) {
         values.add(reading(json, text, 0, json::readAny));
         int end = json.isEnd() ? text.length() : json.getOffset() - 1;
-        // Reading lets a missing comma pass, or one too many. Skipping does not.
+        // The library's readAny accepts a missing or extra comma. Skipping the value again catches
+        // that.
         try (JSONReader strict = JSONReader.of(text.substring(start, end))) {
           reading(
               strict,

@@ -29,7 +29,7 @@ public record Bookkeeping(TableEntry entry) {
     return new RuleSet(rules.keep(), set, rules.omit());
   }
 
-  /** Other set rules, and after them the entry's bookkeeping. */
+  /** The given set rules, followed by those that Sluice adds to the entry. */
   public List<Rule> addedTo(List<Rule> set) {
     Stream<Rule> own = entry.rules().set().stream().filter(rule -> owns(rule.name()));
     return Stream.concat(set.stream(), own).toList();

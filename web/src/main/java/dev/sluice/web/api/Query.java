@@ -48,7 +48,7 @@ public final class Query {
     return limit;
   }
 
-  /** A parameter that stands alone is on. */
+  /** A parameter without a value is true. */
   public boolean flag(String name) {
     return switch (first(name).orElse("false").toLowerCase(Locale.ROOT)) {
       case "", "true", "1" -> true;

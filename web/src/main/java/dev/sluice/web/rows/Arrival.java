@@ -54,7 +54,8 @@ record Arrival(TableEntry entry, List<List<Cell>> rows, List<BigDecimal> autoInc
     if (plan == null || plan.keyless()) {
       return false;
     }
-    // A key that was posted may be stored in another spelling, and one from a default is unknown.
+    // Look the keys up in the source, which may store a posted key in another spelling. A key that
+    // came from a default cannot be found.
     List<Key> pending = new ArrayList<>();
     TableReader.ofSourceKeys(servers.source(), plan)
         .lookUp(postedKeys(plan.keyColumns()), row -> pending.add(new Key(row)));

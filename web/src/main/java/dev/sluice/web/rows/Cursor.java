@@ -14,7 +14,9 @@ import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A page's last key, exactly and safe in a URL: each value in base64, tagged as bytes or text. */
+/**
+ * Encodes a page's last key exactly and URL-safe: each value in base64, tagged as bytes or text.
+ */
 final class Cursor {
   private Cursor() {}
 

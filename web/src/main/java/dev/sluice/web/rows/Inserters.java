@@ -26,7 +26,8 @@ public final class Inserters {
       try (Session session = PostedRows.connect(inserter)) {
         PostedRows.rehearse(session, entry.from());
       } catch (DatabaseException e) {
-        // A missing table, a read-only server and a default that is lacking say nothing of it.
+        // A missing table, a read-only server or a column without a default is not the account's
+        // fault.
         if (e.code() != NO_SUCH_TABLE && (e.missingOrDenied() || isSignInRefused(e))) {
           problems.add(
               new Problem(

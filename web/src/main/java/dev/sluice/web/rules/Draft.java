@@ -58,7 +58,10 @@ final class Draft {
   private final Set<String> secrets = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private final List<Fault> faults = new ArrayList<>();
 
-  /** The planner blames lines. A draft has none, so each of its places stands for one. */
+  /**
+   * The planner reports problems by line number. A draft has no lines, so each place in it gets a
+   * number.
+   */
   private final List<Place> placesByLine = new ArrayList<>(List.of(new Place("", 0)));
 
   private final Map<String, Integer> lines = new HashMap<>();

@@ -15,7 +15,7 @@ import java.util.Set;
 public final class CanalClient {
   private CanalClient() {}
 
-  /** Sluice's server stores an entry of its own before it confirms a subscription. */
+  /** Recognises Sluice's server by the entry that it queues before it confirms a subscription. */
   public static BinlogFeed open(
       CanalAccess.Server access, ResumePoint from, Set<TableName> watched) {
     Subscription subscription = new Subscription(from, watched);

@@ -70,7 +70,7 @@ final class CanalLink implements AutoCloseable {
 
   /** Waits until the batch is full or the time is up. */
   Batch get(int size, Duration wait) {
-    // To Canal no timeout means at once, and a timeout of zero means never.
+    // Canal returns at once for a null timeout, and waits for ever for a timeout of zero.
     Long timeout = wait.toMillis() > 0 ? wait.toMillis() : null;
     try {
       Message message = connector.getWithoutAck(size, timeout, TimeUnit.MILLISECONDS);
@@ -119,7 +119,7 @@ final class CanalLink implements AutoCloseable {
     }
   }
 
-  /** The client's exception has a cause when the network failed, and none when the server spoke. */
+  /** The client's exception has a cause if the network failed, and none if the server refused. */
   private void expectConsent(Runnable request, String refusal) {
     try {
       request.run();

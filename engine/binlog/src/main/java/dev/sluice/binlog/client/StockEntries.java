@@ -52,8 +52,8 @@ final class StockEntries {
   }
 
   /**
-   * Nothing marks the start of a MariaDB transaction, so XA rows have passed by the time they are
-   * known as such. They are doubted here, and again at their commit.
+   * Nothing marks the start of a MariaDB transaction, so an XA transaction's rows are passed on
+   * before it is known to be XA. Their tables are put in doubt here, and again at the commit.
    */
   private boolean end(TransactionEnd end, BinlogPosition at) {
     boolean xa = end.getPropsList().stream().anyMatch(pair -> pair.getKey().equals("XA_TYPE"));
@@ -63,7 +63,7 @@ final class StockEntries {
 
   private boolean change(Header header, RowChange change, BinlogPosition at) {
     if (change.getEventType() == EventType.QUERY && !change.getIsDdl()) {
-      // The text behind the row events that follow, or a statement's variable.
+      // The SQL text of the row events that follow, or a variable that a statement uses.
       return false;
     }
     if (!change.getSql().isEmpty()) {

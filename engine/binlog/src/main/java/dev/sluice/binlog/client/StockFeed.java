@@ -59,7 +59,8 @@ final class StockFeed implements BinlogFeed {
   }
 
   /**
-   * A batch that gives the user nothing to store must not wait for the user to say it is stored.
+   * Acknowledges a batch at once if it gives the caller nothing to store and no earlier one is
+   * waiting.
    */
   private void fetch(int size, Duration wait) {
     CanalLink.Batch batch = link.get(size, wait);

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows as a stock Canal gives them: strings, named by its own idea of the table. */
+/** Rows as a stock Canal gives them: strings, with column names from Canal's own table schema. */
 final class StockRows implements RowImages {
   private final CanalEntry.RowChange change;
 
@@ -37,7 +37,7 @@ final class StockRows implements RowImages {
       @Nullable Object @Nullable [] after =
           kind() == Kind.DELETE ? null : image(row.getAfterColumnsList(), columns, wanted);
       for (int i = 0; before != null && after != null && i < wanted.length; i++) {
-        // A mangled new key must not pass for one that a minimal image left out as unchanged.
+        // An unreadable new key must not look like an unchanged one that a minimal row image omits.
         int position = wanted[i];
         if (after[i] == UNKNOWN
             && row.getAfterColumnsList().stream().anyMatch(cell -> cell.getIndex() == position)) {
@@ -49,7 +49,7 @@ final class StockRows implements RowImages {
     return !change.getRowDatasList().isEmpty();
   }
 
-  /** A name at another place than in the schema means that one of the two has shifted. */
+  /** Whether Canal's columns have the same names and positions as the schema's. */
   private static boolean fits(List<CanalEntry.Column> cells, List<Column> columns) {
     return cells.stream()
         .allMatch(

@@ -15,7 +15,7 @@ import java.sql.Types;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** Takes back the values that survive a stock Canal's strings. All others are UNKNOWN. */
+/** Recovers the values that a stock Canal's strings preserve exactly. All others are UNKNOWN. */
 public final class StockValues {
   private static final CharMatcher ONE_BYTE = CharMatcher.inRange('\0', (char) 0xFF);
 

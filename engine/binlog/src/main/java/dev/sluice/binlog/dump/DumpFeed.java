@@ -76,7 +76,7 @@ public final class DumpFeed extends ReadAheadFeed {
         });
   }
 
-  /** Where the point does not know its GTIDs, they are known from the binlog's present end on. */
+  /** If the resume point has no GTID set, GTIDs are tracked from the binlog's current end on. */
   private static GtidCursor gtidsFrom(ResumePoint from, Session session)
       throws InterruptedException {
     if (from.gtids() != null) {

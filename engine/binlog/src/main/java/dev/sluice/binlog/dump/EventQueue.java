@@ -22,7 +22,10 @@ public final class EventQueue {
   private long bytes;
   private volatile @Nullable FeedException failure;
 
-  /** Waits for room. A boundary replaces one just before it. An ended queue takes nothing. */
+  /**
+   * Waits for room. Of two boundaries in a row, only the later is kept. Does nothing once the queue
+   * has ended.
+   */
   public void put(BinlogEvent event) {
     lock.lock();
     try {

@@ -23,9 +23,8 @@ public final class Failover {
   private Failover() {}
 
   /**
-   * The place of the first transaction that was not read yet. Empty if the server is the same one,
-   * whose ids start again after a reset; if it lacks a published transaction; or if it has purged
-   * an unread one.
+   * The position of the first unread transaction. Empty if the server is the same one (its GTIDs
+   * restart after a reset), lacks a published transaction, or has purged an unread one.
    *
    * @param published the sets of transactions whose rows the target may have
    */
@@ -44,7 +43,7 @@ public final class Failover {
           || !published.stream().allMatch(gtids::hasApplied)) {
         return Optional.empty();
       }
-      // It may lack the last transactions of other tables, such as the target's own.
+      // The new server may lack the last transactions on other tables, such as the target.
       String read = gtids.sharedWith(passed).orElse(null);
       if (read == null) {
         return Optional.empty();
@@ -61,7 +60,8 @@ public final class Failover {
               .or(() -> Optional.of(end).filter(any -> allRead))
               .orElseThrow(
                   () -> new EOFException("the binlog ended before its unread transactions"));
-      // MySQL's sets tell a transaction that comes again. MariaDB's ids do not, so none may.
+      // MySQL's GTID sets reveal a transaction that is sent again. MariaDB's GTIDs do not, so there
+      // every transaction already read must come before this position.
       return !session.isMariaDb() || gtids.endAt(read, place)
           ? Optional.of(new ResumePoint(place, ServerIdentity.serverId(session) + "-", read))
           : Optional.empty();

@@ -5,7 +5,7 @@ import dev.sluice.binlog.BinlogFeed;
 import java.time.Duration;
 import java.util.List;
 
-/** An exact feed whose own thread fills a queue, a bounded way ahead of its user. */
+/** An exact feed whose own thread reads ahead into a bounded queue. */
 public abstract class ReadAheadFeed implements BinlogFeed {
   protected final EventQueue queue = new EventQueue();
 
@@ -24,7 +24,7 @@ public abstract class ReadAheadFeed implements BinlogFeed {
     return queue.take(wait);
   }
 
-  /** No cursor is kept for it: each opening says where to resume. */
+  /** Does nothing, since the caller gives the resume position each time it opens a feed. */
   @Override
   public final void acknowledge() {}
 

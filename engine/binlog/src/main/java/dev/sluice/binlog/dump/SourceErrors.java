@@ -60,7 +60,8 @@ final class SourceErrors {
   }
 
   /**
-   * An unfamiliar reason counts as lost history: that ends in right tables, and waiting may not.
+   * Treats an unknown reason as lost history: a reconcile makes the targets right, while retrying
+   * may never succeed.
    */
   private FeedException explainUnreadable(ServerError error) {
     String reason = String.valueOf(error.getMessage());

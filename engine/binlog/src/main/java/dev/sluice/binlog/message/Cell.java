@@ -36,8 +36,9 @@ record Cell(String name, @Nullable String text, int sqlType, String mysqlType) {
   }
 
   /**
-   * Anyone may write to a topic. A key that the server refuses would fail its look-up for ever, and
-   * another spelling of a key would be taken for a row that is gone.
+   * Whether a value is spelt as the source would print it, since anyone may write to a topic. A key
+   * that the server refuses would fail every look-up, and a key in another spelling would be taken
+   * for a deleted row.
    */
   private boolean fits(String value, ColumnType type) {
     return switch (type.family()) {

@@ -52,7 +52,10 @@ public final class Contents {
     epochMillis = Math.max(epochMillis, millis);
   }
 
-  /** A name in another case may be another table, but a hint too many costs only a read. */
+  /**
+   * Also matches a name in another letter case. That may be another table, but a needless hint
+   * costs only one read.
+   */
   Optional<TableName> watched(String database, String table) {
     TableName spelt = new TableName(database, table);
     return watched.all().contains(spelt) ? Optional.of(spelt) : watched.find(database, table);
@@ -62,7 +65,10 @@ public final class Contents {
     events.add(new BinlogEvent.Rows(table, hints, at));
   }
 
-  /** An XA transaction's hints came at its prepare, when a SELECT could not see its rows. */
+  /**
+   * An XA commit raises doubts, since its rows were hinted at the prepare, when a SELECT could not
+   * yet see them.
+   */
   void statement(String sql, String database) {
     Statement statement = Statements.classify(sql, Quoting.DEFAULT, database, watched);
     for (TableName table : statement.named()) {

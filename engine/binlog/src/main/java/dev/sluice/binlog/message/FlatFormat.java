@@ -46,7 +46,7 @@ final class FlatFormat {
   private void readInto(Contents contents) throws MalformedMessage {
     contents.began(fields.get("es") instanceof Number millis ? millis.longValue() : 0);
     if (text("type").equals("QUERY") && !Boolean.TRUE.equals(fields.get("isDdl"))) {
-      // The text behind the rows that follow, or a statement's variable.
+      // The SQL text of the rows that follow, or a variable that a statement uses.
       return;
     }
     if (list("data").isEmpty() && !text("sql").isEmpty()) {

@@ -34,7 +34,7 @@ final class ProtobufFormat {
   private static void read(Header header, RowChange change, Contents contents)
       throws MalformedMessage {
     if (change.getEventType() == EventType.QUERY && !change.getIsDdl()) {
-      // The text behind the rows that follow, or a statement's variable.
+      // The SQL text of the rows that follow, or a variable that a statement uses.
       return;
     }
     if (!change.getSql().isEmpty()) {

@@ -38,7 +38,10 @@ record RowHints(Kind kind, List<Row> rows) implements RowImages {
     return true;
   }
 
-  /** In an update UNKNOWN would mean unchanged, so an unreadable new value goes by itself. */
+  /**
+   * In an update, UNKNOWN means unchanged. So an update with an unreadable new value is passed on
+   * as a delete and an insert.
+   */
   private static void update(
       @Nullable Object[] before, @Nullable Object[] after, Receiver receiver) {
     if (IntStream.range(0, after.length)
@@ -64,7 +67,8 @@ record RowHints(Kind kind, List<Row> rows) implements RowImages {
     }
 
     /**
-     * A name that the table lacks means that Canal may have shifted the values under the others.
+     * If a cell names a column that the table lacks, all values are UNKNOWN, since Canal may have
+     * put them under the wrong names.
      */
     @Nullable Object[] overlay(@Nullable Object[] base, List<Cell> cells) {
       @Nullable Object[] image = base.clone();

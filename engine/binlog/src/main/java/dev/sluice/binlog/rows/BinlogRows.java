@@ -56,7 +56,10 @@ public final class BinlogRows implements RowImages {
     return images;
   }
 
-  /** Bytes that make no sense count as a misfit. What the receiver throws passes through. */
+  /**
+   * Returns false if the rows do not fit the schema or cannot be decoded. The receiver's exceptions
+   * are not caught.
+   */
   @Override
   public boolean read(TableSchema schema, int[] wanted, Receiver receiver) {
     RowCursor cursor;

@@ -67,7 +67,7 @@ final class Cells {
     return type.declaration().equals("year(2)") ? year % 100 : year;
   }
 
-  /** Canal's reader is never told of a row, so it takes no value for NULL. */
+  /** Canal's reader is never given a row's NULL bitmap, so it reads no value as NULL. */
   private Object byCanal(WireColumn column) {
     if (canal == null) {
       canal = new RowsLogBuffer(row, 0, UTF_8, 0, false);

@@ -5,7 +5,10 @@ import static dev.sluice.binlog.RowImages.UNKNOWN;
 import dev.sluice.core.schema.ColumnType;
 import java.util.StringJoiner;
 
-/** The text of ENUM and SET values. A label that the schema lacks is out of bounds. */
+/**
+ * The text of ENUM and SET values. An index past the schema's labels throws an out-of-bounds
+ * exception.
+ */
 public final class Labels {
   private Labels() {}
 

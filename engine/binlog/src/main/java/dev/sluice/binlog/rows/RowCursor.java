@@ -85,7 +85,7 @@ final class RowCursor {
       } else {
         int length = column.valueLength(buffer);
         int end = buffer.position() + length;
-        // An empty list of changes leaves the value that the image before had.
+        // An empty JSON diff keeps the value of the before image.
         if (!diff || length > 0) {
           values[i] =
               isWanted[i] && !diff
@@ -102,7 +102,9 @@ final class RowCursor {
     return image;
   }
 
-  /** A minimal update names the key in its first image, and in its second only if it changed. */
+  /**
+   * A minimal update has the key in its before image, and in its after image only if it changed.
+   */
   private boolean keptItsValue(int position) {
     return isWanted[position]
         && inBefore.cardinality() < values.length

@@ -29,7 +29,7 @@ public final class TableLayout {
     return encoded;
   }
 
-  /** The logged columns, hidden ones last, if they are those of this schema. */
+  /** The logged columns, with hidden ones last. Empty if they do not match this schema. */
   @SuppressWarnings("ReferenceEquality") // Comparing schemas would cost more than decoding a row.
   Optional<List<WireColumn>> fit(TableSchema schema) {
     Fit fit = lastFit;

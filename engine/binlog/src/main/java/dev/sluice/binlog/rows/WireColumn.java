@@ -16,7 +16,8 @@ import dev.sluice.core.schema.SqlType;
 record WireColumn(WireType type, int size, int scale) {
   private static final int[] BYTES_OF_DIGITS = {0, 1, 1, 2, 2, 3, 3, 4, 4};
 
-  // By scale. The table map has none for MariaDB's older fractional formats; the schema gives it.
+  // Indexed by scale. For MariaDB's older fractional formats the scale comes from the schema, since
+  // the table map lacks it.
   private static final int[] OLD_TIME_BYTES = {3, 4, 4, 5, 5, 5, 6};
   private static final int[] OLD_DATETIME_BYTES = {8, 6, 6, 7, 7, 7, 8};
 
@@ -124,7 +125,7 @@ record WireColumn(WireType type, int size, int scale) {
         && holds(bytes, declared);
   }
 
-  /** A character takes up to one to four bytes, by the character set. */
+  /** A character set reserves one, two, three or four bytes for each character. */
   private static boolean holds(int bytes, ColumnType declared) {
     long length = declared.length();
     return bytes == length

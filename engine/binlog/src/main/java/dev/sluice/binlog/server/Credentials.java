@@ -54,7 +54,10 @@ final class Credentials {
     server.setPasswd(passwordHash);
   }
 
-  /** A temporary file is its owner's alone from the start, and is moved into place when whole. */
+  /**
+   * A new password goes to a temporary file, which only its owner can read, and which is then moved
+   * into place.
+   */
   private static String keptOrGenerated(Path folder, Path path) {
     try {
       String kept = Files.exists(path) ? Files.readString(path).strip() : "";

@@ -20,14 +20,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A Canal instance that serves one connection, with a parser and a store of its own, from where its
- * subscription says. No other client can touch its batches.
+ * A Canal instance that serves one connection, from the position in its subscription. It has its
+ * own parser and store, so no other client can touch its batches.
  */
 final class FeedInstance extends AbstractCanalInstance {
   private static final Logger LOG = LoggerFactory.getLogger(FeedInstance.class);
   private static final Duration HEARTBEAT = Duration.ofSeconds(1);
 
-  /** One entry on its way and one ready. More would only make each smaller. */
+  /** One entry being sent and one ready. A longer queue would only make each entry smaller. */
   private static final int STORED_ENTRIES = 2;
 
   private final Account source;
@@ -59,7 +59,7 @@ final class FeedInstance extends AbstractCanalInstance {
     }
   }
 
-  /** Stores a first entry before it returns, by which the client knows this kind of server. */
+  /** Queues a first entry before it returns, by which the client recognises Sluice's server. */
   @Override
   public boolean subscribeChange(ClientIdentity client) {
     if (subscribed) {

@@ -14,7 +14,7 @@ record InstanceSettings(Account source, Optional<Stock> stock) {
   private static final String ADDRESS = "canal.instance.master.address";
   private static final String PARSER = "canal.instance.parser";
 
-  /** What only Canal's own parser reads. A start without a file is the binlog's end. */
+  /** Settings that only Canal's own parser reads. A start with no file means the binlog's end. */
   record Stock(long replicaId, String filter, EntryPosition start) {}
 
   static InstanceSettings read(PropertyFile file) {

@@ -18,9 +18,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Decides which of a source's columns an entry takes. One that hides a column takes only those that
- * it had at its first run, under their present names, and those that the user admits. Any other is
- * held back, since it may be a copy of a hidden one. It does no I/O.
+ * Decides which source columns an entry copies. An entry that hides a column copies only the
+ * columns that existed at its first run, even if renamed, and those that the user admits. Any other
+ * is held back, since it may be a copy of a hidden one. It does no I/O.
  */
 public final class Gate {
   private static final String ALL = "*";
@@ -40,7 +40,7 @@ public final class Gate {
     this.present = Admission.fold(Column.names(source.schema().columns()));
     suspect.addAll(before.suspect());
     known.addAll(before.known());
-    // A replaced column still counts once it is gone, since it may live on under another name.
+    // A column that a rule replaced stays hidden once it is gone, since it may have been renamed.
     ruled(entry.rules()).stream()
         .filter(name -> present.contains(name) || before.hidden().contains(name))
         .forEach(hidden::add);
@@ -54,7 +54,7 @@ public final class Gate {
         known, hidden, List.of(), List.of(), ruled(rules), null, List.of(), List.of());
   }
 
-  /** Takes what the binlog has shown. */
+  /** Follows the column renames and drops that the binlog has shown. */
   public void follow(SeenDdl ddl) {
     if (hides()) {
       known.removeAll(ddl.dropped());
@@ -101,12 +101,16 @@ public final class Gate {
         && (!present.contains(origin)
             || ddl.origins().containsKey(origin)
             || ddl.vacated().contains(origin))) {
-      // Otherwise the rename may be that of a copy which was given up.
+      // If the old name is still in place, the rename may be that of an abandoned gh-ost or pt-osc
+      // copy, and does not count.
       known.add(name);
     }
   }
 
-  /** For renames that nobody saw: suspects each column that stands where a guarded one stood. */
+  /**
+   * For renames that the bridge may have missed: suspects each column that could be a renamed
+   * hidden or held-back one.
+   */
   public void guessRenames(List<Column> former) {
     List<String> guarded =
         Column.names(former).stream().map(Admission::fold).filter(this::isGuarded).toList();
@@ -123,7 +127,8 @@ public final class Gate {
    *     only
    */
   public Admission decide(Predicate<String> hiddenElsewhere) {
-    // A name that the user has just written into the file has been looked at.
+    // The user has reviewed a column that is newly named under admit or in a rule, so clear its
+    // suspicion.
     List<String> admit = Admission.fold(entry.admit());
     suspect.removeIf(name -> isListed(name) && !lists(before.admit(), name));
     suspect.removeIf(name -> ruled(entry.rules()).contains(name) && !before.ruled().contains(name));
@@ -149,7 +154,10 @@ public final class Gate {
         before.leftovers());
   }
 
-  /** A column that was taken has been made anew, from one that is not. */
+  /**
+   * Suspects a copied generated column whose expression has changed and reads a hidden or held-back
+   * column.
+   */
   private void suspectRewrittenFormulas() {
     Map<String, String> former = before.formulas();
     source

@@ -29,7 +29,8 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
       TableEntry entry, SourceTable table, SeenDdl ddl, @Nullable Plan previous) {
     Gate gate = new Gate(entry, table, last(entry, table, previous));
     gate.follow(ddl);
-    // A new shard may have been made like another, which has changed since its last plan.
+    // A new shard may have been created like another shard, whose columns have changed since its
+    // last plan.
     if (!ddl.complete()
         && previous != null
         && (previous.source().name().equals(table.schema().name())
@@ -41,7 +42,10 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
     return gate.decide(name -> elsewhere.get().contains(name));
   }
 
-  /** At a first run every shard's columns count, since the shards are planned one by one. */
+  /**
+   * Stores an admission. A first run accepts the columns of all shards, since shards are planned
+   * one by one.
+   */
   public void save(TableEntry entry, Admission admission, @Nullable Plan previous) {
     Admission saved = admission;
     if (previous == null
@@ -64,8 +68,8 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
   }
 
   /**
-   * For a table that stops: commands must not show what the bridge suspects, and a name that left
-   * {@code admit} can be listed anew.
+   * For a table that stops. Stores its suspect columns, so that commands do not show them, and
+   * forgets names removed from {@code admit}, so that the user can admit them again.
    */
   public void saveSuspects(TableEntry entry, Admission decided) {
     stored(entry)
@@ -82,7 +86,7 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
     return store.admissions().flatMap(admissions -> admissions.of(entry.name()));
   }
 
-  /** The admission that the entry last ran under, or the best that stands for it. */
+  /** The admission that the entry last ran under, or the best substitute for it. */
   private Admission last(TableEntry entry, SourceTable table, @Nullable Plan previous) {
     Admission first = Gate.taking(Column.names(table.schema().columns()), entry.rules());
     boolean sharded = entry.origin() instanceof Origin.Shards;
@@ -90,7 +94,7 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
         || (previous != null
             && !sharded
             && !previous.source().name().equals(table.schema().name()))) {
-      // The user has written these columns, or this table, into the file.
+      // The user declared these columns, or named this new source table, so accept them all.
       return first.withLeftovers(stored(entry).map(Admission::leftovers).orElse(List.of()));
     }
     return stored(entry)
@@ -108,7 +112,10 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
         plan.rules());
   }
 
-  /** A new shard takes what any other takes, and suspects what any other suspects. */
+  /**
+   * A new shard copies the columns that any other shard copies, and suspects those that any
+   * suspects.
+   */
   private Optional<Admission> ofOtherShards(TableEntry entry) {
     return store.admissions().stream()
         .flatMap(admissions -> admissions.startingWith(entry.namePrefix()).stream())
@@ -116,7 +123,10 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
         .reduce(Admission::merge);
   }
 
-  /** With the sluice database lost, a target that Sluice created still shows what was taken. */
+  /**
+   * If the sluice database is lost, a target that Sluice created still shows which columns were
+   * copied.
+   */
   private Optional<Admission> ofCreatedTarget(TableEntry entry, Admission first) {
     Catalog catalog = new Catalog(store.session());
     return catalog

@@ -22,7 +22,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A plan's rules, compiled. The stream and every proof clean rows through it. Thread-safe. */
+/** A plan's rules, compiled. The topology and every comparison clean rows with it. Thread-safe. */
 public final class Cleaner {
   /** A compiled rule and its name. */
   public record Rule(String name, Expression expression) {}
@@ -106,7 +106,8 @@ public final class Cleaner {
         if (!Allowance.covers(built, row)) {
           return new Outcome.Rejected(key, step.stored.name(), Allowance.EXCEEDED, false);
         }
-        // The server would put a number or the time in place of some NULLs.
+        // Reject it here, since the server would replace some NULLs with an auto-increment value or
+        // the current time.
         if (value == null && !step.stored.nullable()) {
           return new Outcome.Rejected(
               key, step.stored.name(), "The target's column cannot be NULL.", false);

@@ -154,7 +154,10 @@ public final class Drafter {
         && (cells.isEmpty() || cells.stream().anyMatch(name::equalsIgnoreCase));
   }
 
-  /** Format 1 read two dollar signs as two, so a plan says when it reads them as one. */
+  /**
+   * Notes in the plan when a rule's {@code $$} stands for one dollar sign, since format 1 read it
+   * as two.
+   */
   private Map<String, String> facts() {
     Map<String, String> facts = new TreeMap<>(compiler.facts());
     if (Stream.concat(entry.rules().keep().stream(), entry.rules().set().stream())
@@ -241,7 +244,10 @@ public final class Drafter {
     }
   }
 
-  /** A name that neither table has ever had is a slip, and the column that was meant would leak. */
+  /**
+   * Refuses to omit a column that neither table has ever had. That is a typo, and the intended
+   * column would leak.
+   */
   private void checkOmitted() {
     for (String name : entry.rules().omit()) {
       if (!admission.hidden().contains(Admission.fold(name))

@@ -23,8 +23,8 @@ record KeyChoice(TableEntry entry, TableSchema source, Consumer<Problem> problem
   private static final Index NO_KEY = new Index("", false, false, List.of());
 
   /**
-   * The unique index that these columns cover, or any if none is named. The one in use stays for as
-   * long as it is a key, whatever other keys the table gains.
+   * A unique index made only of the wanted columns, or any unique index if none are named. The
+   * index in use is kept while it remains a key, even if the table gains others.
    */
   Optional<Index> index(List<String> wanted, @Nullable Plan previous) {
     if (goesWithoutKey(previous)) {
@@ -77,8 +77,8 @@ record KeyChoice(TableEntry entry, TableSchema source, Consumer<Problem> problem
   }
 
   /**
-   * A topic and the log take a table without a key. What they were sent one way cannot be followed
-   * the other way.
+   * Kafka and log sinks accept a table without a key. An entry that has run keeps its choice, since
+   * keyed changes cannot follow keyless ones, nor the reverse.
    */
   private boolean goesWithoutKey(@Nullable Plan previous) {
     return entry.sink() != null

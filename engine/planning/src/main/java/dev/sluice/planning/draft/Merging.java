@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Finds how a shard's rows are told from the other shards' in the target that they share. */
+/** Works out how to tell one shard's rows from the other shards' in their shared target. */
 final class Merging {
   private final TableEntry entry;
   private final Origin.Shards shards;
@@ -102,7 +102,7 @@ final class Merging {
               marks.put(name, value.toString());
             }
           } catch (RuleFailure e) {
-            // The caller finds the column missing.
+            // Leave the column out. The caller notices that it is missing.
           }
         });
     return marks;

@@ -24,7 +24,10 @@ public record Ownership(String pipeline, Store store) {
   private static final String SINK_REMEDY =
       "Choose another target, or remove the entry from that pipeline and set adopt: true here.";
 
-  /** Marks a created table as ours if the sluice database is lost. A copy has another name. */
+  /**
+   * The table comment that marks a created target as ours, even if the sluice database is lost. It
+   * holds a hash of the table's name, so a copy of the table does not count.
+   */
   public String comment(TableName table) {
     return MARK + pipeline + fingerprint(table);
   }
@@ -60,7 +63,7 @@ public record Ownership(String pipeline, Store store) {
         .forEach(name -> store.targetStates().claim(name, pipeline));
   }
 
-  /** Each pipeline has a mirror of its own, so a missing one says nothing of its sink. */
+  /** A missing mirror does not prove a sink free, since each pipeline has its own mirror. */
   private boolean isFree(TableEntry entry) {
     return entry.adopt()
         || (entry.sink() == null && new Catalog(store.session()).table(entry.to()).isEmpty());

@@ -29,7 +29,10 @@ final class Binder {
     this.functions = functions;
   }
 
-  /** Binds a whole rule. A value that is one word may be text that has lost its quotes. */
+  /**
+   * Binds a whole rule. A one-word value that names no column may be text whose quotes YAML
+   * removed.
+   */
   Term bindRule(Syntax syntax, boolean condition) {
     return syntax instanceof Syntax.Name name ? column(name.name(), !condition) : bind(syntax);
   }

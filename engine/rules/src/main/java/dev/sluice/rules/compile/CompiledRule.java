@@ -66,7 +66,10 @@ final class CompiledRule implements Expression {
     return answer == null ? null : (Long) answer != 0;
   }
 
-  /** A rule such as a bare geometry column has a value but no truth. */
+  /**
+   * The term as a condition. If it cannot be one, as with a geometry column, every test fails with
+   * an error.
+   */
   private static Term truth(Term term, Server server) {
     try {
       return new Coercions(server).condition(term);

@@ -58,8 +58,8 @@ public final class RuleCompiler {
   }
 
   /**
-   * As {@link #compile}, for a rule that is only tested. It is also refused if it has no truth, as
-   * a geometry has none.
+   * As {@link #compile}, for a condition. It also refuses a rule that cannot be true or false, such
+   * as a geometry.
    */
   public Expression compileCondition(String text, List<Column> columns) {
     return compile(text, columns, true);

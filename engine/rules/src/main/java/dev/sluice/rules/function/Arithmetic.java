@@ -64,7 +64,9 @@ final class Arithmetic {
     table.unary("~", term -> bits(term, Literals.integer(-1), (x, y) -> x ^ y));
   }
 
-  /** MariaDB's sum is signed where an operand only stands for an integer, as a date does. */
+  /**
+   * MariaDB's result is signed if an operand, such as a date, had to be converted to an integer.
+   */
   private boolean keepsSign(Term left, Term right) {
     return (left.kind().numeric() && right.kind().numeric()) || !server.mariaDb();
   }
@@ -282,7 +284,10 @@ final class Arithmetic {
             Integers.unsigned(operator.applyAsLong(a.longValue(), b.longValue())));
   }
 
-  /** Some operators give the least BIGINT, and others raise an error for it. */
+  /**
+   * Fails on the smallest BIGINT, since the servers return it for some operators and raise an error
+   * for others.
+   */
   private static Object shortOfTheEnd(Object result) {
     if (result instanceof Long value && value == Long.MIN_VALUE) {
       throw new RuleFailure("A result is at the very end of the range of BIGINT.");

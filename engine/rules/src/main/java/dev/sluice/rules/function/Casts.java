@@ -99,7 +99,10 @@ final class Casts {
                 value.setScale((int) scale, RoundingMode.HALF_UP).min(largest).max(smallest));
   }
 
-  /** MariaDB takes cast text to have no decimal places, so that '0.3' equals 0. */
+  /**
+   * Refuses to compare the cast's text with a number on MariaDB, which ignores its decimal places,
+   * so that '0.3' equals 0.
+   */
   private Term guarded(Term cast, Term operand) {
     return server.mariaDb() && operand.kind() != Kind.INTEGER
         ? cast.refusing(

@@ -69,7 +69,7 @@ final class Choices {
     if (server.mariaDb()) {
       return choice;
     }
-    // MySQL hands a request for text or a number on to the chosen result.
+    // When a choice is used as text or a number, MySQL converts the chosen result directly.
     if (choice.kind() == Kind.TEXT) {
       return results.stream().allMatch(Choices::isPlainText)
           ? choice
@@ -105,7 +105,9 @@ final class Choices {
             && !term.hasReading(Use.DECIMAL));
   }
 
-  /** A choice, whose results are read as dates in whatever way it is. */
+  /**
+   * Builds a choice. When it is read as a date in some way, its results are read in that way too.
+   */
   private Term passingOn(Function<List<Term>, Term> build, List<Term> given) {
     List<Term> results = withoutForbiddenDates(given);
     Term choice = guarded(build.apply(results), results);
@@ -122,8 +124,8 @@ final class Choices {
   }
 
   /**
-   * Whether a chosen column's date that the SQL mode forbids is NULL depends on its use: in MySQL
-   * for a TIMESTAMP, and in MariaDB for any choice that is a date.
+   * Fails on a column's date that the SQL mode forbids, since the servers turn it into NULL in some
+   * uses only: MySQL for a TIMESTAMP, and MariaDB for any choice between dates.
    */
   private List<Term> withoutForbiddenDates(List<Term> results) {
     DateRules rules = DateRules.of(server).lenient();
@@ -241,7 +243,7 @@ final class Choices {
     if (server.mariaDb()) {
       return choose(List.of(equal), List.of(nothing, value));
     }
-    // MySQL's NULLIF turns a date into text, and as a date reads only its text's leading number.
+    // MySQL's NULLIF turns a date into text. Used as a date again, only its leading number is read.
     Term result =
         value.kind().temporal()
             ? to.string(value)

@@ -46,7 +46,7 @@ final class CommonType {
       return retyped(terms.stream().map(to::real).toList(), Type.real(scale));
     }
     boolean unsigned = known.stream().allMatch(Type::unsigned);
-    // MariaDB widens any mix of signs that holds a BIGINT, and MySQL only where it must.
+    // MariaDB widens any mix of signed and unsigned that includes a BIGINT; MySQL only if it must.
     boolean pastSigned =
         known.stream()
             .anyMatch(

@@ -63,7 +63,7 @@ final class Comparisons {
         (Object a, Object b) -> Term.truth(holds.test(order.compare(a, b))));
   }
 
-  /** The operators of two operands allow for the digits that the operands print. */
+  /** With two operands, the servers may compare numbers only to the digits that they print. */
   private Ordering pair(Term left, Term right) {
     Ordering ordering =
         Ordering.of(
@@ -88,7 +88,7 @@ final class Comparisons {
     return ordering;
   }
 
-  /** MariaDB compares text with the content of what JSON_EXTRACT finds, on one side only. */
+  /** MariaDB unquotes a result of JSON_EXTRACT to compare it with text, but only on one side. */
   private static List<Term> unquoted(Term left, Term right) {
     return left.hasReading(Use.COMPARED)
         ? List.of(left.readAs(Use.COMPARED), right)

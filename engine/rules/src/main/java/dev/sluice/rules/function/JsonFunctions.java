@@ -77,7 +77,7 @@ final class JsonFunctions {
         .reading(Use.COMPARED, () -> found.map(type, JsonFunctions::content));
   }
 
-  /** For a number, MariaDB reads no further than the value. */
+  /** When it wants a number, MariaDB ignores any fault in the document after the value. */
   private static @Nullable String numberAt(JsonPath path, String text) {
     JsonReader.Document document = JsonReader.read(text, true);
     List<Json> values = path.find(document.root());

@@ -168,8 +168,8 @@ final class Matching {
   }
 
   /**
-   * The servers compare the wanted text with each stretch that has as many bytes. Where it ends
-   * inside a character, MySQL's Unicode collations drop that character.
+   * The servers compare the wanted text with each substring of the same byte length. If that
+   * substring ends inside a character, MySQL's Unicode collations drop the character.
    */
   private static long position(
       String text,
@@ -185,7 +185,7 @@ final class Matching {
     int size = charset.encode(wanted).length;
     int from = text.offsetByCodePoints(0, (int) start - 1);
     if (size == 0) {
-      // The servers give this one position in bytes.
+      // For an empty search text, the servers count the position in bytes.
       return charset.encode(text.substring(0, from)).length + 1L;
     }
     int end = from;

@@ -25,7 +25,7 @@ import java.util.List;
  * @param order compares their values
  */
 record Ordering(List<Term> terms, Comparator<Object> order) {
-  /** For a subject and what it is compared with. */
+  /** Orders the terms of one comparison. The first term is compared with each of the others. */
   static Ordering of(List<Term> given, Server server) {
     Coercions to = new Coercions(server);
     List<Term> known = given.stream().filter(term -> term.kind() != Kind.NULL).toList();
@@ -97,7 +97,7 @@ record Ordering(List<Term> terms, Comparator<Object> order) {
         terms.stream().map(to::real).toList(), (a, b) -> Reals.compare((Double) a, (Double) b));
   }
 
-  /** Text meets a number as a DOUBLE, except in these two cases. */
+  /** The servers compare text with a number as DOUBLE, except in these two cases. */
   private static boolean comparesTextAsDecimal(List<Term> terms, Server server) {
     boolean constantText =
         terms.size() == 2

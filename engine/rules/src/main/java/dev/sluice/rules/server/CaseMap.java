@@ -11,7 +11,7 @@ public final class CaseMap {
   private static final int CASED_END = 0x1F000;
   private static final int UNKNOWN = -1;
 
-  /** The partner of each code point up to the last that has one. */
+  /** Each code point's other case, up to the last code point that has one. */
   private final int[] partners;
 
   private CaseMap(String table) {

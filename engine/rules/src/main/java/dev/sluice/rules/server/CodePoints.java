@@ -73,7 +73,10 @@ final class CodePoints {
     return Arrays.asList(answers);
   }
 
-  /** Joins hex numbers, with {@code +} for one that follows the last, so that runs deflate well. */
+  /**
+   * Joins hex numbers. One that is the previous plus 1 is written as {@code +}, so runs compress
+   * well.
+   */
   static String join(List<String> numbers) {
     StringJoiner joined = new StringJoiner(",");
     String last = "";

@@ -69,14 +69,17 @@ public final class Facts {
     used.put(name, value);
   }
 
-  /** The settled facts whose names start so, by the rest of their names. */
+  /** A plan's facts whose names have this prefix, keyed by the rest of the name. */
   public Map<String, String> startingWith(String prefix) {
     return answers.entrySet().stream()
         .filter(fact -> fact.getKey().startsWith(prefix))
         .collect(toMap(fact -> fact.getKey().substring(prefix.length()), Map.Entry::getValue));
   }
 
-  /** Asks without noting the answer. A plan's facts give false. */
+  /**
+   * Asks the source without recording the answer. Returns false for a plan's facts, which have no
+   * connection.
+   */
   boolean holdsNow(Predicate<ServerProbe> ask) {
     synchronized (answers) {
       return probe != null && ask.test(probe);

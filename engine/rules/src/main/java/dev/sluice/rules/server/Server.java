@@ -23,13 +23,17 @@ public final class Server {
   }
 
   /**
-   * Whether an expression has a value, where that differs between releases. It is never a user's.
+   * Whether the source gives this expression a non-NULL value, where releases differ. The
+   * expression never comes from a user.
    */
   public boolean answers(String expression) {
     return facts.text(expression, probe -> value(probe, expression + " IS NOT NULL")).equals("1");
   }
 
-  /** Whether it is MySQL 5.7. No plan holds that, since it only ever refuses a rule. */
+  /**
+   * Whether the source is MySQL 5.7. Plans do not store this, since it is only used to refuse
+   * rules.
+   */
   public boolean isMySql57() {
     return facts.holdsNow(probe -> value(probe, "VERSION()").startsWith("5.7."));
   }

@@ -38,14 +38,14 @@ public final class Allowance {
     }
   }
 
-  /** The code of a term of this type, counted if its values can be long. */
+  /** Makes a term's results count against the allowance, if its type can hold long text. */
   static Evaluator counting(Type type, Evaluator code) {
     boolean mayBeLong =
         type.kind() == Kind.JSON || (type.kind() == Kind.TEXT && type.length() > SHORT);
     return mayBeLong ? counting(code) : code;
   }
 
-  /** Counts the code's result. The outermost such call starts from nothing. */
+  /** Makes the code's results count against the allowance. The outermost call starts at zero. */
   public static Evaluator counting(Evaluator code) {
     return row -> CURRENT.get().count(code, row);
   }

@@ -13,7 +13,8 @@ import java.math.RoundingMode;
 import java.util.List;
 
 /**
- * Converts a term to the truth, number or text that an operator wants, as the server does unasked.
+ * Converts a term to the truth value, number or text that an operator wants, as the server does
+ * implicitly.
  */
 public final class Coercions {
   private final Server server;

@@ -4,7 +4,8 @@ import dev.sluice.rules.InvalidRule;
 import dev.sluice.rules.server.CharacterSet;
 
 /**
- * A text's collation, and its claim to prevail when texts meet.
+ * A text's collation, and its coercibility, which decides whose collation wins when texts are
+ * mixed.
  *
  * @param name as the server spells it, or {@code binary}
  * @param claim what the servers call coercibility

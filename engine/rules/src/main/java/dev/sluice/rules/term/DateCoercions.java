@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Converts a term to the date or the time that a function wants, as the server does unasked. */
+/** Converts a term to the date or time that a function wants, as the server does implicitly. */
 public final class DateCoercions {
   private final Server server;
 
@@ -48,7 +48,10 @@ public final class DateCoercions {
         "Use a date, or text or an integer that spells one. A TIME alone would take today's date.");
   }
 
-  /** A date made from another. The servers read the other in whatever way this one is used. */
+  /**
+   * A date computed from another. The way that the result is used decides how the servers read the
+   * input.
+   */
   public Term derived(
       Term term, DateRules rules, Type type, Function<Moment, @Nullable Object> step) {
     // MariaDB applies the SQL mode to any stored zero, and MySQL only to that of a TIMESTAMP.

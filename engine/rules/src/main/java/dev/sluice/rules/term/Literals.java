@@ -69,7 +69,7 @@ public final class Literals {
         : Term.constant(Type.decimal(digits, value.scale()), value);
   }
 
-  /** Bytes, unless a number is wanted. */
+  /** A hex or bit literal, which is a binary string unless it is used as a number. */
   private static Term bytes(String digits, int radix, int length) {
     if (!digits.chars().allMatch(digit -> Character.digit(digit, radix) >= 0)) {
       throw new InvalidRule("A hex or bit constant is malformed.", "Write it as 0x1F or b'101'.");

@@ -170,14 +170,14 @@ public record Term(
     return new Term(other, code, cost, null, Map.of());
   }
 
-  /** Adds the term that stands for this one in one use. */
+  /** Returns this term with a substitute, which takes its place in the given use. */
   public Term reading(Use use, Supplier<Term> other) {
     Map<Use, Supplier<Term>> more = new HashMap<>(readings);
     more.put(use, other);
     return new Term(type, code, cost, source, Map.copyOf(more));
   }
 
-  /** Refuses the rule if it puts this term to one use. */
+  /** Returns this term, marked so that a rule that puts it to the given use is refused. */
   public Term refusing(Use use, String cause, String remedy) {
     return reading(
         use,
@@ -190,7 +190,7 @@ public record Term(
     return readings.containsKey(use);
   }
 
-  /** The term that stands for this one in one use. */
+  /** This term's substitute for the given use, or the term itself. */
   public Term readAs(Use use) {
     Supplier<Term> other = readings.get(use);
     return other == null ? this : other.get();

@@ -1,10 +1,10 @@
 package dev.sluice.rules.term;
 
-/** Ways of reading a term in which the servers may give it another value than its own. */
+/** The contexts in which the servers may give a term a different value than it has alone. */
 public enum Use {
   /** As a number, such as an ENUM's position. */
   NUMBER,
-  /** As an integer, where it is none: a count, or the operand of a cast to one. */
+  /** As an integer, though it is not one: a count, or the operand of a cast to an integer. */
   INTEGER,
   /** As the operand of a cast to UNSIGNED. */
   UNSIGNED,

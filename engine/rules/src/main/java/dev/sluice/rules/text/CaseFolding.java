@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The letters that a case-blind regular expression takes for each other. */
+/** The letters that a case-insensitive regular expression treats as equal. */
 final class CaseFolding {
   private static final Collection<List<Integer>> GROUPS =
       IntStream.range(0, 0x1F000)
@@ -18,7 +18,7 @@ final class CaseFolding {
           .collect(Collectors.groupingBy(c -> Character.toLowerCase(Character.toUpperCase(c))))
           .values();
 
-  /** Letters such as ß, which ICU also takes for several others, with those others. */
+  /** Maps each letter that ICU also matches with several letters to those letters, as ß to ss. */
   static final Map<Integer, String> EXPANDING =
       IntStream.concat(IntStream.range(0x80, 0x2000), IntStream.range(0xFB00, 0xFB20))
           .filter(c -> Characters.count(fold(Character.toString(c))) > 1)

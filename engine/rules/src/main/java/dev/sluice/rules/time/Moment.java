@@ -59,7 +59,10 @@ public record Moment(int year, int month, int day, long micros) implements Compa
     return Month.of(month).length(year != 0 && Year.isLeap(year));
   }
 
-  /** Days since 1970 began, of a moment that is not partial. An impossible day runs on. */
+  /**
+   * Days since 1970-01-01, for a moment that is not partial. A day past the month's end runs into
+   * the next month.
+   */
   public long epochDay() {
     // The servers' year 0 has no leap day.
     int leapDay = year == 0 && month <= 2 ? 1 : 0;

@@ -8,7 +8,7 @@ import java.time.temporal.WeekFields;
 public final class Weeks {
   private Weeks() {}
 
-  /** From 0 where the mode lets a year start with the end of the last one's week. */
+  /** The week number. In some modes, days before the year's first week are in week 0. */
   public static int week(Moment moment, int mode) {
     return (mode & 2) == 0
         ? date(moment).get(fields(mode).weekOfYear())

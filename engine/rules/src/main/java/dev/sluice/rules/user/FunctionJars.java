@@ -72,7 +72,7 @@ public final class FunctionJars {
     }
   }
 
-  /** Of the contents alone, so that building the same code again changes nothing. */
+  /** Hashes only the files in the jars, so that rebuilding the same code gives the same digest. */
   private static String digest(List<Path> jars) throws IOException {
     Hasher hasher = Hashing.sha256().newHasher();
     for (Path jar : jars) {

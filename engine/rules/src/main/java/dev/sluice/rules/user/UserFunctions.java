@@ -21,9 +21,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds the user's functions to the built-in ones. A plan's records are cleaned by the version that
- * it notes or by a later one, never an earlier: a later one makes a new plan, whose reconcile mends
- * them.
+ * Adds the user's functions to the built-in ones. A plan's records are cleaned by the function
+ * version that the plan names or by a later one, never an earlier. A later version leads to a new
+ * plan, whose reconcile repairs those rows.
  */
 public final class UserFunctions {
   private static final String FACT = "function ";
@@ -136,7 +136,7 @@ public final class UserFunctions {
     } catch (RuleFailure e) {
       throw new RuleFailure(name + " failed: " + e.getMessage());
     } catch (OutOfMemoryError e) {
-      // That says nothing of the row.
+      // Running out of memory is not the row's fault, so it must not become a reject.
       throw e;
     } catch (Exception | Error e) {
       throw new RuleFailure(name + " threw " + e.getClass().getName() + ".");

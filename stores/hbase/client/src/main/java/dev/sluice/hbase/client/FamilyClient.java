@@ -68,7 +68,8 @@ final class FamilyClient implements RowStore {
             create(TableName.valueOf(name));
           }
           try (Table table = open(name)) {
-            // In this order, a reader never misses a row that is being replaced.
+            // Put before deleting the older cells, so that a reader never misses a row that is
+            // being replaced.
             table.put(puts);
             table.delete(deletes);
           }

@@ -44,7 +44,10 @@ public final class SiteConnector implements Connector {
         });
   }
 
-  /** Other calls nest their retries, and would take a minute to find that nothing answers. */
+  /**
+   * Connects and locates the meta table, to fail fast. Other calls nest their retries, and would
+   * take a minute to find that nothing answers.
+   */
   private static Connection reach(Configuration site, UserGroupInformation user)
       throws IOException {
     Connection connection = ConnectionFactory.createConnection(site, User.create(user));
