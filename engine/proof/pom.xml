@@ -18,5 +18,10 @@
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-planning</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-sandbox</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -13,19 +13,22 @@ import dev.sluice.bridge.sequence.StatementWrites;
 import dev.sluice.bridge.sequence.Surroundings;
 import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.bridge.work.Auditor;
-import dev.sluice.bridge.work.Copier;
+import dev.sluice.bridge.work.Budget;
+import dev.sluice.bridge.work.Connections;
 import dev.sluice.bridge.work.Health;
 import dev.sluice.bridge.work.LineupWatch;
 import dev.sluice.bridge.work.Monitor;
-import dev.sluice.bridge.work.Reconciler;
+import dev.sluice.bridge.work.Refresher;
 import dev.sluice.bridge.work.RejectRetrier;
 import dev.sluice.bridge.work.RequestDesk;
+import dev.sluice.bridge.work.Scanner;
 import dev.sluice.bridge.work.SchemaKeeper;
 import dev.sluice.bridge.work.SilenceWatch;
 import dev.sluice.bridge.work.SourceWatch;
 import dev.sluice.bridge.work.StraySweeper;
 import dev.sluice.bridge.work.TableWatch;
 import dev.sluice.bridge.work.Trimmer;
+import dev.sluice.bridge.work.Workshop;
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.pipeline.AuditSchedule;
 import dev.sluice.core.pipeline.CanalAccess;
@@ -90,7 +93,9 @@ final class BridgeSession {
    */
   void run(Runnable ready) throws InterruptedException {
     Pipeline pipeline = lineup.get();
-    try (Servers planning = Servers.connect(pipeline);
+    try (Servers planning = Connections.open(pipeline);
+        Connections connections = new Connections(pipeline);
+        Budget budget = new Budget(pipeline.source(), () -> lineup.get().scans());
         Session source = Session.open(pipeline.source());
         LogReader kafka = new LogReader(clients);
         LanePublisher publisher =
@@ -112,7 +117,8 @@ final class BridgeSession {
               Surroundings.real(source, publisher, disk));
       sequencer.commit();
       lostHistory = "";
-      SchemaKeeper keeper = new SchemaKeeper(pipeline, sequencer, planning, health);
+      Workshop shop = new Workshop(pipeline, sequencer, connections, budget);
+      SchemaKeeper keeper = new SchemaKeeper(shop, planning, health);
       keeper.planAll(!wasReady);
 
       try (BinlogFeed feed =
@@ -136,7 +142,7 @@ final class BridgeSession {
               }
             });
         crew.start("schemas", keeper);
-        startWorkers(pipeline, crew, sequencer, kafka, identities);
+        startWorkers(shop, crew, kafka, identities);
         wasReady = true;
         throw crew.awaitFailure();
       } finally {
@@ -182,15 +188,16 @@ final class BridgeSession {
     return reports;
   }
 
-  private void startWorkers(
-      Pipeline pipeline, Crew crew, Sequencer sequencer, LogReader kafka, List<String> identities) {
+  private void startWorkers(Workshop shop, Crew crew, LogReader kafka, List<String> identities) {
+    Pipeline pipeline = shop.pipeline();
+    Sequencer sequencer = shop.sequencer();
     crew.start("lineup", new LineupWatch(pipeline, lineup));
     crew.start("tables", new TableWatch(pipeline, sequencer));
-    crew.start("copy", new Copier(pipeline, sequencer));
-    crew.start("reconcile", new Reconciler(pipeline, sequencer));
-    crew.start("strays", new StraySweeper(pipeline, sequencer));
-    crew.start("rejects", new RejectRetrier(pipeline, sequencer));
-    crew.start("requests", new RequestDesk(pipeline, sequencer));
+    crew.start("scan", new Scanner(shop));
+    crew.start("refresh", new Refresher(shop));
+    crew.start("strays", new StraySweeper(shop));
+    crew.start("rejects", new RejectRetrier(shop));
+    crew.start("requests", new RequestDesk(shop));
     SilenceWatch silence = new SilenceWatch(pipeline, sequencer, health);
     if (pipeline.canal() instanceof CanalAccess.Topics || !sequencer.head().seesEverything()) {
       crew.start("silence", silence);
@@ -206,7 +213,7 @@ final class BridgeSession {
     AuditSchedule audit = pipeline.audit();
     if (audit != null) {
       auditDue.compareAndSet(Instant.MAX, Instant.now().plus(audit.firstAfter()));
-      crew.start("audit", new Auditor(pipeline, audit, sequencer, auditDue));
+      crew.start("audit", new Auditor(shop, audit, auditDue));
     }
   }
 }

@@ -52,10 +52,7 @@ record Handover(Pipeline pipeline, Servers servers) {
 
   private static Parent asCreatedIn(Catalog catalog, Parent parent) {
     TableSchema schema = parent.schema();
-    return schema == null
-        ? parent
-        : new Parent(
-            parent.table(), parent.onDelete(), parent.onUpdateOf(), asCreatedIn(catalog, schema));
+    return schema == null ? parent : parent.withSchema(asCreatedIn(catalog, schema));
   }
 
   /** Only the time of creation would show that two such tables have swapped names. */

@@ -46,7 +46,7 @@ record Recovery(
     Map<String, byte[]> stored = kafka.latest(topics.state());
     LaneFit fit = new LaneFit(topics, kafka, servers.store());
     Optional<BridgeState> saved = read(stored, BridgeState.KEY, BridgeState.class);
-    Optional<TablesState> tables = read(stored, TablesState.KEY, TablesState.class);
+    Optional<TablesState> tables = TablesState.among(stored);
     Milestones milestones = read(stored, Milestones.KEY, Milestones.class).orElse(Milestones.NONE);
     Optional<BridgeState> position =
         saved.filter(any -> tables.isPresent()).flatMap(state -> inSource(state, lostHistory));

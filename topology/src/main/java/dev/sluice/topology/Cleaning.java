@@ -1,6 +1,7 @@
 package dev.sluice.topology;
 
 import dev.sluice.core.lane.Change;
+import dev.sluice.core.lane.Deferral;
 import dev.sluice.core.lane.LaneRecord;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.lane.MessageRange;
@@ -22,14 +23,24 @@ public sealed interface Cleaning {
     for (Change change : changes) {
       outcomes.add(cleaner.clean(change));
     }
-    return new Done(record.mark(), record.planId(), outcomes, record.messages().orElse(null));
+    return new Done(
+        record.mark(),
+        record.planId(),
+        outcomes,
+        record.messages().orElse(null),
+        record.deferral().orElse(null));
   }
 
   /**
    * It was cleaned by this plan, with one outcome for each change. Only a JSON topic's record has
    * messages.
    */
-  record Done(Mark mark, String planId, List<Outcome> outcomes, @Nullable MessageRange messages)
+  record Done(
+      Mark mark,
+      String planId,
+      List<Outcome> outcomes,
+      @Nullable MessageRange messages,
+      @Nullable Deferral deferral)
       implements Cleaning {}
 
   /** It could not be cleaned, and is replayed until it can be or the checkpoint has passed it. */

@@ -245,6 +245,9 @@ public final class LaneWriter implements AutoCloseable {
         batches.add(open.batch);
       }
       open.batch.add(record.outcomes());
+      if (record.deferral() != null) {
+        open.batch.add(record.deferral());
+      }
     }
     return batches;
   }

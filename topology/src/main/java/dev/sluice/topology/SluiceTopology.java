@@ -1,5 +1,6 @@
 package dev.sluice.topology;
 
+import dev.sluice.core.lane.Deferral;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.lane.Outcome;
@@ -46,6 +47,7 @@ public final class SluiceTopology {
             Cleaning.Failed.class,
             Mark.class,
             MessageRange.class,
+            Deferral.class,
             MessageRange.Unreadable.class,
             Key.class,
             Outcome.Kept.class,

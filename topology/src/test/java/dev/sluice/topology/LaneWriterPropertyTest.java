@@ -11,6 +11,7 @@ import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Retention;
 import dev.sluice.core.pipeline.RuleSet;
+import dev.sluice.core.pipeline.ScanLimits;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableName;
@@ -77,6 +78,7 @@ class LaneWriterPropertyTest {
                     1,
                     Retention.DEFAULT,
                     List.of(),
+                    ScanLimits.DEFAULT,
                     null,
                     null,
                     List.of(entry),
@@ -105,6 +107,7 @@ class LaneWriterPropertyTest {
             new Mark(stream - 1, 99),
             "plan",
             List.of(new Outcome.Kept(new Key(new Object[] {1L}), new Object[] {1L, 99L})),
+            null,
             null));
     Collections.shuffle(deliveries, dice);
     AtomicInteger unsettled = new AtomicInteger();
@@ -151,7 +154,7 @@ class LaneWriterPropertyTest {
       assertThat(store.checkpoints().all("p"))
           .containsExactly(new Checkpoints.Row(stream, 0, "No jar."));
 
-      writer.offer(new Cleaning.Done(first, "plan", List.of(), null), replayed::complete);
+      writer.offer(new Cleaning.Done(first, "plan", List.of(), null, null), replayed::complete);
       assertThat(replayed.get(1, TimeUnit.MINUTES)).isTrue();
       assertThat(store.checkpoints().all("p"))
           .containsExactly(new Checkpoints.Row(stream, 1, null));
@@ -178,7 +181,7 @@ class LaneWriterPropertyTest {
         outcomes.add(
             cleaner.clean(delete ? Change.absent(Key.of(row, 1)) : Change.present(row, 1)));
       }
-      records.add(new Cleaning.Done(new Mark(stream, sequence), "plan", outcomes, null));
+      records.add(new Cleaning.Done(new Mark(stream, sequence), "plan", outcomes, null, null));
     }
     database.execute(script + "COMMIT");
     return records;

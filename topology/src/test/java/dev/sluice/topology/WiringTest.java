@@ -8,6 +8,7 @@ import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.KafkaAccess;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Retention;
+import dev.sluice.core.pipeline.ScanLimits;
 import dev.sluice.core.pipeline.Setting;
 import dev.sluice.core.problem.Refusal;
 import java.io.ByteArrayOutputStream;
@@ -90,6 +91,7 @@ class WiringTest {
         1,
         Retention.DEFAULT,
         List.of(),
+        ScanLimits.DEFAULT,
         null,
         null,
         List.of(),

@@ -132,7 +132,7 @@ paths:
     parameters: [*table]
     post:
       operationId: resume
-      summary: Write the table again, and reconcile it
+      summary: Write the table again, and bring it up to date
       responses: *pausing
   /api/tables/{table}/preview:
     parameters: [*table]
@@ -274,12 +274,13 @@ components:
         missing: *count
         extra: *count
         different: *count
+        disputed: *count
         refused: *count
         repaired: *count
         note: *text
         findings:
           type: array
-          items: {type: object, properties: {kind: {enum: [MISSING, EXTRA, DIFFERENT, REFUSED]}, key: *text, columns: *texts, reason: *text}}
+          items: {type: object, properties: {kind: {enum: [MISSING, EXTRA, DIFFERENT, REFUSED, DISPUTED]}, key: *text, columns: *texts, reason: *text}}
     Preview:
       type: object
       properties:

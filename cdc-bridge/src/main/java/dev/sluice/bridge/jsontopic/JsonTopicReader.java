@@ -95,7 +95,7 @@ public final class JsonTopicReader implements Worker {
     Publication publication = awaitPlan();
     // Planning may have recreated the target.
     fixStart(cursor, store);
-    long doubts = table.rowDoubts();
+    long doubts = table.doubts().rows();
     Backlog backlog = new Backlog(pipeline.name(), sequencer, store);
     backlog.awaitApplied();
     open(cursor, store);
@@ -122,7 +122,10 @@ public final class JsonTopicReader implements Worker {
         return;
       }
       if (!table.isCalm()) {
-        sequencer.reconciled(publication, doubts, System.nanoTime());
+        sequencer.scanned(publication, doubts, null, 0);
+        if (doubts != table.doubts().rows()) {
+          return;
+        }
       }
     }
   }
@@ -150,10 +153,10 @@ public final class JsonTopicReader implements Worker {
     while (true) {
       long seen = sequencer.signal().count();
       Publication publication = table.publication();
-      if (publication != null) {
+      if (publication != null && !table.arrears().isHeld()) {
         return publication;
       }
-      sequencer.signal().awaitAfter(seen);
+      sequencer.signal().awaitAfter(seen, Duration.ofSeconds(1));
     }
   }
 

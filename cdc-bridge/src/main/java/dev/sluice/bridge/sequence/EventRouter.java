@@ -1,8 +1,10 @@
 package dev.sluice.bridge.sequence;
 
 import dev.sluice.binlog.BinlogEvent;
+import dev.sluice.core.plan.Drift;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.position.BinlogPosition;
+import dev.sluice.core.schema.Alteration;
 import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
 import java.util.ArrayList;
@@ -37,7 +39,7 @@ final class EventRouter {
   Set<TableName> watch(List<TableTrack> tables) {
     for (TableTrack table : tables) {
       watch(table.entry().from(), table);
-      table.parents().forEach(parent -> watch(parent.table(), table));
+      table.parents().forEach(parent -> watch(parent, table));
     }
     return Set.copyOf(watchers.keySet());
   }
@@ -45,7 +47,7 @@ final class EventRouter {
   /** Whether the feed is open, and does not bring this table the events of all its parents. */
   boolean missesParentOf(TableTrack table) {
     return !watchers.isEmpty()
-        && table.parents().stream().anyMatch(parent -> !watchersOf(parent.table()).contains(table));
+        && table.parents().stream().anyMatch(parent -> !watchersOf(parent).contains(table));
   }
 
   /** Runs under the sequencer's lock. */
@@ -73,8 +75,12 @@ final class EventRouter {
     } else if (event instanceof BinlogEvent.ColumnsInDoubt doubt) {
       shown(doubt.at(), null);
       for (TableTrack table : watchersOf(doubt.table())) {
-        table.setAside();
-        table.doubtColumns();
+        Alteration harmless = doubt.harmless();
+        if (harmless == null) {
+          table.loseFooting("DDL on " + doubt.table() + " may have changed values");
+        } else {
+          table.altered(new Drift.Logged(doubt.table(), doubt.at(), harmless));
+        }
         if (doubt.table().equals(table.entry().from())
             && !doubt.renames().equals(Renames.NONE)
             && !table.isBeforeFirstPlan(doubt.at())) {
@@ -83,11 +89,18 @@ final class EventRouter {
       }
     } else if (event instanceof BinlogEvent.RowsInDoubt doubt) {
       shown(doubt.at(), null);
-      watchersOf(doubt.table()).forEach(TableTrack::doubtRows);
+      watchersOf(doubt.table())
+          .forEach(table -> table.doubtRows("the binlog has a change without its rows"));
     } else if (event instanceof BinlogEvent.Written written) {
       if (writes.raisesDoubt(written.table())) {
         shown(written.at(), null);
-        watchers.values().stream().flatMap(Set::stream).distinct().forEach(TableTrack::doubtRows);
+        watchers.values().stream()
+            .flatMap(Set::stream)
+            .distinct()
+            .forEach(
+                table ->
+                    table.doubtRows(
+                        "a write to " + written.table() + " was logged as a statement"));
       }
     } else if (event instanceof BinlogEvent.XaCommitted xa) {
       shown(xa.at(), null);
@@ -118,20 +131,32 @@ final class EventRouter {
     return watchers.getOrDefault(name, Set.of());
   }
 
-  private static void publish(TableTrack table, BinlogEvent.Rows rows) {
-    Publication publication = table.publication();
-    if (publication == null) {
-      table.setAside();
+  private void publish(TableTrack table, BinlogEvent.Rows rows) {
+    Footing footing = table.footing();
+    if (footing == null) {
+      table.doubts().fallBehind();
       return;
     }
+    Publication publication = table.publication();
     if (rows.table().equals(table.entry().from())
-        && !publication.publish(rows.images(), rows.at())) {
-      table.doubtColumns();
+        && !(publication == null
+            ? footing.deferKeys(rows.table(), rows.images())
+            : publication.publish(rows.images(), rows.at()))) {
+      table.loseFooting("its row events did not fit its columns");
+      return;
     }
-    for (Parent parent : publication.plan().parents()) {
-      if (parent.table().equals(rows.table()) && Cascades.mayFollow(parent, rows.images())) {
-        table.doubtRows();
+    for (Parent parent : footing.plan().parents()) {
+      if (parent.table().equals(rows.table())) {
+        new Cascades(table, footing, parent, columns -> isShown(parent.table(), columns))
+            .follow(rows.images());
       }
     }
+  }
+
+  /** Whether every entry that reads a table copies these columns of it. */
+  private boolean isShown(TableName source, List<String> columns) {
+    return watchersOf(source).stream()
+        .filter(table -> table.entry().from().equals(source))
+        .allMatch(table -> table.copies(columns));
   }
 }

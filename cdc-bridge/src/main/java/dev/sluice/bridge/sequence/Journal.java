@@ -30,7 +30,7 @@ final class Journal {
   /** Absent until this session's first commit. */
   private @Nullable ResumePoint savedResume;
 
-  private TablesState savedTables;
+  private final Map<String, TablesState.Progress> savedTables;
   private long savedAtNanos;
   private long steps;
   private volatile Milestones milestones;
@@ -51,7 +51,8 @@ final class Journal {
     this.usedGtids = saved.bridge().usedGtids();
     this.readGtids = saved.bridge().readGtids();
     this.published = saved.bridge().marks();
-    this.savedTables = saved.tables();
+    this.savedTables =
+        new HashMap<>(Maps.transformValues(saved.tables().tables(), TablesState.Progress::left));
     this.milestones = saved.milestones();
   }
 
@@ -86,17 +87,20 @@ final class Journal {
 
   /** Does nothing if nothing is worth a transaction. */
   void commit() {
-    TablesState pending = pendingWork();
-    boolean tablesChanged = savedResume == null || !pending.equals(savedTables);
-    if (!tablesChanged && !isPositionDue() && !publisher.hasUncommitted()) {
+    Map<String, TablesState.Progress> changed = changedTables();
+    if (savedResume != null
+        && changed.isEmpty()
+        && !isPositionDue()
+        && !publisher.hasUncommitted()) {
       return;
     }
     BridgeState position =
         new BridgeState(publisher.sealAll(), resume, usedGtids, readGtids, target);
     Map<String, Record> state = new HashMap<>(Map.of(BridgeState.KEY, position));
-    if (tablesChanged) {
-      state.put(TablesState.KEY, pending);
+    if (savedResume == null) {
+      state.put(TablesState.KEY, new TablesState(Map.of()));
     }
+    changed.forEach((name, progress) -> state.put(TablesState.keyOf(name), progress));
     long stepsNow = publisher.sentBytes() / stepBytes;
     if (stepsNow > steps) {
       milestones = milestones.after(stepsNow - steps, System.currentTimeMillis() + 1);
@@ -105,16 +109,22 @@ final class Journal {
     }
     publisher.commit(state);
     savedResume = resume;
-    savedTables = pending;
+    savedTables.putAll(changed);
     savedAtNanos = clock.read();
     published = position.marks();
   }
 
-  private TablesState pendingWork() {
-    Map<String, TablesState.Progress> progress =
-        new HashMap<>(Maps.transformValues(savedTables.tables(), TablesState.Progress::left));
-    tables.forEach(table -> progress.put(table.target(), table.progress()));
-    return new TablesState(progress);
+  /** A session's first commit saves every table, also those that have left the file. */
+  private Map<String, TablesState.Progress> changedTables() {
+    Map<String, TablesState.Progress> changed =
+        new HashMap<>(savedResume == null ? savedTables : Map.of());
+    for (TableTrack table : tables) {
+      TablesState.Progress now = table.progress();
+      if (savedResume == null || !now.equals(savedTables.get(table.target()))) {
+        changed.put(table.target(), now);
+      }
+    }
+    return changed;
   }
 
   private boolean isPositionDue() {

@@ -38,11 +38,11 @@ final class KeylessRows {
       @Nullable Object @Nullable [] after,
       BinlogPosition at,
       boolean trusted) {
-    if (table.needsReconcile() || (sentUpTo != null && sentUpTo.reached(at))) {
+    if (!table.isCalm() || (sentUpTo != null && sentUpTo.reached(at))) {
       return;
     }
     if (!trusted || lacksValues(before) || lacksValues(after)) {
-      table.doubtRows();
+      table.doubtRows("the binlog lacks some values of changed rows");
       return;
     }
     if (before != null) {

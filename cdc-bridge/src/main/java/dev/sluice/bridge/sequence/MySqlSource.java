@@ -20,7 +20,8 @@ public final class MySqlSource implements Source {
   private boolean holding;
 
   public MySqlSource(Session session) {
-    this.session = session;
+    // The binlog stands still during a read, so a locked table is left for later.
+    this.session = session.waitingForLocks(0);
     this.visibility = new Visibility(session);
   }
 

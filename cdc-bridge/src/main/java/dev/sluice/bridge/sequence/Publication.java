@@ -1,15 +1,14 @@
 package dev.sluice.bridge.sequence;
 
-import com.google.common.collect.Iterables;
 import dev.sluice.binlog.RowImages;
 import dev.sluice.core.lane.Change;
+import dev.sluice.core.lane.Lookup;
 import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Provenance;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.value.Key;
-import dev.sluice.core.value.ValueJson;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.KeyedRows;
 import dev.sluice.lanes.LanePublisher;
@@ -26,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Publication {
   private final TableTrack table;
   private final Plan plan;
+  private final Footing footing;
   private final String planId;
   private final LanePublisher.Outlet outlet;
   private final KeyedRows source;
@@ -40,11 +40,12 @@ public final class Publication {
   private final List<KeyWatch> watches = new CopyOnWriteArrayList<>();
   private final AtomicLong rowEvents = new AtomicLong();
 
-  Publication(TableTrack table, Plan plan, LanePublisher publisher, Source source) {
+  Publication(TableTrack table, Footing footing, Source source) {
     this.table = table;
-    this.plan = plan;
+    this.footing = footing;
+    this.plan = footing.plan();
     this.planId = plan.id();
-    this.outlet = publisher.open(plan);
+    this.outlet = footing.outlet();
     this.source = source.rows(plan);
     this.zoned =
         !plan.keyless()
@@ -132,6 +133,13 @@ public final class Publication {
     return !stale.isEmpty();
   }
 
+  /** Leaves the stale keys for later, since the source cannot be asked now. */
+  void deferStaleKeys() {
+    Lookup byKey = Lookup.byKey(plan);
+    stale.forEach(key -> footing.defer(byKey, key));
+    stale.clear();
+  }
+
   /** Publishes each stale key's row as the source has it now, or its absence. */
   void refresh() {
     source.lookUp(
@@ -148,19 +156,12 @@ public final class Publication {
     stale.clear();
   }
 
-  /**
-   * Publishes the next chunk of the first copy, and returns how far that is, or null at its end.
-   */
-  TablesState.@Nullable Copy copyChunk(TablesState.Copy from) {
-    KeyedRows.Chunk chunk =
-        source.chunk(
-            Iterables.getFirst(ValueJson.readKeys(from.after(), plan.keyColumns()), null), null);
+  /** Publishes the next chunk of the first copy. */
+  KeyedRows.Chunk copyChunk(@Nullable Key after, int mostRows) {
+    source.limitChunks(mostRows);
+    KeyedRows.Chunk chunk = source.chunk(after, null);
     chunk.rows().forEach(row -> add(Change.present(row, plan.keySize())));
-    Key last = chunk.continueAfter();
-    return last == null
-        ? null
-        : new TablesState.Copy(
-            ValueJson.writeKeys(List.of(last)), from.rows() + chunk.rows().size());
+    return chunk;
   }
 
   private void publishRow(
@@ -174,7 +175,7 @@ public final class Publication {
     }
     if ((before != null && lacksValues(before, keySize))
         || (after != null && lacksValues(after, keySize))) {
-      table.doubtRows();
+      table.doubtRows("the binlog lacks the keys of some changed rows");
       return;
     }
     if (before != null && (after == null || !sameKey(before, after))) {

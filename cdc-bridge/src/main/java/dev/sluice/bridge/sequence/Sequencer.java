@@ -1,8 +1,7 @@
 package dev.sluice.bridge.sequence;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Ticker;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.Mark;
@@ -13,12 +12,16 @@ import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.value.Key;
+import dev.sluice.database.DatabaseException;
+import dev.sluice.database.KeyedRows;
 import dev.sluice.lanes.LanePublisher;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,6 +52,7 @@ public final class Sequencer {
   private final SourceView view;
   private final ReadHead head = new ReadHead();
   private final Signal signal = new Signal();
+  private final Signal deferrals = new Signal();
   private final List<TableTrack> entries;
   private final List<TableTrack> tables;
   private final Journal journal;
@@ -100,9 +104,14 @@ public final class Sequencer {
     return entries.stream().map(TableTrack::publication).filter(Objects::nonNull).toList();
   }
 
-  /** Raised when a table gains or loses a plan, its copy advances, or its rows come into doubt. */
+  /** Raised when a table gains or loses a plan, or its rows come into doubt. */
   public Signal signal() {
     return signal;
+  }
+
+  /** Raised when rows have been deferred by the bridge. The lanes defer rows without a sign. */
+  public Signal deferrals() {
+    return deferrals;
   }
 
   public Disk disk() {
@@ -147,7 +156,8 @@ public final class Sequencer {
   /** A stock Canal starts where it likes, so whatever it skipped must be found by comparing. */
   public void distrustFeed() throws InterruptedException {
     head.missesOtherTables();
-    locked(() -> tables.forEach(TableTrack::doubtRows));
+    locked(
+        () -> tables.forEach(table -> table.doubtRows("a stock Canal may have skipped changes")));
   }
 
   /** Publishes one poll of the feed. */
@@ -188,10 +198,10 @@ public final class Sequencer {
    */
   public void offer(TableTrack table, long columnDoubts, Candidate candidate, boolean mended)
       throws InterruptedException {
-    Plan plan = candidate.plan();
+
     locked(
         () -> {
-          table.planned(candidate, columnDoubts);
+          boolean follows = table.planned(candidate, columnDoubts, publisher);
           if (table.columnDoubts() != columnDoubts) {
             return;
           }
@@ -199,20 +209,32 @@ public final class Sequencer {
             LOG.info("{}: resuming", table.target());
             table.setStopReason("");
           }
-          if (table.canResume(plan)) {
-            table.resume(new Publication(table, plan, publisher, source));
+          if (follows) {
+            table.resume(source);
           } else {
             table.await(candidate);
           }
         });
   }
 
+  /** Takes the plan that a table last ran under, before the feed opens. */
+  public void recall(TableTrack table, Plan previous) {
+    table.recall(previous, publisher);
+  }
+
+  /** Has the table planned again. Its changes wait meanwhile. */
   public void doubtColumns(TableTrack table) throws InterruptedException {
     locked(table::doubtColumns);
   }
 
-  public void doubtRows(TableTrack table) throws InterruptedException {
-    locked(table::doubtRows);
+  /** Has all of the table compared. */
+  public void doubtRows(TableTrack table, String reason) throws InterruptedException {
+    locked(() -> table.doubtRows(reason));
+  }
+
+  /** Has the table planned again, and then compared. */
+  public void doubtAll(TableTrack table, String reason) throws InterruptedException {
+    locked(() -> table.loseFooting(reason));
   }
 
   public void stop(TableTrack table, String reason) throws InterruptedException {
@@ -224,26 +246,44 @@ public final class Sequencer {
         });
   }
 
-  /** A paused table has no plan, so its rows are discarded, and it is reconciled afterwards. */
+  /** A paused table has no plan in force, so its changes wait. */
   public void setPaused(TableTrack table, boolean paused) throws InterruptedException {
     LOG.info("{}: {}", table.target(), paused ? "paused" : "resuming");
     locked(() -> table.setPaused(paused));
   }
 
-  /** Publishes the next chunks of a first copy. */
-  public void copySome(Publication publication) throws InterruptedException {
+  /**
+   * Publishes the next chunks of a first copy, up to about this many rows, and returns how many.
+   */
+  @CanIgnoreReturnValue
+  public long copySome(Publication publication, int mostRows) throws InterruptedException {
     TableTrack table = publication.table();
+    AtomicLong rows = new AtomicLong();
     locked(
         () -> {
           long start = clock.read();
-          while (table.copy() != null
-              && publication.isCurrent()
-              && clock.read() - start < COPY_NANOS) {
+          for (Scan scan = table.doubts().scan();
+              scan != null
+                  && scan.copying()
+                  && isReadable(publication)
+                  && rows.get() < mostRows
+                  && clock.read() - start < COPY_NANOS;
+              scan = table.doubts().scan()) {
+            Key after = scan.after(publication.plan());
             readSource(
                 publication,
-                () -> table.copied(publication.copyChunk(requireNonNull(table.copy()))));
+                () -> {
+                  KeyedRows.Chunk chunk = publication.copyChunk(after, mostRows);
+                  rows.addAndGet(chunk.rows().size());
+                  table.scanned(
+                      publication.plan(),
+                      table.doubts().rows(),
+                      chunk.continueAfter(),
+                      chunk.rows().size());
+                });
           }
         });
+    return rows.get();
   }
 
   /** Answers every doubt about a table without a key, by publishing all of it anew. */
@@ -251,20 +291,33 @@ public final class Sequencer {
     TableTrack table = publication.table();
     locked(
         () -> {
-          if (publication.isCurrent()) {
+          if (isReadable(publication)) {
             readSource(
                 publication,
                 () -> {
                   publication.keyless().resend(this::commitWhenThereIsRoom);
-                  table.reconciled(table.rowDoubts(), clock.read());
+                  table.scanned(publication.plan(), table.doubts().rows(), null, 0);
                 });
           }
         });
   }
 
-  /** Publishes these keys' rows as the source has them now, unless the plan has ended. */
-  public void refresh(Publication publication, List<Key> keys) throws InterruptedException {
-    locked(() -> publication.markStale(keys));
+  /**
+   * Publishes these keys' rows as the source has them now, or defers them if it cannot be read.
+   *
+   * @return false, with nothing done, if the plan has ended
+   */
+  @CanIgnoreReturnValue
+  public boolean refresh(Publication publication, List<Key> keys) throws InterruptedException {
+    AtomicBoolean taken = new AtomicBoolean();
+    locked(
+        () -> {
+          if (publication.isCurrent()) {
+            publication.markStale(keys);
+            taken.set(true);
+          }
+        });
+    return taken.get();
   }
 
   /**
@@ -290,13 +343,30 @@ public final class Sequencer {
         });
   }
 
-  /** Ends a reconcile that began when the table had this many doubts about its rows. */
-  public void reconciled(Publication publication, long rowDoubts, long beganNanos)
+  /**
+   * Moves a reconcile past one chunk, unless the plan has ended.
+   *
+   * @param doubts the table's count from before the chunk was read
+   * @param last the chunk's last key, or null at the end of a lap
+   */
+  public void scanned(Publication publication, long doubts, @Nullable Key last, long rows)
       throws InterruptedException {
     locked(
         () -> {
           if (publication.isCurrent()) {
-            publication.table().reconciled(rowDoubts, beganNanos);
+            publication.table().scanned(publication.plan(), doubts, last, rows);
+          }
+        });
+  }
+
+  /** Ends a search for orphans that began when the table had this many doubts about them. */
+  public void checkedOrphans(Publication publication, long doubts, long beganNanos)
+      throws InterruptedException {
+    locked(
+        () -> {
+          if (publication.isCurrent()) {
+            publication.table().doubts().checkedOrphans(doubts, beganNanos);
+            publication.table().setActivity("");
           }
         });
   }
@@ -335,9 +405,12 @@ public final class Sequencer {
 
   private void settle(TableTrack table, Candidate candidate) {
     if (candidate.equals(table.candidate())) {
-      table.settle(
-          new Publication(table, candidate.plan(), publisher, source), candidate.targetEmpty());
+      table.settle(candidate, publisher, source);
     }
+  }
+
+  private static boolean isReadable(Publication publication) {
+    return publication.isCurrent() && !publication.table().arrears().isSourceLocked();
   }
 
   private void readSource(Publication publication, Step read) throws InterruptedException {
@@ -352,11 +425,14 @@ public final class Sequencer {
         table.doubtColumns();
       }
     } catch (RuntimeException e) {
-      if (!Publication.isTableTrouble(e)) {
+      LOG.debug("Cannot read {}", table.entry().from(), e);
+      if (e instanceof DatabaseException refusal && refusal.lockedOut()) {
+        table.arrears().setSourceLocked(true);
+      } else if (Publication.isTableTrouble(e)) {
+        table.doubtColumns();
+      } else {
         throw e;
       }
-      LOG.debug("Cannot read {}", table.entry().from(), e);
-      table.doubtColumns();
     } finally {
       source.release();
     }
@@ -377,10 +453,16 @@ public final class Sequencer {
       for (TableTrack table : tables) {
         Publication publication = table.publication();
         if (publication != null && publication.hasStaleKeys()) {
-          readSource(publication, publication::refresh);
+          if (isReadable(publication)) {
+            readSource(publication, publication::refresh);
+          }
+          publication.deferStaleKeys();
         }
       }
       journal.commit();
+      if (publisher.takeDeferred()) {
+        deferrals.raise();
+      }
     } catch (RuntimeException e) {
       failure = e;
       throw e;

@@ -1,41 +1,54 @@
 package dev.sluice.bridge.sequence;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Suppliers;
 import com.google.common.base.Ticker;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Drift;
+import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.SeenDdl;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.report.TableReport;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.value.Key;
+import dev.sluice.lanes.LanePublisher;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One table's state. Only the sequencer changes it, under its lock; any thread may read it.
+ * One table's state. Only the sequencer changes it, under its lock, unless a method says otherwise.
+ * Any thread may read it.
  *
- * <p>Without a publication the table's columns are in doubt: its rows are discarded, and the copy
- * or reconcile that follows the next plan makes up for them.
+ * <p>A table with a publication has its row events published. One with only a {@link Footing} has
+ * their keys deferred. One with neither has them discarded, and a scan follows its next plan.
  */
 public final class TableTrack {
   private final TableEntry entry;
   private final Signal signal;
-  private final Ticker clock;
+  private final Doubts doubts;
+  private final Arrears arrears;
   private final AtomicLong columnDoubts = new AtomicLong();
-  private final AtomicLong rowDoubts = new AtomicLong();
-  private final AtomicLong passes = new AtomicLong();
   private final AtomicLong wrongRows = new AtomicLong();
-  private volatile long reconciledDoubts;
+  private final NavigableMap<Long, UnaryOperator<SeenDdl>> renamesByDoubt = new TreeMap<>();
   private volatile @Nullable Publication publication;
+  private volatile @Nullable Footing footing;
   private volatile @Nullable Candidate candidate;
-  private volatile TablesState.@Nullable Copy copy;
   private volatile boolean fresh;
   private volatile boolean paused;
-  private final NavigableMap<Long, UnaryOperator<SeenDdl>> renamesByDoubt = new TreeMap<>();
   private volatile SeenDdl ddl;
   private volatile @Nullable Plan lastPlan;
   private volatile @Nullable BinlogPosition firstPlannedAt;
@@ -44,24 +57,23 @@ public final class TableTrack {
   private volatile String stopReason = "";
   private volatile String activity = "";
 
-  /** The plan that fitted the binlog at the resume point, until the first doubt. */
-  private volatile String resumablePlanId;
+  /** The footing as it is saved. Its plan is at hand only after {@link #recall}. */
+  private String footingId;
 
-  /** The first of the changes that were set aside for a copy or a reconcile, if there are any. */
-  private volatile @Nullable Long behindSinceNanos;
+  private Drift drift;
+
+  /** Why the table lost its footing. */
+  private String lossReason = "";
 
   TableTrack(TableEntry entry, TablesState.Progress saved, Signal signal, Ticker clock) {
-    this.clock = clock;
     this.entry = entry;
     this.signal = signal;
+    this.doubts = new Doubts(saved, clock);
+    this.arrears = new Arrears(clock);
     this.fresh = saved.fresh();
     this.ddl = saved.seenDdl();
-    this.copy = saved.copy();
-    this.resumablePlanId = saved.planId();
-    this.rowDoubts.set(saved.reconcile() ? 1 : 0);
-    if (saved.reconcile() || saved.copy() != null) {
-      setAside();
-    }
+    this.footingId = saved.planId();
+    this.drift = Objects.requireNonNullElse(saved.drift(), Drift.NONE);
   }
 
   public TableEntry entry() {
@@ -76,19 +88,17 @@ public final class TableTrack {
     return publication;
   }
 
+  public Doubts doubts() {
+    return doubts;
+  }
+
+  public Arrears arrears() {
+    return arrears;
+  }
+
   /** Rises with each doubt about the columns, which voids any plan made before it. */
   public long columnDoubts() {
     return columnDoubts.get();
-  }
-
-  /** Rises with each doubt about the rows; a reconcile answers those raised before it began. */
-  public long rowDoubts() {
-    return rowDoubts.get();
-  }
-
-  /** How many reconciles have ended in this session. */
-  public long passes() {
-    return passes.get();
   }
 
   /** How many rows reconciles have found wrong or in flight in this session. */
@@ -96,6 +106,7 @@ public final class TableTrack {
     return wrongRows.get();
   }
 
+  /** Any thread may call it. */
   public void countWrongRows(int rows) {
     wrongRows.addAndGet(rows);
   }
@@ -104,15 +115,11 @@ public final class TableTrack {
     return fresh;
   }
 
-  public TablesState.@Nullable Copy copy() {
-    return copy;
-  }
-
   public String stopReason() {
     return stopReason;
   }
 
-  /** Says how far a copy or a comparison is. */
+  /** Says how far a copy or a comparison is. Any thread may call it. */
   public void setActivity(String activity) {
     this.activity = activity;
   }
@@ -121,9 +128,21 @@ public final class TableTrack {
     return ddl;
   }
 
+  /** The plan that the target's rows are right by, unless changes were discarded. */
+  public Optional<Plan> followedPlan() {
+    return Optional.ofNullable(footing).map(Footing::plan);
+  }
+
+  /** The harmless statements since that plan. */
+  public Drift drift() {
+    return Optional.ofNullable(footing).map(Footing::drift).orElse(Drift.NONE);
+  }
+
   /** When the oldest change came that was set aside, and that the target may still lack. */
   public Optional<Long> behindSinceNanos() {
-    return Optional.ofNullable(behindSinceNanos);
+    return Stream.of(doubts.behindSinceNanos(), arrears.sinceNanos())
+        .flatMap(Optional::stream)
+        .min(Comparator.naturalOrder());
   }
 
   public boolean needsPlan() {
@@ -134,42 +153,41 @@ public final class TableTrack {
     return paused;
   }
 
-  public boolean needsReconcile() {
-    return publication != null && copy == null && rowDoubts() > reconciledDoubts;
-  }
-
-  /** Whether the binlog's rows alone keep the target right. */
+  /** Whether it has a plan in force, and is owed no scan. */
   public boolean isCalm() {
-    return publication != null && copy == null && rowDoubts() == reconciledDoubts;
+    return publication != null && doubts.isEmpty();
   }
 
   public TableReport report() {
-    Publication current = publication;
+    Scan scan = doubts.scan();
+    String stopped = stopReason.isEmpty() ? arrears.stopReason() : stopReason;
     TableReport.State state;
     if (paused) {
       state = TableReport.State.PAUSED;
-    } else if (!stopReason.isEmpty()) {
+    } else if (!stopped.isEmpty()) {
       state = TableReport.State.STOPPED;
-    } else if (current == null) {
+    } else if (publication == null) {
       state = TableReport.State.SETTLING;
-    } else if (copy != null) {
+    } else if (scan != null && scan.copying()) {
       state = TableReport.State.COPYING;
     } else {
-      state = isCalm() ? TableReport.State.LIVE : TableReport.State.RECONCILING;
+      state = doubts.isEmpty() ? TableReport.State.LIVE : TableReport.State.RECONCILING;
     }
+    String detail =
+        Stream.of(activity, arrears.describe())
+            .filter(part -> !part.isEmpty())
+            .collect(joining("; "));
     return new TableReport(
-        target(), entry.from(), state, stopReason.isEmpty() ? activity : stopReason, passes.get());
+        target(),
+        entry.from(),
+        state,
+        stopped.isEmpty() || paused ? detail : stopped,
+        doubts.passes());
   }
 
   TablesState.Progress progress() {
-    Publication current = publication;
     return new TablesState.Progress(
-        current == null ? resumablePlanId : current.planId(),
-        fresh,
-        copy,
-        blind || rowDoubts() > reconciledDoubts,
-        ddl,
-        null);
+        footingId, drift, fresh, doubts.scan(), blind, doubts.hasOrphans(), ddl, null, null);
   }
 
   /** Notes what a statement renamed. It follows the doubt that the same statement raised. */
@@ -183,6 +201,18 @@ public final class TableTrack {
   Optional<List<String>> harmlessColumns() {
     Plan plan = lastPlan;
     return plan == null ? Optional.empty() : ddl.harmlessUnder(plan);
+  }
+
+  /** Whether its last plan puts these source columns in the target as they are. */
+  boolean copies(List<String> columns) {
+    Plan plan = lastPlan;
+    return plan != null
+        && columns.stream()
+            .allMatch(
+                name ->
+                    plan.output(name)
+                        .filter(output -> output.origin() == Output.Origin.COPIED)
+                        .isPresent());
   }
 
   boolean hides() {
@@ -202,95 +232,133 @@ public final class TableTrack {
   }
 
   /** Takes the plan that it last ran under, before the feed opens. */
-  public void recall(Plan previous) {
+  void recall(Plan previous, LanePublisher publisher) {
     lastPlan = previous;
-  }
-
-  /** A change will reach the target only through a copy or a reconcile. */
-  void setAside() {
-    if (behindSinceNanos == null) {
-      behindSinceNanos = clock.read();
+    if (previous.name().equals(target()) && previous.id().equals(footingId)) {
+      stand(previous, drift, publisher);
     }
   }
 
   /** While the binlog may be missing changes, a reconcile is owed, also after a restart. */
   void setBlind(boolean now) {
     if (blind && !now) {
-      doubtRows();
+      doubtRows("the source's binlog may have missed changes");
     }
     blind = now;
   }
 
-  /** The tables that cascade into this one, as its source was last read. */
-  List<Parent> parents() {
-    return parents;
+  /** The tables that cascade into this one: by its footing, and as its source was last read. */
+  Set<TableName> parents() {
+    return Stream.concat(
+            parents.stream(), followedPlan().stream().flatMap(plan -> plan.parents().stream()))
+        .map(Parent::table)
+        .collect(toSet());
   }
 
   void setParents(List<Parent> now) {
     parents = now;
   }
 
-  /**
-   * The renames up to this many doubts have gone into a plan. Later ones are still to be followed.
-   */
-  void planned(Candidate made, long doubts) {
-    renamesByDoubt.headMap(doubts, true).clear();
-    SeenDdl left = made.ddl().beyond(made.plan().source());
-    for (UnaryOperator<SeenDdl> later : renamesByDoubt.values()) {
-      left = later.apply(left);
-    }
-
-    lastPlan = made.plan();
-    ddl = left;
+  @Nullable Footing footing() {
+    return footing;
   }
 
   @Nullable Candidate candidate() {
     return candidate;
   }
 
-  /** Whether the table goes on under this plan from the saved position, with no reconcile. */
-  public boolean canResume(Plan plan) {
-    return resumablePlanId.equals(plan.id());
+  /**
+   * The target has been shaped for a plan. The renames up to this many doubts have gone into it;
+   * later ones are still to be followed.
+   *
+   * @return whether the table has kept its footing
+   */
+  boolean planned(Candidate made, long upToDoubts, LanePublisher publisher) {
+    renamesByDoubt.headMap(upToDoubts, true).clear();
+    SeenDdl left = made.ddl().beyond(made.plan().source());
+    for (UnaryOperator<SeenDdl> later : renamesByDoubt.values()) {
+      left = later.apply(left);
+    }
+    lastPlan = made.plan();
+    ddl = left;
+    boolean follows = made.follows() != null && followedPlan().equals(Optional.of(made.follows()));
+    if (follows) {
+      stand(made.plan(), drift.beyond(made.drift()), publisher);
+    } else if (footing != null) {
+      dropFooting("its rules, its columns or its target have changed");
+    }
+    return follows;
   }
 
-  void resume(Publication resumed) {
-    publication = resumed;
+  /** Goes on under the footing's plan. */
+  void resume(Source source) {
+    Footing present = requireNonNull(footing);
+    doubts.under(present.plan(), true);
+    activity = "";
+    publication = new Publication(this, present, source);
     signal.raise();
   }
 
   void await(Candidate next) {
-    resumablePlanId = "";
+    footingId = "";
     candidate = next;
   }
 
-  void settle(Publication settled, boolean targetEmpty) {
-    boolean copying = fresh && targetEmpty;
-    copy = copying ? TablesState.Copy.START : null;
-    reconciledDoubts = rowDoubts();
-    if (!copying) {
-      doubtRows();
+  /** Puts a candidate in force, with the scan that makes up for all that was discarded. */
+  void settle(Candidate settled, LanePublisher publisher, Source source) {
+    if (fresh && settled.targetEmpty()) {
+      doubts.copyAll();
+    } else {
+      doubts.doubtRows(
+          lossReason.isEmpty() ? "the target may have rows of an earlier run" : lossReason);
     }
+    doubts.under(settled.plan(), false);
     fresh = false;
-    setAside();
-    publication = settled;
+    lossReason = "";
     candidate = null;
+    stand(settled.plan(), Drift.NONE, publisher);
+    resume(source);
+  }
+
+  void doubtRows(String reason) {
+    doubts.doubtRows(reason);
     signal.raise();
   }
 
-  void doubtRows() {
-    setAside();
-    rowDoubts.incrementAndGet();
+  void doubtOrphans() {
+    doubts.doubtOrphans();
     signal.raise();
   }
 
+  /** Ends the plan in force. The table keeps its footing. */
   void doubtColumns() {
+    Publication ending = publication;
+    if (ending != null) {
+      ending.deferStaleKeys();
+    }
     columnDoubts.incrementAndGet();
-    resumablePlanId = "";
     publication = null;
     candidate = null;
-    copy = null;
     activity = "";
     signal.raise();
+  }
+
+  /** A harmless statement has changed the table, or one of its parents. */
+  void altered(Drift.Logged statement) {
+    Footing before = footing;
+    if (before != null) {
+      Footing after = before.after(statement);
+      drift = after.drift();
+      footing = after;
+    }
+    doubts.fallBehind();
+    doubtColumns();
+  }
+
+  /** Changes were discarded, or will be, so only a scan can make the target right. */
+  void loseFooting(String reason) {
+    dropFooting(reason);
+    doubtColumns();
   }
 
   void setPaused(boolean now) {
@@ -303,18 +371,26 @@ public final class TableTrack {
     stopReason = reason;
   }
 
-  void copied(TablesState.@Nullable Copy progress) {
-    copy = progress;
-    if (isCalm()) {
-      behindSinceNanos = null;
+  /** See {@link Doubts#scanned}. */
+  void scanned(Plan plan, long doubtsBefore, @Nullable Key last, long read) {
+    doubts.scanned(plan, doubtsBefore, last, read);
+    if (last == null) {
+      stopReason = "";
+      activity = "";
     }
-    signal.raise();
   }
 
-  void reconciled(long doubts, long beganNanos) {
-    reconciledDoubts = doubts;
-    behindSinceNanos = isCalm() ? null : beganNanos;
-    stopReason = "";
-    passes.incrementAndGet();
+  private void stand(Plan plan, Drift since, LanePublisher publisher) {
+    footingId = plan.id();
+    drift = since;
+    footing = new Footing(plan, since, Suppliers.memoize(() -> publisher.open(plan)));
+  }
+
+  private void dropFooting(String reason) {
+    lossReason = lossReason.isEmpty() ? reason : lossReason;
+    footing = null;
+    footingId = "";
+    drift = Drift.NONE;
+    doubts.fallBehind();
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Sets;
 import dev.sluice.bridge.sequence.StartOver;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.ScanLimits;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.database.store.Servers;
 import dev.sluice.planning.check.Lineup;
@@ -25,7 +26,15 @@ public record LineupWatch(Pipeline running, Lineup lineup) implements Worker {
   public void run() throws InterruptedException {
     try (Servers servers = Servers.connect(running)) {
       while (true) {
+        ScanLimits limits = lineup.get().scans();
         Pipeline now = lineup.refresh(servers);
+        if (!now.scans().equals(limits)) {
+          LOG.info(
+              "Scans now read at most {} rows a second, and slow down above {} running threads or {} s of replica lag.",
+              now.scans().rowsPerSecond(),
+              now.scans().threadsRunning(),
+              now.scans().replicaLag().toSeconds());
+        }
         if (!now.tables().equals(running.tables())) {
           Sets.difference(names(now), names(running))
               .forEach(name -> LOG.info("{}: starting", name));

@@ -161,7 +161,7 @@ public final class Monitor implements Worker {
     if (stalled) {
       return sequencer.head().isStarved()
           ? "The source's binlog has changes that Canal does not deliver. Check Canal's log and its connection to the source."
-          : "Changes cannot be published. Check that Kafka answers, and that nothing locks a source table.";
+          : "Changes cannot be published. Check that Kafka and the source answer.";
     }
     Optional<String> error =
         applied.stream()
@@ -173,7 +173,7 @@ public final class Monitor implements Worker {
       return "Changes cannot be applied, and are being retried: " + error.get();
     }
     return stuck.compareTo(STUCK_AFTER) > 0
-        ? "Records wait in Kafka and are not applied. Check that the topology is running, and that nothing holds locks on the target."
+        ? "Records wait in Kafka and are not applied. Check that the topology is running, and that nothing holds locks on the sluice database."
         : source.trouble().isEmpty() ? silence.trouble() : source.trouble();
   }
 }

@@ -3,10 +3,8 @@ package dev.sluice.bridge.work;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.bridge.sequence.Publication;
-import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.format.StoredJson;
-import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.value.Key;
@@ -24,13 +22,13 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Answers the questions that {@code verify} leaves in the sluice database. */
-public record RequestDesk(Pipeline pipeline, Sequencer sequencer) implements Worker {
+public record RequestDesk(Workshop shop) implements Worker {
   @Override
   public void run() throws InterruptedException {
-    try (Store store = Servers.connectTarget(pipeline)) {
+    try (Store store = Servers.connectTarget(shop.pipeline())) {
       long pause = 0;
       while (true) {
-        Requests.Row request = store.requests().oldest(pipeline.name());
+        Requests.Row request = store.requests().oldest(shop.pipeline().name());
         if (request == null) {
           // Questions come in runs, so the wait is short after one.
           pause = Math.min(pause + 25, 1_000);
@@ -49,10 +47,10 @@ public record RequestDesk(Pipeline pipeline, Sequencer sequencer) implements Wor
 
   private Answer answer(Question question) throws InterruptedException {
     AtomicReference<Answer> answer = new AtomicReference<>(Answer.UNDECIDED);
-    for (TableTrack table : sequencer.tables()) {
+    for (TableTrack table : shop.sequencer().tables()) {
       Publication publication = table.publication();
       if (publication != null && table.target().equals(question.target())) {
-        TablePass.run(pipeline, sequencer, publication, pass -> answer.set(answer(question, pass)));
+        TablePass.run(shop, publication, pass -> answer.set(answer(question, pass)));
       }
     }
     return requireNonNull(answer.get());
@@ -62,12 +60,13 @@ public record RequestDesk(Pipeline pipeline, Sequencer sequencer) implements Wor
   private void replanIfOutdated(TablePass pass) throws InterruptedException {
     TableTrack table = pass.publication().table();
     try {
-      Planner planner = new Planner(pipeline, pass.servers().source(), pass.servers().store());
+      Planner planner =
+          new Planner(shop.pipeline(), pass.servers().source(), pass.servers().store());
       if (!planner.propose(table.entry()).plan().id().equals(pass.publication().planId())) {
-        sequencer.doubtColumns(table);
+        shop.sequencer().doubtColumns(table);
       }
     } catch (Refusal e) {
-      sequencer.doubtColumns(table);
+      shop.sequencer().doubtColumns(table);
     }
   }
 

@@ -28,10 +28,18 @@ final class Sentinels {
     this.source = TableReader.ofSourceKeys(session, publication.plan());
     List<Key> ends = source.endKeys();
     this.watch = sequencer.watchKeys(publication, ends);
-    this.keys = present(ends);
+    try {
+      this.keys = present(ends);
+    } catch (RuntimeException e) {
+      watch.close();
+      throw e;
+    }
   }
 
-  /** Raises a doubt if need be, and returns whether these sentinels are of any further use. */
+  /**
+   * Schedules a reconcile after an unlogged TRUNCATE, and returns whether these sentinels are of
+   * any further use.
+   */
   boolean stand(Sequencer sequencer, Session session) throws InterruptedException {
     boolean standing = check(sequencer, session);
     if (!standing) {
@@ -48,7 +56,8 @@ final class Sentinels {
       return false;
     }
     if (readPastTheirLoss) {
-      sequencer.doubtRows(publication.table());
+      sequencer.doubtRows(
+          publication.table(), "it may have been truncated without a sign in the binlog");
       return false;
     }
     if (goneAt != null) {

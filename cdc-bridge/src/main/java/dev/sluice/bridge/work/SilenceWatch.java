@@ -87,7 +87,7 @@ public final class SilenceWatch implements Worker {
 
   private void watch(Publication publication, String updateTime, Session source)
       throws InterruptedException {
-    long news = publication.rowEvents() + publication.table().rowDoubts();
+    long news = publication.rowEvents() + publication.table().doubts().rows();
     Silence silence = silences.computeIfAbsent(publication, any -> new Silence(news, updateTime));
     if (silence.news != news) {
       silences.put(publication, new Silence(news, updateTime));
@@ -109,7 +109,7 @@ public final class SilenceWatch implements Worker {
       }
       silence.awaited = null;
       silence.news++;
-      sequencer.doubtRows(publication.table());
+      sequencer.doubtRows(publication.table(), "it was written, and Canal has not reported that");
     }
     Goal missed = silence.missed;
     if (missed != null && publication.table().wrongRows() > silence.wrongRows) {

@@ -1,30 +1,37 @@
 package dev.sluice.bridge.work;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.bridge.sequence.Goal;
 import dev.sluice.bridge.sequence.KeyWatch;
 import dev.sluice.bridge.sequence.Publication;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
+import dev.sluice.core.lane.Deferral;
+import dev.sluice.core.lane.Lookup;
 import dev.sluice.core.lane.Outcome;
-import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Key;
-import dev.sluice.database.TableReader;
+import dev.sluice.database.DatabaseException;
+import dev.sluice.database.ForeignRows;
+import dev.sluice.database.MySqlForeignRows;
+import dev.sluice.database.store.Deferrals;
 import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Servers;
+import dev.sluice.database.write.RefusalBudget;
 import dev.sluice.proof.compare.Comparison;
 import dev.sluice.proof.compare.Difference;
 import dev.sluice.proof.compare.Refusals;
 import dev.sluice.proof.compare.Strays;
-import dev.sluice.proof.compare.Throttle;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** One piece of work on one table, with connections of its own. It ends when its plan does. */
+/** One piece of work on one table, on one pair of connections. It ends when its plan does. */
 final class TablePass {
   /** The work. */
   interface Job {
@@ -35,6 +42,9 @@ final class TablePass {
     private static final long serialVersionUID = 1;
   }
 
+  /** Cascades that reach more rows than this at once are left to a scan. */
+  private static final int MOST_FOUND_KEYS = 200_000;
+
   private final Sequencer sequencer;
   private final Publication publication;
   private final Plan plan;
@@ -42,36 +52,52 @@ final class TablePass {
   private final Backlog backlog;
   private final Supplier<Comparison> comparison;
 
-  private TablePass(
-      Pipeline pipeline, Sequencer sequencer, Publication publication, Servers servers) {
-    this.sequencer = sequencer;
+  TablePass(Workshop shop, Publication publication, Servers servers) {
+    this.sequencer = shop.sequencer();
     this.publication = publication;
     this.plan = publication.plan();
     this.servers = servers;
-    this.backlog = new Backlog(pipeline.name(), sequencer, servers.store());
+    this.backlog = new Backlog(shop.pipeline().name(), sequencer, servers.store());
     this.comparison =
         Suppliers.memoize(
-            () -> new Comparison(publication.plan(), publication.plan().target(), servers));
+            () -> Comparison.byChecksums(publication.plan(), publication.plan().target(), servers));
   }
 
   /** Does nothing for a table without a key, whose rows cannot be found again. */
-  static void run(Pipeline pipeline, Sequencer sequencer, Publication publication, Job job)
-      throws InterruptedException {
-    if (publication.plan().keyless()) {
-      return;
+  static void run(Workshop shop, Publication publication, Job job) throws InterruptedException {
+    if (!publication.plan().keyless()) {
+      shop.connections().use(servers -> new TablePass(shop, publication, servers).attempt(job));
     }
-    try (Servers servers = Servers.connect(pipeline)) {
-      job.run(new TablePass(pipeline, sequencer, publication, servers));
+  }
+
+  /** Returns false if the job was cut short, because a table is locked or the plan has ended. */
+  @CanIgnoreReturnValue
+  boolean attempt(Job job) throws InterruptedException {
+    try {
+      job.run(this);
+      return true;
     } catch (PlanEnded e) {
-      // The reconcile that follows the next plan covers whatever was left undone.
+      return false;
     } catch (RuntimeException e) {
+      if (e instanceof DatabaseException failure && failure.lockedOut()) {
+        return false;
+      }
       if (!Publication.isTableTrouble(e)) {
         throw e;
       }
       if (publication.isCurrent()) {
         sequencer.doubtColumns(publication.table());
       }
+      return false;
     }
+  }
+
+  Comparison comparison() {
+    return comparison.get();
+  }
+
+  ForeignRows foreignRows() {
+    return new MySqlForeignRows(plan, servers.source(), servers.store().session());
   }
 
   Publication publication() {
@@ -86,36 +112,33 @@ final class TablePass {
     return backlog;
   }
 
-  /** Compares the whole table, showing progress after a prefix, and returns its row count. */
-  long scan(String prefix, Throttle throttle, Comparison.Observer found)
-      throws InterruptedException {
-    TableTrack table = publication.table();
-    long estimate = TableReader.estimateRows(servers.source(), plan.source().name());
-    try {
-      return comparison
-          .get()
-          .scan(
-              new Comparison.Observer() {
-                @Override
-                public void found(List<Difference> differences) throws InterruptedException {
-                  found.found(differences);
-                }
-
-                @Override
-                public void progress(long rows) {
-                  advance(prefix + Throttle.progress(rows, estimate));
-                }
-              },
-              throttle);
-    } finally {
-      table.setActivity("");
+  void refresh(List<Key> keys) throws InterruptedException {
+    backlog.awaitRoom();
+    if (!sequencer.refresh(publication, keys)) {
+      throw new PlanEnded();
     }
   }
 
-  void refresh(List<Key> keys) throws InterruptedException {
-    requireCurrent();
-    backlog.awaitRoom();
-    sequencer.refresh(publication, keys);
+  /** Refreshes the rows that a lookup finds for some values. */
+  void refreshFound(Lookup lookup, List<Key> values) throws InterruptedException {
+    for (List<Key> keys : Lists.partition(find(lookup, values), Deferral.MOST_VALUES)) {
+      refresh(keys);
+    }
+  }
+
+  /**
+   * The keys of the rows that a lookup finds. If there are too many, it has the table compared
+   * instead.
+   */
+  List<Key> find(Lookup lookup, List<Key> values) throws InterruptedException {
+    if (lookup.side() == Lookup.Side.KEY || values.isEmpty()) {
+      return values;
+    }
+    Optional<List<Key>> keys = foreignRows().keys(lookup, values, MOST_FOUND_KEYS);
+    if (keys.isEmpty()) {
+      sequencer.doubtRows(publication.table(), "cascades have changed very many of its rows");
+    }
+    return keys.orElse(List.of());
   }
 
   /** Returns how many rows of no shard it has had deleted. */
@@ -134,11 +157,17 @@ final class TablePass {
     return rows;
   }
 
+  /** Goes a few rows at a time, and leaves the lanes to other tables for half of the time. */
   void refreshRejects(boolean clashesOnly) throws InterruptedException {
     for (List<Rejects.Row> page :
         servers.store().rejects().pages(publication.table().target(), clashesOnly)) {
-      requireCurrent();
-      refresh(page.stream().map(reject -> reject.key(plan.keyColumns())).toList());
+      for (List<Rejects.Row> some : Lists.partition(page, RefusalBudget.REFUSALS)) {
+        long start = System.nanoTime();
+        refresh(some.stream().map(reject -> reject.key(plan.keyColumns())).toList());
+        backlog.awaitApplied();
+        TimeUnit.NANOSECONDS.sleep(
+            some.size() < RefusalBudget.REFUSALS ? 0 : System.nanoTime() - start);
+      }
     }
   }
 
@@ -152,7 +181,7 @@ final class TablePass {
    */
   Optional<List<Difference>> confirm(List<Key> keys) throws InterruptedException {
     TableTrack table = publication.table();
-    long doubts = table.rowDoubts();
+    long doubts = table.doubts().rows() + table.doubts().orphans();
     if (!table.isCalm()) {
       return Optional.empty();
     }
@@ -160,17 +189,38 @@ final class TablePass {
       Map<Key, Outcome> expected = comparison.get().expected(keys);
       sequencer.head().await(Goal.endOf(servers.source()));
       backlog.awaitApplied();
+      if (!awaitDeferred()) {
+        return Optional.empty();
+      }
       List<Difference> differences =
           Refusals.mark(comparison.get().differences(expected), plan, servers.store());
       boolean calm =
           !servers.store().targetStates().condition(table.target()).faulted()
               && publication.isCurrent()
-              && table.rowDoubts() == doubts;
+              && table.doubts().rows() + table.doubts().orphans() == doubts;
       return calm
           ? Optional.of(
               differences.stream().filter(difference -> watch.untouched(difference.key())).toList())
           : Optional.empty();
     }
+  }
+
+  /**
+   * Waits until the rows that are deferred now have been read again. Returns false if they cannot
+   * be.
+   */
+  private boolean awaitDeferred() throws InterruptedException {
+    TableTrack table = publication.table();
+    Deferrals deferrals = servers.store().deferrals();
+    // Rows that are merged live on under the lowest of their ids.
+    long last = Iterables.getLast(deferrals.ids(table.target()), 0L);
+    while (Iterables.getFirst(deferrals.ids(table.target()), Long.MAX_VALUE) <= last) {
+      if (!table.isCalm() || table.arrears().isHeld() || table.arrears().isSourceLocked()) {
+        return false;
+      }
+      Thread.sleep(100);
+    }
+    return true;
   }
 
   /** Refreshes these keys, refused ones too, and returns those that were wrong. */

@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import dev.sluice.bridge.sequence.Publication;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.database.DatabaseException;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.Servers;
 import dev.sluice.planning.source.SchemaSnapshot;
@@ -24,9 +25,13 @@ public final class TableWatch implements Worker {
   /** Between those bounds, a pause lasts this many times as long as the sweep before it. */
   private static final int PAUSE_FACTOR = 20;
 
+  /** Each costs a query, so among many tables they take turns. */
+  private static final int GUARDS_A_SWEEP = 10;
+
   private final Pipeline pipeline;
   private final Sequencer sequencer;
   private final Map<Publication, Sentinels> sentinels = new HashMap<>();
+  private int nextGuard;
 
   public TableWatch(Pipeline pipeline, Sequencer sequencer) {
     this.pipeline = pipeline;
@@ -35,7 +40,7 @@ public final class TableWatch implements Worker {
 
   @Override
   public void run() throws InterruptedException {
-    try (Servers servers = Servers.connect(pipeline)) {
+    try (Servers servers = Connections.open(pipeline)) {
       Instant nextSweep = Instant.now().plus(SHORTEST_PAUSE);
       while (true) {
         long seen = sequencer.signal().count();
@@ -47,7 +52,13 @@ public final class TableWatch implements Worker {
         }
         Instant start = Instant.now();
         if (start.isAfter(nextSweep)) {
-          sweep(servers);
+          try {
+            sweep(servers);
+          } catch (DatabaseException e) {
+            if (!e.lockedOut()) {
+              throw e;
+            }
+          }
           Duration pause = Duration.between(start, Instant.now()).multipliedBy(PAUSE_FACTOR);
           nextSweep =
               Instant.now()
@@ -63,17 +74,22 @@ public final class TableWatch implements Worker {
     SchemaSnapshot now =
         new SchemaSnapshot(watched.stream().map(Publication::plan).toList(), servers);
     for (Publication publication : watched) {
-      if (now.fits(publication.table().entry(), publication.plan())) {
-        guard(publication, servers.source());
-      } else {
+      if (!now.fits(publication.table().entry(), publication.plan())) {
         doubt(publication);
       }
+    }
+    for (int i = 0; i < Math.min(GUARDS_A_SWEEP, watched.size()); i++) {
+      nextGuard = (nextGuard + 1) % watched.size();
+      guard(watched.get(nextGuard), servers.source());
     }
   }
 
   /** Checks a table's sentinels, and posts new ones if it has none that stand. */
   private void guard(Publication publication, Session source) throws InterruptedException {
-    if (publication.plan().keyless() || publication.table().entry().readsTopic()) {
+    if (!publication.isCurrent()
+        || publication.table().arrears().isSourceLocked()
+        || publication.plan().keyless()
+        || publication.table().entry().readsTopic()) {
       return;
     }
     try {
@@ -82,6 +98,9 @@ public final class TableWatch implements Worker {
         sentinels.put(publication, new Sentinels(publication, sequencer, source));
       }
     } catch (RuntimeException e) {
+      if (e instanceof DatabaseException failure && failure.lockedOut()) {
+        return;
+      }
       if (!Publication.isTableTrouble(e)) {
         throw e;
       }

@@ -50,7 +50,7 @@ public abstract class PauseCommand extends FileCommand {
       for (TableEntry entry : TableNames.resolveAsReported(pipeline, store).entries(table)) {
         System.out.println(
             Pausing.set(pipeline, entry, paused, store).target()
-                + (paused ? " is to pause." : " is to resume, and will be reconciled.")
+                + (paused ? " is to pause." : " is to resume, and will catch up.")
                 + " sluice status shows when the bridge has done so.");
       }
     }

@@ -77,6 +77,9 @@ public final class VerifyCommand extends ReportCommand {
     result.findings().stream().sorted(Comparator.comparing(Finding::kind)).forEach(this::print);
     if (!result.note().isEmpty()) {
       forPeople("  " + result.note());
+    } else if (result.disputed() > 0) {
+      forPeople(
+          "  A disputed row is a fault in Sluice. Write that rule in another way, and report it with the row's values.");
     } else if (!result.right() && !repair) {
       forPeople("  verify --repair mends them.");
     }
@@ -105,6 +108,7 @@ public final class VerifyCommand extends ReportCommand {
         + " source rows; "
         + "%s missing, %s extra, %s different"
             .formatted(count(result.missing()), count(result.extra()), count(result.different()))
+        + (result.disputed() > 0 ? ", " + count(result.disputed()) + " disputed" : "")
         + (repair ? "; " + count(result.repaired()) + " repaired" : "")
         + (result.refused() > 0 ? "; " + count(result.refused()) + " refused" : "");
   }

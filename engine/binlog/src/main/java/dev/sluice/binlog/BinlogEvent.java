@@ -2,6 +2,7 @@ package dev.sluice.binlog;
 
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.position.ResumePoint;
+import dev.sluice.core.schema.Alteration;
 import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +29,18 @@ public sealed interface BinlogEvent {
    */
   record Written(TableName table, BinlogPosition at) implements BinlogEvent {}
 
-  /** A watched table's columns, and so its rows too, may have changed. */
-  record ColumnsInDoubt(TableName table, Renames renames, BinlogPosition at)
-      implements BinlogEvent {}
+  /**
+   * A watched table's definition may have changed.
+   *
+   * @param harmless what the statement did, if its form is known to keep the rows
+   */
+  record ColumnsInDoubt(
+      TableName table, Renames renames, BinlogPosition at, @Nullable Alteration harmless)
+      implements BinlogEvent {
+    public ColumnsInDoubt(TableName table, Renames renames, BinlogPosition at) {
+      this(table, renames, at, null);
+    }
+  }
 
   /** A watched table's rows may differ from what its row events say. */
   record RowsInDoubt(TableName table, BinlogPosition at) implements BinlogEvent {}

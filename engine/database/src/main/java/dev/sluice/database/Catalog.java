@@ -35,7 +35,12 @@ public final class Catalog {
   private record ColumnRow(Column column, String formula) {}
 
   private record IndexRow(
-      String index, boolean unique, String method, @Nullable String column, int prefix) {}
+      String index,
+      boolean unique,
+      String method,
+      @Nullable String column,
+      int prefix,
+      boolean descending) {}
 
   public Catalog(Session session) {
     this.session = session;
@@ -174,7 +179,7 @@ public final class Catalog {
                     Objects.requireNonNullElse(row.getString("GENERATION_EXPRESSION"), "")));
     ListMultimap<String, IndexRow> indexes =
         scope.read(
-            "INDEX_NAME, NON_UNIQUE, INDEX_TYPE, COLUMN_NAME, SUB_PART, TABLE_NAME FROM information_schema.STATISTICS",
+            "INDEX_NAME, NON_UNIQUE, INDEX_TYPE, COLUMN_NAME, SUB_PART, COLLATION, TABLE_NAME FROM information_schema.STATISTICS",
             " ORDER BY INDEX_NAME, SEQ_IN_INDEX",
             row ->
                 new IndexRow(
@@ -182,7 +187,8 @@ public final class Catalog {
                     row.getInt(2) == 0,
                     row.getString(3),
                     row.getString(4),
-                    row.getInt(5)));
+                    row.getInt(5),
+                    "D".equals(row.getString(6))));
     return headers.entries().stream()
         .filter(header -> columns.containsKey(header.getKey()))
         .map(
@@ -237,7 +243,15 @@ public final class Catalog {
       if (first.method.equals("HASH") && !header.engine.equals("MEMORY")) {
         hidden++;
       }
-      Index index = new Index(first.index, first.unique, ordered, parts);
+      List<String> descending =
+          rows.stream()
+              .filter(row -> row.unique && row.descending)
+              .map(IndexRow::column)
+              .filter(Objects::nonNull)
+              .toList();
+      Index index =
+          new Index(
+              first.index, first.unique, ordered, parts, descending.isEmpty() ? null : descending);
       indexes.add(index.primary() ? 0 : indexes.size(), index);
     }
     return new TableSchema(

@@ -14,28 +14,46 @@ import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Selects columns so that each value arrives exactly, in the form that its family has. */
 public final class ColumnReader {
   private final List<Column> columns;
+  private final List<String> expressions;
   private final boolean convertsText;
   private final boolean zoned;
 
-  private ColumnReader(List<Column> columns, boolean convertsText) {
+  private ColumnReader(
+      List<Column> columns, List<String> expressions, boolean convertsText, boolean anyZone) {
+    this.expressions = expressions;
     this.columns = columns;
     this.convertsText = convertsText;
-    this.zoned = columns.stream().anyMatch(column -> column.fill() == Column.Fill.ZONED);
+    this.zoned = anyZone || columns.stream().anyMatch(column -> column.fill() == Column.Fill.ZONED);
   }
 
   /** For columns that have exactly these types. */
   public static ColumnReader of(List<Column> columns) {
-    return new ColumnReader(columns, false);
+    return new ColumnReader(columns, quoted(columns), false, false);
   }
 
   /** For columns whose text may be stored in another character set than these types have. */
   public static ColumnReader converting(List<Column> columns) {
-    return new ColumnReader(columns, true);
+    return new ColumnReader(columns, quoted(columns), true, false);
+  }
+
+  /** For expressions of these columns' types, which read the same in any time zone. */
+  static ColumnReader ofExpressions(List<Column> columns, List<String> expressions) {
+    return new ColumnReader(columns, expressions, true, true);
+  }
+
+  static List<String> quoted(List<Column> columns) {
+    return columns.stream().map(column -> TableName.quote(column.name())).toList();
+  }
+
+  ColumnReader first(int count) {
+    return new ColumnReader(
+        columns.subList(0, count), expressions.subList(0, count), convertsText, zoned);
   }
 
   /** Whether a column has its right value only in the server's own time zone. */
@@ -44,7 +62,7 @@ public final class ColumnReader {
   }
 
   public String selectList() {
-    return columns.stream().map(this::expression).collect(joining(", "));
+    return IntStream.range(0, columns.size()).mapToObj(this::expression).collect(joining(", "));
   }
 
   /** Reads the current row of a query that starts with {@link #selectList}. */
@@ -62,9 +80,25 @@ public final class ColumnReader {
     return zoned && type.sql() == SqlType.TIMESTAMP;
   }
 
-  private String expression(Column column) {
-    String name = TableName.quote(column.name());
-    ColumnType type = column.type();
+  /**
+   * A column as bytes that no other value gives, NULL included. A long value is replaced by its
+   * digest, since a function's result is NULL once it passes max_allowed_packet.
+   */
+  String fingerprint(int position, boolean mayBeLong) {
+    ColumnType type = columns.get(position).type();
+    if (!mayBeLong) {
+      return "QUOTE(CAST(" + expression(position) + " AS BINARY))";
+    }
+    String value =
+        type.family() == Family.TEXT
+            ? "CONVERT(" + expressions.get(position) + " USING " + type.charset() + ")"
+            : expression(position);
+    return "QUOTE(CAST(SHA2(" + value + ", 256) AS BINARY))";
+  }
+
+  private String expression(int position) {
+    String name = expressions.get(position);
+    ColumnType type = columns.get(position).type();
     return switch (type.family()) {
       case INTEGER ->
           type.sql() == SqlType.BIT || type.sql() == SqlType.YEAR ? name + " + 0" : name;

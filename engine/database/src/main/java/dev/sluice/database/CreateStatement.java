@@ -3,6 +3,7 @@ package dev.sluice.database;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import dev.sluice.core.plan.ForeignKey;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.TableName;
 import java.util.List;
@@ -21,9 +22,9 @@ public final class CreateStatement {
       Pattern.compile(
           "^  CONSTRAINT "
               + NAME
-              + " FOREIGN KEY \\("
+              + " FOREIGN KEY \\(("
               + NAMES
-              + "\\) REFERENCES ("
+              + ")\\) REFERENCES ("
               + NAME
               + "(?:\\."
               + NAME
@@ -32,16 +33,8 @@ public final class CreateStatement {
               + ")\\)(.*)$",
           Pattern.MULTILINE);
 
-  /**
-   * A foreign key that changes this table's rows.
-   *
-   * @param parent the table that it refers to
-   * @param columns the parent's columns
-   * @param onDelete whether it acts on a delete
-   * @param onUpdate whether it acts on an update
-   */
-  public record Cascade(
-      TableName parent, List<String> columns, boolean onDelete, boolean onUpdate) {}
+  /** A foreign key that changes this table's rows, and the table that it refers to. */
+  public record Cascade(TableName parent, ForeignKey key) {}
 
   private final TableName table;
   private final String text;
@@ -58,12 +51,27 @@ public final class CreateStatement {
         .map(
             key ->
                 new Cascade(
-                    tableNamed(key.group(1)),
-                    names(key.group(2)),
-                    key.group(3).matches(".*ON DELETE (CASCADE|SET).*"),
-                    key.group(3).matches(".*ON UPDATE (CASCADE|SET).*")))
-        .filter(cascade -> cascade.onDelete || cascade.onUpdate)
+                    tableNamed(key.group(2)),
+                    new ForeignKey(
+                        table,
+                        names(key.group(1)),
+                        names(key.group(3)),
+                        action(key.group(4), "DELETE"),
+                        action(key.group(4), "UPDATE"))))
+        .filter(
+            cascade ->
+                cascade.key.onDelete() != ForeignKey.Action.NONE
+                    || cascade.key.onUpdate() != ForeignKey.Action.NONE)
         .toList();
+  }
+
+  private static ForeignKey.Action action(String clauses, String event) {
+    if (clauses.contains("ON " + event + " CASCADE")) {
+      return ForeignKey.Action.CASCADE;
+    }
+    return clauses.contains("ON " + event + " SET")
+        ? ForeignKey.Action.SET_NULL
+        : ForeignKey.Action.NONE;
   }
 
   /**

@@ -30,6 +30,11 @@ public final class DatabaseException extends RuntimeException {
     return state.startsWith("42");
   }
 
+  /** Whether the statement gave up waiting for a lock. */
+  public boolean lockedOut() {
+    return code == 1205;
+  }
+
   /** Whether the connection is gone, which says nothing against the statement. */
   public boolean connectionLost() {
     return state.startsWith("08");

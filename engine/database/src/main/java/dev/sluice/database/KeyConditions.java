@@ -3,6 +3,7 @@ package dev.sluice.database;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
+import dev.sluice.core.plan.KeyOrder;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Family;
@@ -12,20 +13,25 @@ import dev.sluice.core.value.Key;
 import dev.sluice.core.value.Values;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** WHERE conditions on a key, in the forms that both servers turn into index ranges. */
 public final class KeyConditions {
   private static final long DAY_SECONDS = 86_400;
+  private static final int MOST_LISTED_SET_LABELS = 10;
 
   private final List<Column> columns;
+  private final KeyOrder order;
   private final boolean anyZone;
 
   public KeyConditions(List<Column> keyColumns) {
-    this(keyColumns, false);
+    this(keyColumns, KeyOrder.plain(keyColumns.size()), false);
   }
 
   /** With {@code anyZone}, the conditions also hold in a session that is not in UTC. */
-  KeyConditions(List<Column> keyColumns, boolean anyZone) {
+  KeyConditions(List<Column> keyColumns, KeyOrder order, boolean anyZone) {
+    this.order = order;
     this.columns = keyColumns;
     this.anyZone = anyZone;
   }
@@ -36,9 +42,14 @@ public final class KeyConditions {
     return Lists.partition(keys, small ? 5_000 : 500);
   }
 
-  String orderBy(String direction) {
-    return columns.stream()
-        .map(column -> TableName.quote(column.name()) + direction)
+  /** The first parts of the order. */
+  String orderBy(int parts, boolean reversed) {
+    return order.parts().stream()
+        .limit(parts)
+        .map(
+            part ->
+                TableName.quote(columns.get(part.position()).name())
+                    + (part.descending() != reversed ? " DESC" : ""))
         .collect(joining(", "));
   }
 
@@ -57,36 +68,69 @@ public final class KeyConditions {
   }
 
   public Sql after(Sql sql, Key key) {
-    return range(sql, key, ">", ">");
+    return range(sql, key, true);
   }
 
   public Sql upTo(Sql sql, Key key) {
-    return range(sql, key, "<", "<=");
+    return range(sql, key, false);
   }
 
-  private Sql range(Sql sql, Key key, String operator, String lastOperator) {
+  private Sql range(Sql sql, Key key, boolean after) {
     for (int last = 0; last < columns.size(); last++) {
+      String operator = after != order.parts().get(last).descending() ? ">" : "<";
       compare(
           sql.add(last == 0 ? "(" : " OR "),
           key,
           last,
-          last == columns.size() - 1 ? lastOperator : operator);
+          operator + (!after && last == columns.size() - 1 ? "=" : ""));
     }
     return sql.add(")");
   }
 
-  /** The columns before {@code last} are equal, and that one compares by the operator. */
-  private void compare(Sql sql, Key key, int last, String operator) {
-    for (int i = 0; i <= last; i++) {
-      sql.add(i == 0 ? "(" : " AND ");
+  /**
+   * The parts of the order before {@code last} are equal, and that one compares by the operator.
+   */
+  private void compare(Sql sql, Key key, int last, String lastOperator) {
+    for (int part = 0; part <= last; part++) {
+      int i = order.parts().get(part).position();
+      String operator = part == last ? lastOperator : "=";
+      sql.add(part == 0 ? "(" : " AND ");
       if (isZoned(i)) {
-        compareInstant(
-            sql, columns.get(i), i == last ? operator : "=", String.valueOf(key.values()[i]));
-      } else {
-        value(sql.name(columns.get(i).name()).add(i == last ? operator : "="), i, key);
+        compareInstant(sql, columns.get(i), operator, String.valueOf(key.values()[i]));
+      } else if (operator.equals("=")
+          || !listLabels(sql, columns.get(i), operator, key.values()[i])) {
+        value(sql.name(columns.get(i).name()).add(operator), i, key);
       }
     }
     sql.add(")");
+  }
+
+  /**
+   * The servers use no index for an inequality on an ENUM or a SET, so the numbers that meet it are
+   * listed.
+   *
+   * @return false if the column is of another type, or has too many values
+   */
+  private static boolean listLabels(
+      Sql sql, Column column, String operator, @Nullable Object value) {
+    ColumnType type = column.type();
+    int labels = type.labels().size();
+    if (labels == 0
+        || (type.sql() == SqlType.SET && labels > MOST_LISTED_SET_LABELS)
+        || !(value instanceof String text && Values.numbered(text, type) instanceof Long number)) {
+      return false;
+    }
+    String numbers =
+        LongStream.rangeClosed(0, type.sql() == SqlType.ENUM ? labels : (1L << labels) - 1)
+            .filter(
+                other ->
+                    other == number
+                        ? operator.endsWith("=")
+                        : other > number == operator.startsWith(">"))
+            .mapToObj(Long::toString)
+            .collect(joining(","));
+    sql.add(numbers.isEmpty() ? "FALSE" : TableName.quote(column.name()) + " IN (" + numbers + ")");
+    return true;
   }
 
   /** ENUM and SET sort by their numbers but compare with text as text, so numbers are used. */

@@ -142,6 +142,26 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  /**
+   * Makes a statement fail after it has waited this long for a lock. MySQL waits at least a second.
+   */
+  @CanIgnoreReturnValue
+  public Session waitingForLocks(int seconds) {
+    return setUp(
+        "SET lock_wait_timeout = %d, innodb_lock_wait_timeout = %d"
+            .formatted(isMariaDb() ? seconds : Math.max(1, seconds), Math.max(1, seconds)));
+  }
+
+  /** Reads as a rule is meant: in the server's own time zone, and under this SQL mode. */
+  void asRulesRead(String sqlMode, Runnable read) {
+    execute(Sql.of("SET @uniform = @@sql_mode, sql_mode = ").string(sqlMode).text());
+    try {
+      inServerZone(read);
+    } finally {
+      execute("SET sql_mode = @uniform");
+    }
+  }
+
   /** Reads in the server's own time zone, where every other read is in UTC. */
   void inServerZone(Runnable read) {
     execute("SET time_zone = @@global.time_zone");

@@ -2,6 +2,7 @@ package dev.sluice.database;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.core.plan.KeyOrder;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Provenance;
 import dev.sluice.core.schema.Column;
@@ -12,6 +13,7 @@ import dev.sluice.core.value.Key;
 import dev.sluice.core.value.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -25,24 +27,46 @@ public final class TableReader implements KeyedRows {
   private final Session session;
   private final ColumnReader columns;
   private final KeyConditions conditions;
+  private final String fromWhere;
   private final String select;
-  private final int keySize;
+  private final List<Column> key;
+  private final KeyOrder order;
+
+  /** How many parts of the order tell the rows apart. */
+  private final int sortedParts;
+
+  /** Reads the keys through an index that cannot sort them, if the table has such a one. */
+  private @Nullable String prefixedFromWhere;
 
   /** Starts low and follows the rows' size, because the rest of an oversized result is wasted. */
   private int limit = 64;
 
   private int mostRows = MOST_ROWS;
 
-  private TableReader(Session session, String fromWhere, ColumnReader columns, List<Column> key) {
+  private TableReader(
+      Session session,
+      String fromWhere,
+      ColumnReader columns,
+      List<Column> key,
+      KeyOrder order,
+      int sortedParts) {
     this.session = session;
     this.columns = columns;
-    this.conditions = new KeyConditions(key, columns.needsServerZone());
+    this.conditions = new KeyConditions(key, order, columns.needsServerZone());
     this.select = "SELECT " + columns.selectList() + " FROM " + fromWhere;
-    this.keySize = key.size();
+    this.fromWhere = fromWhere;
+    this.key = key;
+    this.order = order;
+    this.sortedParts = sortedParts;
   }
 
   /** Reads a plan's carried columns. */
   public static TableReader ofSource(Session session, Plan plan) {
+    return ofSource(session, plan, ColumnReader.of(plan.carried()));
+  }
+
+  /** Reads any columns that start with the plan's key, in the order of the source's index. */
+  static TableReader ofSource(Session session, Plan plan, ColumnReader columns) {
     Sql from = Sql.of(plan.source().name().sql());
     for (Column column : plan.carried().subList(plan.ownColumns().size(), plan.carried().size())) {
       from.add(", (SELECT ")
@@ -52,16 +76,22 @@ public final class TableReader implements KeyedRows {
           .add(") AS ")
           .name("sluice" + column.name());
     }
-    return new TableReader(
-        session, from.text() + " WHERE ", ColumnReader.of(plan.carried()), plan.keyColumns());
+    KeyOrder order = KeyOrder.of(plan);
+    TableReader reader =
+        new TableReader(
+            session, from.text() + " WHERE ", columns, plan.keyColumns(), order, order.indexed());
+    if (order.prefixed()) {
+      reader.prefixedFromWhere =
+          plan.source().name().sql()
+              + " FORCE INDEX ("
+              + TableName.quote(order.index())
+              + ") WHERE ";
+    }
+    return reader;
   }
 
   public static TableReader ofSourceKeys(Session session, Plan plan) {
-    return new TableReader(
-        session,
-        plan.source().name().sql() + " WHERE ",
-        ColumnReader.of(plan.keyColumns()),
-        plan.keyColumns());
+    return ofSource(session, plan, ColumnReader.of(plan.keyColumns()));
   }
 
   /**
@@ -72,7 +102,10 @@ public final class TableReader implements KeyedRows {
     return ofTarget(session, plan, present, "TRUE");
   }
 
-  /** Empty for a target that is missing, or whose key has yet to be converted. */
+  /**
+   * Reads the target in the source's order. Empty for a target that is missing, or whose key has
+   * yet to be converted.
+   */
   public static Optional<TableReader> ofKeyedTarget(
       Session session, Plan plan, @Nullable TableSchema present) {
     return Optional.ofNullable(present)
@@ -81,12 +114,17 @@ public final class TableReader implements KeyedRows {
                 plan.storedColumns().stream()
                     .limit(plan.keySize())
                     .allMatch(column -> isReadable(column, table)))
-        .map(table -> ofTarget(session, plan, table));
+        .map(table -> ofTarget(session, plan, table, "TRUE", KeyOrder.of(plan)));
   }
 
   /** Reads only the rows that meet a condition. */
   public static TableReader ofTarget(
       Session session, Plan plan, TableSchema present, String condition) {
+    return ofTarget(session, plan, present, condition, KeyOrder.plain(plan.keySize()));
+  }
+
+  private static TableReader ofTarget(
+      Session session, Plan plan, TableSchema present, String condition, KeyOrder order) {
     List<Column> stored = plan.storedColumns();
     String from = present.name().sql();
     if (!stored.stream().allMatch(column -> isReadable(column, present))) {
@@ -102,11 +140,13 @@ public final class TableReader implements KeyedRows {
         session,
         from + " WHERE " + ShardConditions.within(plan) + "(" + condition + ") AND ",
         ColumnReader.converting(stored),
-        stored.subList(0, plan.keySize()));
+        stored.subList(0, plan.keySize()),
+        order,
+        plan.keySize());
   }
 
   /** Whether the table has the column, with values of the same form. */
-  private static boolean isReadable(Column column, TableSchema table) {
+  static boolean isReadable(Column column, TableSchema table) {
     return Column.find(table.columns(), column.name())
         .filter(
             present ->
@@ -123,14 +163,11 @@ public final class TableReader implements KeyedRows {
 
   @Override
   public Chunk chunk(@Nullable Key after, @Nullable Key upTo) {
-    Sql sql = Sql.of(select + "TRUE");
-    if (after != null) {
-      conditions.after(sql.add(" AND "), after);
-    }
-    if (upTo != null) {
-      conditions.upTo(sql.add(" AND "), upTo);
-    }
-    sql.add(" ORDER BY " + conditions.orderBy("") + " LIMIT " + limit);
+    // Without a near end, such an index would have the rest of the table sorted for each chunk.
+    Key bound = prefixedFromWhere == null ? null : keyAt(after, upTo, limit).orElse(null);
+    Sql sql =
+        range(select, after, bound == null ? upTo : bound)
+            .add(" ORDER BY " + conditions.orderBy(sortedParts, false) + " LIMIT " + limit);
     List<@Nullable Object[]> rows = new ArrayList<>();
     long[] bytes = {0};
     stream(
@@ -142,13 +179,51 @@ public final class TableReader implements KeyedRows {
           return bytes[0] < 2 * MOST_BYTES;
         });
     if (rows.size() < limit && bytes[0] < 2 * MOST_BYTES) {
-      return new Chunk(rows, null);
+      return new Chunk(rows, bound);
     }
     limit =
         (int)
             Math.max(
                 1, Math.min(Math.min(8L * limit, mostRows), MOST_BYTES * rows.size() / bytes[0]));
-    return new Chunk(rows, Key.of(rows.get(rows.size() - 1), keySize));
+    return new Chunk(rows, Key.of(rows.get(rows.size() - 1), key.size()));
+  }
+
+  /** A key about this many rows into a range, unless the range has fewer. */
+  Optional<Key> keyAt(@Nullable Key after, @Nullable Key upTo, int rows) {
+    ColumnReader keys = columns.first(key.size());
+    Sql sql =
+        range(
+                "SELECT "
+                    + keys.selectList()
+                    + " FROM "
+                    + Objects.requireNonNullElse(prefixedFromWhere, fromWhere),
+                after,
+                upTo)
+            .add(
+                (prefixedFromWhere == null
+                        ? " ORDER BY " + conditions.orderBy(sortedParts, false)
+                        : "")
+                    + " LIMIT 1 OFFSET "
+                    + (rows - 1));
+    List<Key> found = new ArrayList<>();
+    stream(sql, row -> found.add(new Key(keys.read(row))));
+    return found.stream().findFirst();
+  }
+
+  /** A query for other values than the reader's columns, over a range of keys. */
+  Sql selecting(String values, @Nullable Key after, @Nullable Key upTo) {
+    return range("SELECT " + values + " FROM " + fromWhere, after, upTo);
+  }
+
+  private Sql range(String start, @Nullable Key after, @Nullable Key upTo) {
+    Sql sql = Sql.of(start + "TRUE");
+    if (after != null) {
+      conditions.after(sql.add(" AND "), after);
+    }
+    if (upTo != null) {
+      conditions.upTo(sql.add(" AND "), upTo);
+    }
+    return sql;
   }
 
   /** Visits every row in one read, which is the only way through a table without a key. */
@@ -156,16 +231,21 @@ public final class TableReader implements KeyedRows {
     visit(Sql.of(select + "TRUE"), visitor);
   }
 
-  /** The lowest and the highest key, if there are rows. */
+  /** The lowest and the highest key, or any two where the index cannot sort. */
   public List<Key> endKeys() {
-    return Stream.of("", " DESC")
-        .flatMap(
-            direction ->
+    Stream<String> ends =
+        order.prefixed()
+            ? Stream.of("LIMIT 2")
+            : Stream.of(false, true)
+                .map(
+                    reversed ->
+                        "ORDER BY " + conditions.orderBy(sortedParts, reversed) + " LIMIT 1");
+    return ends.flatMap(
+            end ->
                 session
                     .list(
-                        Sql.of(
-                            select + "TRUE ORDER BY " + conditions.orderBy(direction) + " LIMIT 1"),
-                        row -> Key.of(columns.read(row), keySize))
+                        Sql.of(select + "TRUE " + end),
+                        row -> Key.of(columns.read(row), key.size()))
                     .stream())
         .distinct()
         .toList();

@@ -4,14 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.lane.Change;
+import dev.sluice.core.lane.Deferral;
 import dev.sluice.core.lane.LaneRecord;
+import dev.sluice.core.lane.Lookup;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.lane.RecordBuilder;
 import dev.sluice.core.lane.Router;
 import dev.sluice.core.plan.Plan;
+import dev.sluice.core.value.Key;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +48,7 @@ public final class LanePublisher implements AutoCloseable {
   private long epoch;
   private boolean inTransaction;
   private long sentBytes;
+  private boolean hasDeferred;
 
   /** Takes the changes of one plan. */
   public final class Outlet {
@@ -51,6 +56,8 @@ public final class LanePublisher implements AutoCloseable {
     private final Router router;
     private final boolean sharesKeys;
     private final @Nullable RecordBuilder[] open = new RecordBuilder[sequences.length];
+
+    private final Map<Lookup, Set<Key>> deferred = new LinkedHashMap<>();
 
     private Outlet(String planId, Plan plan) {
       this.planId = planId;
@@ -85,6 +92,29 @@ public final class LanePublisher implements AutoCloseable {
       RecordBuilder record = new RecordBuilder(planId);
       changes.forEach(record::add);
       append(router.laneOfPartition(messages.partition()), mark -> record.build(mark, messages));
+    }
+
+    /** Has the rows that a lookup finds for a value read again, once they can be. */
+    public void defer(Lookup lookup, Key value) {
+      Set<Key> values = deferred.computeIfAbsent(lookup, any -> new LinkedHashSet<>());
+      values.add(value);
+      hasDeferred = true;
+      unsent.add(this);
+      if (values.size() == Deferral.MOST_VALUES) {
+        sealDeferred();
+      }
+    }
+
+    private void sealDeferred() {
+      deferred.forEach(
+          (lookup, values) ->
+              Deferral.of(lookup, values)
+                  .forEach(
+                      deferral ->
+                          append(
+                              router.home(),
+                              mark -> new RecordBuilder(planId).build(mark, deferral))));
+      deferred.clear();
     }
 
     private void seal(int lane) {
@@ -137,6 +167,13 @@ public final class LanePublisher implements AutoCloseable {
     return sentBytes;
   }
 
+  /** Whether anything was deferred since the last call. */
+  public boolean takeDeferred() {
+    boolean had = hasDeferred;
+    hasDeferred = false;
+    return had;
+  }
+
   public boolean hasUncommitted() {
     return inTransaction || !unsent.isEmpty();
   }
@@ -147,6 +184,7 @@ public final class LanePublisher implements AutoCloseable {
       for (int lane = 0; lane < sequences.length; lane++) {
         outlet.seal(lane);
       }
+      outlet.sealDeferred();
     }
     unsent.clear();
     return Arrays.stream(sequences).mapToObj(sequence -> new Mark(epoch, sequence)).toList();

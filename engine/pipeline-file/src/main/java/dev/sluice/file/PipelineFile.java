@@ -7,6 +7,7 @@ import dev.sluice.core.pipeline.HttpAccess;
 import dev.sluice.core.pipeline.KafkaAccess;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Retention;
+import dev.sluice.core.pipeline.ScanLimits;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.TablePattern;
@@ -25,7 +26,14 @@ public final class PipelineFile {
               Stream.of("name", "data-dir", "source", "target", "kafka", "canal"),
               Stores.all().stream().flatMap(type -> type.fileKeys().stream()),
               Stream.of(
-                  "lanes", "workers", "retention", "harmless-tables", "audit", "http", "tables"))
+                  "lanes",
+                  "workers",
+                  "retention",
+                  "harmless-tables",
+                  "scans",
+                  "audit",
+                  "http",
+                  "tables"))
           .flatMap(keys -> keys)
           .toList();
   static final List<String> RETENTION_KEYS = List.of("time", "size");
@@ -103,6 +111,10 @@ public final class PipelineFile {
         file.optional("retention").flatMap(PipelineFile::retention).orElse(Retention.DEFAULT);
     List<TablePattern> harmless =
         file.optional("harmless-tables").map(PipelineFile::patterns).orElse(List.of());
+    ScanLimits scans =
+        file.optional("scans")
+            .flatMap(value -> ScanSection.read(value, source.orElse(null)))
+            .orElse(ScanLimits.DEFAULT);
     AuditSchedule audit = audit(file).orElse(null);
     HttpAccess http =
         file.optional("http")
@@ -131,6 +143,7 @@ public final class PipelineFile {
             workers,
             retention,
             harmless,
+            scans,
             audit,
             http,
             tables.stream()

@@ -139,7 +139,7 @@ record ServerSections(Variables variables) {
     return value.isPresent() ? variables.exactSetting(value.get()) : Optional.of(NONE);
   }
 
-  private Optional<Setting> url(Value value) {
+  Optional<Setting> url(Value value) {
     return variables
         .setting(value)
         .map(url -> new Setting(url.written().replaceFirst("^jdbc:mariadb:", "jdbc:mysql:")))

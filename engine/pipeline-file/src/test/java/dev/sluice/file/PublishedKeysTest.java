@@ -26,6 +26,7 @@ class PublishedKeysTest {
         arguments(List.of("properties", "canal"), ServerSections.CANAL_KEYS),
         arguments(List.of("properties", "hbase"), HBaseSettings.KEYS),
         arguments(List.of("properties", "retention"), PipelineFile.RETENTION_KEYS),
+        arguments(List.of("properties", "scans"), ScanSection.KEYS),
         arguments(List.of("$defs", "account"), ServerSections.ACCOUNT_KEYS),
         arguments(List.of("$defs", "audit"), PipelineFile.AUDIT_KEYS),
         arguments(List.of("$defs", "http"), HttpSection.KEYS),

@@ -10,14 +10,11 @@ import dev.sluice.benchmark.data.Shape;
 import dev.sluice.benchmark.data.Table;
 import dev.sluice.benchmark.measure.Finish;
 import dev.sluice.benchmark.process.Child;
-import dev.sluice.benchmark.process.Folders;
 import dev.sluice.benchmark.process.Running;
 import dev.sluice.benchmark.process.Usage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -25,12 +22,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** What is asked of Sluice alone: how it scales, starts, idles and waits. Each is measured once. */
+/** What is asked of Sluice alone: how it scales, starts and idles. Each is measured once. */
 final class Extras {
   private static final int ROWS = 500_000;
   private static final int MANY_TABLES = 200;
-  private static final int WAITING_ROWS = 1_000_000;
-  private static final int WAITING_STEPS = 4;
+
   private static final ImmutableList<Duration> IDLE_FROM =
       ImmutableList.of(Duration.ofSeconds(10), Duration.ofSeconds(90));
   private static final Duration IDLE = Duration.ofSeconds(20);
@@ -59,7 +55,6 @@ final class Extras {
             .mapToObj(number -> new Table("t_" + number, Shape.USERS))
             .toList(),
         scaled(ROWS / MANY_TABLES));
-    lockedTarget();
   }
 
   private void startAndIdle() throws Exception {
@@ -127,49 +122,6 @@ final class Extras {
         text(
             "%.1f s for the whole process; %,.0f rows/s; peak RSS %,.0f MB",
             seconds, rows / seconds, peak));
-  }
-
-  private void lockedTarget() throws Exception {
-    Sluice sluice = fresh(List.of(USERS));
-    try (Running running = sluice.start(logCollections())) {
-      sluice.awaitStreaming(running);
-      Load load = new Load(USERS, 0, List.of());
-      try (Connection connection = server.connect();
-          Statement lock = connection.createStatement()) {
-        lock.execute("LOCK TABLES " + USERS.target() + " WRITE");
-        double emptyMegabytes = Folders.megabytes(sluice.dataDir());
-        for (int step = 0; step <= WAITING_STEPS; step++) {
-          if (step > 0) {
-            load = load.andInserts(server, scaled(WAITING_ROWS / WAITING_STEPS));
-          }
-          awaitNoGrowth(sluice.dataDir());
-          print(
-              text("target locked, %,d rows written", load.changes()),
-              text(
-                  "RSS %,.0f MB; most heap after a collection %,d MB; %s records wait in Kafka, which grew by %.1f MB",
-                  running.usage().megabytes(),
-                  mostHeap(),
-                  sluice.reported("recordsBehind"),
-                  Folders.megabytes(sluice.dataDir()) - emptyMegabytes));
-        }
-      }
-      long unlocked = System.nanoTime();
-      Finish finish = Finish.await(server, running, List.of(load));
-      print(
-          "target unlocked",
-          text(
-              "right after %.1f s; peak RSS %,.0f MB",
-              finish.secondsSince(unlocked), finish.usage().peakMegabytes()));
-    }
-  }
-
-  /** The broker's own bookkeeping never quite stops. */
-  private static void awaitNoGrowth(Path folder) throws InterruptedException {
-    double before;
-    do {
-      before = Folders.megabytes(folder);
-      Thread.sleep(2_000);
-    } while (Folders.megabytes(folder) - before > 0.05);
   }
 
   private Sluice fresh(List<Table> tables) throws IOException {

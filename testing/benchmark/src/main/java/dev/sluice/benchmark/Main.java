@@ -39,7 +39,7 @@ public final class Main implements Callable<Integer> {
       split = ",",
       paramLabel = "NAME",
       description =
-          "Some of inserts, mixed, copy, wide and latency. Default: all, or none with --extras.")
+          "Some of inserts, mixed, copy, wide and latency. Default: all, or none with a later option.")
   private List<Workload> workloads = new ArrayList<>();
 
   @Option(
@@ -54,10 +54,18 @@ public final class Main implements Callable<Integer> {
       description = "Multiplies every size. Default: ${DEFAULT-VALUE}.")
   private double scale = 1;
 
-  @Option(
-      names = "--extras",
-      description = "Measure Sluice's start, idling, growth, verify and a locked target.")
+  @Option(names = "--extras", description = "Measure Sluice's start, idling, growth and verify.")
   private boolean extras;
+
+  @Option(
+      names = "--costs",
+      description = "Count the source rows that Sluice reads for each kind of event.")
+  private boolean costs;
+
+  @Option(
+      names = "--disturbances",
+      description = "Time one table's rows while another is locked, altered or refused.")
+  private boolean disturbances;
 
   @SuppressWarnings("UnusedVariable") // Read by picocli.
   @Option(
@@ -80,7 +88,10 @@ public final class Main implements Callable<Integer> {
     Stopwatch whole = Stopwatch.createStarted();
     Set<Contender.Name> names =
         only.isEmpty() ? EnumSet.allOf(Contender.Name.class) : EnumSet.copyOf(only);
-    List<Workload> chosen = workloads.isEmpty() && !extras ? List.of(Workload.values()) : workloads;
+    List<Workload> chosen =
+        workloads.isEmpty() && !extras && !costs && !disturbances
+            ? List.of(Workload.values())
+            : workloads;
     Path scratch = Folders.scratch();
     // The server is killed with its folder as the JVM ends.
     Server server = new Server(scratch.resolve("database"));
@@ -101,10 +112,18 @@ public final class Main implements Callable<Integer> {
     if (extras) {
       new Extras(server, scratch.resolve("extras"), scale).run();
     }
+    if (costs) {
+      new Costs(server, scratch.resolve("costs"), scale).run();
+    }
+    if (disturbances) {
+      Disturbances.run(server, scratch.resolve("disturbances"));
+    }
     System.out.printf(
         "%n%s It all took %,d s.%n",
         failures == 0
-            ? "Every run's target equalled the database's own SELECT."
+            ? (chosen.isEmpty()
+                ? "No run failed."
+                : "Every workload's target equalled the database's own SELECT.")
             : failures + " workload(s) FAILED.",
         whole.elapsed().toSeconds());
     return failures == 0 ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;

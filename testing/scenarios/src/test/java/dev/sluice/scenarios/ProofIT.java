@@ -137,6 +137,7 @@ class ProofIT {
         .doesNotContain("--repair");
 
     db.sql("UPDATE sluice.targets SET paused = FALSE");
+    sluice.awaitCalm().expect(0, "verify", "--repair");
     db.awaitUsers("t_user");
   }
 

@@ -31,6 +31,9 @@ class SoakIT {
           UPDATE IGNORE raw.unique_mail SET email = CONCAT('E', {j} % 50) WHERE id = {k} % 50
           REPLACE INTO raw.alike VALUES (CONCAT(ELT(1 + {n} % 3, 'k', 'K', 'ķ'), {k} % 50), {n})
           DELETE FROM raw.alike WHERE id = CONCAT('k', {k} % 50)
+          INSERT IGNORE INTO raw.root VALUES ({k} % 9); INSERT IGNORE INTO raw.parent (id, root) VALUES ({j} % 90, {k} % 9)
+          INSERT IGNORE INTO raw.child SELECT {k} % 900, MIN(id) FROM raw.parent WHERE id >= {j} % 90
+          UPDATE IGNORE raw.parent SET id = {j} % 90 WHERE id = {k} % 900; DELETE FROM raw.parent WHERE id = {j} % 900
           BEGIN; UPDATE raw.t_user SET age = (age + {n}) % 40 WHERE id BETWEEN {k} AND {k} + 50; DELETE FROM raw.t_user WHERE id = {j}; COMMIT
           """;
 
@@ -56,6 +59,9 @@ class SoakIT {
         """
         CREATE TABLE raw.unique_mail (id INT PRIMARY KEY, email VARCHAR(9) UNIQUE); CREATE TABLE clean.unique_mail LIKE raw.unique_mail;
         CREATE TABLE raw.alike (id VARCHAR(9) COLLATE utf8mb4_general_ci PRIMARY KEY, n INT);
+        CREATE TABLE raw.root (id INT PRIMARY KEY);
+        CREATE TABLE raw.parent (id INT PRIMARY KEY, root INT, FOREIGN KEY (root) REFERENCES raw.root (id) ON DELETE CASCADE);
+        CREATE TABLE raw.child (id INT PRIMARY KEY, parent INT, FOREIGN KEY (parent) REFERENCES raw.parent (id) ON DELETE CASCADE ON UPDATE CASCADE);
         """);
     try (Kafka broker = new Kafka();
         Canal server = new Canal(db, Map.of());
@@ -88,6 +94,7 @@ class SoakIT {
             "SELECT id, name, age FROM clean.t_user");
         db.awaitEqual("SELECT * FROM raw.unique_mail", "SELECT * FROM clean.unique_mail");
         db.awaitEqual("SELECT * FROM raw.alike", "SELECT * FROM clean.alike");
+        db.awaitEqual("SELECT * FROM raw.child", "SELECT * FROM clean.child");
       }
       sluice.awaitCalm().expect(0, "verify");
     }
@@ -166,6 +173,29 @@ class SoakIT {
                 "SET sql_log_bin = 0; ALTER TABLE raw.t_user ADD c"
                     + ++serial
                     + " INT DEFAULT 1 AFTER id"));
+    faults.put(
+        "cascade through another table",
+        () -> db.sql("DELETE FROM raw.root WHERE id = " + dice.nextInt(9)));
+    faults.put(
+        "alter without changing a value",
+        () ->
+            db.sql(
+                "ALTER TABLE raw.t_user ADD e%1$d INT FIRST, ADD INDEX i (age); ALTER TABLE raw.parent COMMENT '%1$d'; OPTIMIZE TABLE raw.child; ALTER TABLE raw.t_user DROP INDEX i"
+                    .formatted(++serial)));
+    faults.put(
+        "pause the tables",
+        () -> {
+          db.sql("UPDATE sluice.targets SET paused = TRUE");
+          churn.awaitMore(1_000);
+          db.sql("UPDATE sluice.targets SET paused = FALSE");
+        });
+    faults.put(
+        "lock a target",
+        () ->
+            db.sql(
+                "LOCK TABLES clean."
+                    + (dice.nextBoolean() ? "child" : "t_user")
+                    + " READ; DO SLEEP(2)"));
     faults.put("truncate", () -> db.sql("TRUNCATE raw.alike"));
     faults.put(
         "log a statement",
@@ -212,6 +242,7 @@ class SoakIT {
         + minimumAge
         + "}}\n"
         + Sluice.copy("unique_mail")
-        + Sluice.copy("alike");
+        + Sluice.copy("alike")
+        + Sluice.copy("child");
   }
 }

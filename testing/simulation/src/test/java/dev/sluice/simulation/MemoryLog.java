@@ -3,6 +3,7 @@ package dev.sluice.simulation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.lanes.LanePublisher;
 import dev.sluice.lanes.Topics;
@@ -37,6 +38,10 @@ final class MemoryLog {
   /** The last plan or state under a key. */
   <T extends Record> Optional<T> latest(String key, Class<T> type) {
     return Optional.ofNullable(compacted.get(key)).map(json -> StoredJson.read(json, type));
+  }
+
+  Map<String, byte[]> latest() {
+    return Maps.transformValues(compacted, json -> json.getBytes(UTF_8));
   }
 
   /** A publisher whose process may crash just before a commit, or just after it. */

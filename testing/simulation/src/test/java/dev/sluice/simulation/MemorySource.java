@@ -1,22 +1,22 @@
 package dev.sluice.simulation;
 
-import com.google.common.collect.Lists;
 import dev.sluice.binlog.BinlogEvent;
 import dev.sluice.binlog.RowImages;
 import dev.sluice.bridge.sequence.Source;
+import dev.sluice.core.plan.ForeignKey;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.position.ResumePoint;
 import dev.sluice.core.schema.Column;
-import dev.sluice.core.schema.Renames;
+import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
+import dev.sluice.database.DatabaseException;
 import dev.sluice.database.KeyedRows;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Random;
@@ -34,6 +34,7 @@ final class MemorySource implements Source {
   static final long SECRET = 777_000;
 
   private static final int KEYS = 8;
+  private static final int PARENTS = 4;
 
   /** One row event. A minimal one has only the keys. */
   @SuppressWarnings("ArrayRecordComponent") // Events are never compared.
@@ -61,6 +62,7 @@ final class MemorySource implements Source {
     }
   }
 
+  private final Habits habits;
   private final Random dice;
   private final Runnable meanwhile;
   private final List<BinlogEvent> binlog = new ArrayList<>();
@@ -70,15 +72,20 @@ final class MemorySource implements Source {
 
   private long visible;
   private boolean held;
+  private boolean locked;
   private int serial;
 
   /** The columns that hold hidden values. */
   private final Set<String> secrets = new HashSet<>(Set.of("ssn"));
 
-  MemorySource(Random dice, Runnable meanwhile) {
+  MemorySource(Habits habits, Random dice, Runnable meanwhile) {
+    this.habits = habits;
     this.dice = dice;
     this.meanwhile = meanwhile;
-    history.put(0L, new MemoryTable(List.of("id", "age", "note", "ssn"), new TreeMap<>()));
+    history.put(
+        0L,
+        new MemoryTable(
+            List.of("id", "age", "parent", "note", "ssn"), new TreeMap<>(), new TreeMap<>(), 0));
   }
 
   MemoryTable latest() {
@@ -101,7 +108,7 @@ final class MemorySource implements Source {
   void write() {
     long start = binlog.size() + 1L;
     NavigableMap<Long, Object[]> rows = new TreeMap<>(latest().rows());
-    boolean asStatement = dice.nextInt(40) == 0;
+    boolean asStatement = !habits.gentle() && dice.nextInt(40) == 0;
     for (int changes = 1 + dice.nextInt(3); changes > 0; changes--) {
       long key = 1L + dice.nextInt(KEYS);
       Object[] before = rows.remove(key);
@@ -122,7 +129,63 @@ final class MemorySource implements Source {
     if (asStatement) {
       binlog.add(new BinlogEvent.RowsInDoubt(MemoryTable.NAME, next()));
     }
-    commit(start, new MemoryTable(latest().columns(), rows));
+    commit(
+        start, new MemoryTable(latest().columns(), rows, latest().parents(), latest().created()));
+  }
+
+  /**
+   * Inserts a parent, deletes it, changes its key or deletes its root. No event tells of the
+   * cascade.
+   */
+  void writeParent() {
+    long start = binlog.size() + 1L;
+    NavigableMap<Long, Long> parents = new TreeMap<>(latest().parents());
+    long key = 1L + dice.nextInt(PARENTS);
+    long other = 1L + dice.nextInt(PARENTS);
+    Long root = parents.remove(key);
+    TableName table = MemoryTable.PARENT.name();
+    Images images = new Images(new Object[] {key, root}, null, false);
+    Long moved = null;
+    if (root == null) {
+      parents.put(key, other % 2);
+      images = new Images(null, new Object[] {key, other % 2}, false);
+    } else if (!latest().parents().containsKey(other)) {
+      moved = other;
+      parents.put(other, root);
+      images = new Images(new Object[] {key, root}, new Object[] {other, root}, false);
+    } else if (dice.nextBoolean()) {
+      parents.values().removeIf(root::equals);
+      table = MemoryTable.ROOT.name();
+      images = new Images(new Object[] {root}, null, false);
+    }
+    NavigableMap<Long, Object[]> rows = new TreeMap<>();
+    for (Object[] was : latest().rows().values()) {
+      Object[] row = was.clone();
+      boolean reached = row[2] != null && !parents.containsKey((Long) row[2]);
+      row[2] = reached ? moved : row[2];
+      if (!reached || moved != null || habits.onDelete() == ForeignKey.Action.SET_NULL) {
+        rows.put((Long) row[0], row);
+      }
+    }
+    binlog.add(new BinlogEvent.Rows(table, images, next()));
+    commit(start, new MemoryTable(latest().columns(), rows, parents, latest().created()));
+  }
+
+  /** While it is locked, a read of the table fails. */
+  void setLocked(boolean now) {
+    locked = now;
+  }
+
+  boolean isLocked() {
+    return locked;
+  }
+
+  /** What a read sees. */
+  MemoryTable visible() {
+    if (locked) {
+      throw new DatabaseException(new SQLException("Lock wait timeout exceeded", "HY000", 1205));
+    }
+    return history.get(visible);
   }
 
   /** Lets the oldest transaction that is only in the binlog be seen. */
@@ -135,55 +198,26 @@ final class MemorySource implements Source {
     if (held) {
       return;
     }
-    List<String> was = latest().columns();
-    List<String> sources = new ArrayList<>(was);
-    Map<String, String> renames = new TreeMap<>();
-    List<String> lost = new ArrayList<>();
-    // The key and the rule's column stay, so the table never has to stop.
-    String one = was.get(2 + dice.nextInt(was.size() - 2));
-    String other = was.get(2 + dice.nextInt(was.size() - 2));
-    String fresh = "c" + ++serial;
-    switch (dice.nextInt(5)) {
-      case 0 -> sources.add(2, one);
-      case 1 -> Collections.swap(sources, was.indexOf(one), was.indexOf(other));
-      case 2 -> renames.put(one, fresh);
-      case 3 -> {
-        renames.put(one, other);
-        renames.put(other, one);
-      }
-      default -> {
-        if (was.size() > 3) {
-          sources.remove(one);
-          lost.add(one);
-        }
-      }
-    }
-    List<String> names =
-        new ArrayList<>(Lists.transform(sources, name -> renames.getOrDefault(name, name)));
-    if (sources.size() > was.size()) {
-      names.set(2, fresh);
-    }
+    Migration migration = Migration.of(latest().columns(), "c" + ++serial, habits.gentle(), dice);
     List<String> hiding =
-        IntStream.range(0, names.size())
-            .filter(i -> secrets.contains(sources.get(i)))
-            .mapToObj(names::get)
+        IntStream.range(0, migration.names().size())
+            .filter(i -> secrets.contains(migration.sources().get(i)))
+            .mapToObj(migration.names()::get)
             .toList();
     secrets.clear();
     secrets.addAll(hiding);
-    lost.addAll(renames.keySet());
     long start = binlog.size() + 1L;
     binlog.add(
         new BinlogEvent.ColumnsInDoubt(
-            MemoryTable.NAME, new Renames(renames, lost, List.of(), false), next()));
-    commit(start, new MemoryTable(List.copyOf(names), latest().select(sources)));
+            MemoryTable.NAME, migration.renames(), next(), migration.harmless()));
+    commit(start, migration.applyTo(latest()));
     // DDL waits for every earlier transaction.
     visible = start;
   }
 
   @Override
   public KeyedRows rows(Plan plan) {
-    return new MemoryRows(
-        () -> history.get(visible).select(Column.names(plan.carried())), meanwhile);
+    return new MemoryRows(() -> visible().select(Column.names(plan.carried())), meanwhile);
   }
 
   @Override
@@ -218,6 +252,7 @@ final class MemorySource implements Source {
             .map(name -> (secrets.contains(name) ? SECRET : 0) + dice.nextInt(30))
             .toArray();
     row[0] = key;
+    row[2] = latest().parents().ceilingKey(1L + dice.nextInt(PARENTS));
     return row;
   }
 

@@ -14,21 +14,43 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** One state of the source table. Every column holds integers, and the first is the key. */
-record MemoryTable(List<String> columns, NavigableMap<Long, Object[]> rows) {
+/**
+ * One state of the source table and its parent. Every column holds integers, and the first is the
+ * key.
+ *
+ * @param parents each parent row's root, by its key
+ * @param created rises with each ALTER, as the table's time of creation does
+ */
+record MemoryTable(
+    List<String> columns,
+    NavigableMap<Long, Object[]> rows,
+    NavigableMap<Long, Long> parents,
+    int created) {
   static final TableName NAME = new TableName("raw", "t");
+  static final TableSchema PARENT =
+      schema(new TableName("raw", "parent"), List.of("id", "root"), 0);
+  static final TableSchema ROOT = schema(new TableName("raw", "root"), List.of("id"), 0);
+
+  /**
+   * The key, the rule's column and the foreign key never change, so the table never has to stop.
+   */
+  static final List<String> FIXED = List.of("id", "age", "parent");
 
   TableSchema schema() {
+    return schema(NAME, columns, created);
+  }
+
+  private static TableSchema schema(TableName name, List<String> columns, int created) {
     return new TableSchema(
-        NAME,
+        name,
         columns.stream()
-            .map(name -> new Column(name, ColumnType.of(SqlType.INT), !name.equals("id")))
+            .map(column -> new Column(column, ColumnType.of(SqlType.INT), !column.equals("id")))
             .toList(),
         List.of(new Index("PRIMARY", true, true, List.of(new Index.Part("id", 0)))),
         0,
         false,
         true,
-        "");
+        "" + created);
   }
 
   /** As a SELECT of these columns gives them. */
@@ -40,7 +62,8 @@ record MemoryTable(List<String> columns, NavigableMap<Long, Object[]> rows) {
     return new TreeMap<>(Maps.transformValues(rows, row -> pick(row, places)));
   }
 
+  /** A negative place gives NULL. */
   static Object[] pick(Object[] row, int[] places) {
-    return Arrays.stream(places).mapToObj(place -> row[place]).toArray();
+    return Arrays.stream(places).mapToObj(place -> place < 0 ? null : row[place]).toArray();
   }
 }

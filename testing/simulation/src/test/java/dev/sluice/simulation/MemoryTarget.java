@@ -3,16 +3,19 @@ package dev.sluice.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
+import dev.sluice.core.lane.Deferral;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
+import dev.sluice.database.store.Deferrals;
 import dev.sluice.database.write.LaneTarget;
 import dev.sluice.database.write.TableBatch;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -20,10 +23,27 @@ import java.util.stream.IntStream;
 final class MemoryTarget {
   private final NavigableMap<Long, Map<String, Object>> rows = new TreeMap<>();
   private final Mark[] checkpoints;
+  private final NavigableMap<Long, Deferrals.Row> deferred = new TreeMap<>();
+  private long lastDeferredId;
+  private boolean locked;
   private List<String> columns = List.of();
 
   MemoryTarget(List<Mark> start) {
     checkpoints = start.toArray(Mark[]::new);
+  }
+
+  /** While it is locked, its rows are deferred. */
+  void setLocked(boolean now) {
+    locked = now;
+  }
+
+  boolean isLocked() {
+    return locked;
+  }
+
+  /** The sluice database's deferred rows, by id. */
+  NavigableMap<Long, Deferrals.Row> deferred() {
+    return deferred;
   }
 
   boolean isEmpty() {
@@ -80,6 +100,17 @@ final class MemoryTarget {
   }
 
   private void write(TableBatch batch) {
+    if (locked) {
+      batch.deferAll();
+    }
+    for (Deferral deferral : batch.deferrals()) {
+      deferred.put(
+          ++lastDeferredId,
+          new Deferrals.Row(lastDeferredId, deferral.via(), deferral.size(), deferral.values()));
+    }
+    if (batch.outcomes().isEmpty()) {
+      return;
+    }
     List<String> names = Column.names(batch.plan().storedColumns());
     assertThat(columns.containsAll(names)).as("the target has the columns of a record").isTrue();
     for (Outcome outcome : batch.outcomes()) {
@@ -87,7 +118,9 @@ final class MemoryTarget {
       if (outcome instanceof Outcome.Kept kept) {
         Map<String, Object> row = rows.computeIfAbsent(id, any -> new HashMap<>());
         for (int i = 0; i < names.size(); i++) {
-          assertThat((Long) kept.row()[i]).as("a written value").isLessThan(MemorySource.SECRET);
+          assertThat(Objects.requireNonNullElse((Long) kept.row()[i], 0L))
+              .as("a written value")
+              .isLessThan(MemorySource.SECRET);
           row.put(names.get(i), kept.row()[i]);
         }
       } else {

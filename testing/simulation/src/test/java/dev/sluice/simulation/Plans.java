@@ -4,6 +4,7 @@ import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Admission;
+import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.SeenDdl;
 import dev.sluice.core.schema.TableName;
@@ -24,34 +25,36 @@ import java.util.Optional;
 
 /** Plans the entry with the real gate and drafter, and keeps what the sluice database would. */
 final class Plans {
-  static final int LEAST_AGE = 10;
-  static final TableEntry ENTRY =
-      new TableEntry(
-          MemoryTable.NAME,
-          new Origin.Table(),
-          new TableName("clean", "t"),
-          null,
-          new RuleSet(
-              List.of(new RuleSet.Rule("old", "age >= " + LEAST_AGE)), List.of(), List.of("ssn")),
-          List.of(),
-          List.of(),
-          false,
-          null,
-          null,
-          0,
-          Map.of());
 
   private static final RuleCompiler COMPILER =
       RuleCompiler.knowing(Map.of("flavour", "MariaDB", "sql_mode", ""));
 
   private final Map<String, Cleaner> cleaners = new HashMap<>();
+  final TableEntry entry;
+  private final List<Parent> parents;
   private final MemoryLog log;
   private Admission admission;
   private Plan last;
 
-  Plans(MemoryLog log, MemoryTable first) {
+  Plans(Habits habits, MemoryLog log, MemoryTable first) {
+    this.entry =
+        new TableEntry(
+            MemoryTable.NAME,
+            new Origin.Table(),
+            new TableName("clean", "t"),
+            null,
+            new RuleSet(
+                List.of(new RuleSet.Rule("old", habits.keepRule())), List.of(), List.of("ssn")),
+            habits.gentle() ? List.of("*") : List.of(),
+            List.of(),
+            false,
+            null,
+            null,
+            0,
+            Map.of());
+    this.parents = habits.parents();
     this.log = log;
-    this.admission = Gate.taking(first.columns(), ENTRY.rules());
+    this.admission = Gate.taking(first.columns(), entry.rules());
   }
 
   Optional<Plan> last() {
@@ -65,26 +68,26 @@ final class Plans {
   }
 
   Plan prepare(TableSchema source, SeenDdl ddl) {
-    Gate gate = new Gate(ENTRY, new SourceTable(source, List.of(), Map.of()), admission);
+    Gate gate = new Gate(entry, new SourceTable(source, List.of(), Map.of()), admission);
     gate.follow(ddl);
     if (!ddl.complete() && last != null) {
       gate.guessRenames(last.source().columns());
     }
     admission = gate.decide(name -> false);
-    Draft draft = new Drafter(ENTRY, source, COMPILER.fresh(), admission, last).draft(List.of());
-    TargetChange change = NewTarget.imagine(draft, ENTRY.to());
+    Draft draft = new Drafter(entry, source, COMPILER.fresh(), admission, last).draft(parents);
+    TargetChange change = NewTarget.imagine(draft, entry.to());
     last =
         new Plan(
-            ENTRY.name(),
+            entry.name(),
             source,
             change.result(),
             null,
-            ENTRY.rules(),
+            entry.rules(),
             draft.keySize(),
             draft.carried(),
-            Outputs.of(ENTRY, draft, change),
+            Outputs.of(entry, draft, change),
             null,
-            List.of(),
+            parents,
             draft.facts());
     return last;
   }

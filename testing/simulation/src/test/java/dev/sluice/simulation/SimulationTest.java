@@ -20,6 +20,27 @@ class SimulationTest {
     }
   }
 
+  /**
+   * A crash between a new plan and its commit does cost a reconcile, and so does a column that
+   * comes as another goes.
+   */
+  @Test
+  void harmlessDdlCascadesPausesAndLocksSeldomCostAReconcile() throws InterruptedException {
+    int gentle = 0;
+    int reconciled = 0;
+    for (long seed = 1; seed <= 500; seed++) {
+      World world = new World(seed);
+      world.run();
+      if (world.wasGentle()) {
+        gentle++;
+        reconciled += world.reconciles > 0 ? 1 : 0;
+      }
+    }
+
+    assertThat(gentle).isGreaterThan(20);
+    assertThat(reconciled).isLessThan(gentle / 3);
+  }
+
   @Test
   void aSeedAlwaysGivesTheSameRun() throws InterruptedException {
     for (long seed = 1; seed <= 50; seed++) {

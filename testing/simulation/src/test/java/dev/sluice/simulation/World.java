@@ -22,19 +22,22 @@ import java.util.stream.Stream;
  */
 final class World {
   private static final int STEPS = 120;
-  private static final int MOST_STEPS_TO_SETTLE = 20_000;
+  private static final int MOST_STEPS_TO_SETTLE = 500_000;
 
   /** Who can act. The bridge's threads come last. */
   private enum Actor {
     WRITER(5),
     COMMITTER(3),
+    PARENT_WRITER(2),
     MIGRATION(1),
+    LOCKER(1),
     LANE(8),
     SUPERVISOR(1),
     BINLOG(8),
     PLANNER(4),
-    COPIER(2),
-    RECONCILER(2),
+    PAUSER(1),
+    SCANNER(5),
+    REFRESHER(3),
     REPAIRER(2);
 
     private final int weight;
@@ -49,10 +52,12 @@ final class World {
           .flatMap(actor -> Collections.nCopies(actor.weight, actor).stream())
           .toList();
   private static final Set<Actor> DISTURBERS =
-      EnumSet.of(Actor.WRITER, Actor.MIGRATION, Actor.SUPERVISOR, Actor.REPAIRER);
+      EnumSet.of(
+          Actor.WRITER, Actor.PARENT_WRITER, Actor.MIGRATION, Actor.SUPERVISOR, Actor.REPAIRER);
   private static final Set<Actor> BRIDGE = EnumSet.range(Actor.BINLOG, Actor.REPAIRER);
 
   final Random dice;
+  final Habits habits;
   final List<Mark> firstMarks;
   final MemorySource source;
   final MemoryLog log;
@@ -78,6 +83,10 @@ final class World {
 
   private final int migrationOdds;
 
+  /** How many chunks were compared. */
+  int reconciles;
+
+  private boolean crashed;
   private SimulatedBridge bridge;
   private boolean settling;
 
@@ -86,10 +95,11 @@ final class World {
     crashOdds = 10 << dice.nextInt(6);
     migrationOdds = 1 << dice.nextInt(6);
     firstMarks = Collections.nCopies(1 + dice.nextInt(3), new Mark(1, 0));
-    source = new MemorySource(dice, this::meanwhile);
+    habits = Habits.of(dice);
+    source = new MemorySource(habits, dice, this::meanwhile);
     log = new MemoryLog(firstMarks.size());
     target = new MemoryTarget(firstMarks);
-    plans = new Plans(log, source.latest());
+    plans = new Plans(habits, log, source.latest());
     // Sometimes an old topology lives on beside the new one.
     for (int topologies = 1 + dice.nextInt(4) / 3; topologies > 0; topologies--) {
       IntStream.range(0, firstMarks.size())
@@ -114,7 +124,7 @@ final class World {
       }
       settling = true;
       for (int i = 0; bridge == null || !bridge.isIdle(); i++) {
-        assertThat(i).as("steps to settle").isLessThan(MOST_STEPS_TO_SETTLE);
+        assertThat(i).as(() -> "steps to settle: " + bridge).isLessThan(MOST_STEPS_TO_SETTLE);
         step();
       }
       assertTargetEqualsRules();
@@ -122,8 +132,18 @@ final class World {
     return trace;
   }
 
+  boolean isRunning() {
+    return bridge != null;
+  }
+
+  /** Whether nothing happened that calls for a reconcile. */
+  boolean wasGentle() {
+    return habits.gentle() && !crashed;
+  }
+
   void mayCrash() {
     if (!settling && dice.nextInt(crashOdds) == 0) {
+      crashed = true;
       throw new Crash();
     }
   }
@@ -167,6 +187,11 @@ final class World {
     try {
       switch (actor) {
         case WRITER -> source.write();
+        case PARENT_WRITER -> source.writeParent();
+        case LOCKER -> {
+          source.setLocked(isDisturbed());
+          target.setLocked(isDisturbed());
+        }
         case COMMITTER -> source.reveal();
         case MIGRATION -> {
           // What the table has at the entry's first run is taken as the user's choice.
@@ -178,8 +203,9 @@ final class World {
         case SUPERVISOR -> lanes.get(dice.nextInt(lanes.size())).restart();
         case BINLOG -> bridge.readBinlog();
         case PLANNER -> bridge.plan();
-        case COPIER -> bridge.copy();
-        case RECONCILER -> bridge.reconcile();
+        case PAUSER -> bridge.setPaused(isDisturbed());
+        case SCANNER -> bridge.scan();
+        case REFRESHER -> bridge.refresh();
         case REPAIRER -> bridge.repair();
       }
     } finally {
@@ -187,12 +213,16 @@ final class World {
     }
   }
 
+  private boolean isDisturbed() {
+    return !settling && dice.nextInt(4) == 0;
+  }
+
   private void assertTargetEqualsRules() {
     List<String> columns = target.columns();
-    assertThat(columns).startsWith("id", "age");
+    assertThat(columns).startsWith("id", "age", "parent");
     List<List<Object>> right =
         source.latest().select(columns).values().stream()
-            .filter(row -> (Long) row[1] >= Plans.LEAST_AGE)
+            .filter(habits::keeps)
             .map(Arrays::asList)
             .toList();
     assertThat(target.select(columns).values().stream().map(Arrays::asList).toList())

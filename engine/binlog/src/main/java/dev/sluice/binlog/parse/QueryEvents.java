@@ -63,7 +63,8 @@ final class QueryEvents {
         sent.xid(),
         Set.copyOf(Sets.union(sent.named(), statement.named())),
         renames,
-        Objects.equals(sent.written(), statement.written()) ? sent.written() : null);
+        Objects.equals(sent.written(), statement.written()) ? sent.written() : null,
+        Objects.equals(sent.harmless(), statement.harmless()) ? sent.harmless() : null);
   }
 
   /** The settings come in a fixed order, and the two that matter are among the first five. */

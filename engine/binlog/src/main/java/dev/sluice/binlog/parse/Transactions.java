@@ -69,7 +69,8 @@ public final class Transactions {
 
   public void statement(Statement statement, BinlogPosition at) {
     for (TableName table : statement.named()) {
-      receiver.accept(new ColumnsInDoubt(table, statement.renamesOf(table), at));
+      receiver.accept(
+          new ColumnsInDoubt(table, statement.renamesOf(table), at, statement.harmless()));
     }
     switch (statement.kind()) {
       case BEGIN -> begin(false);

@@ -51,7 +51,9 @@ public final class TableLayout {
       if (!columns.get(i).carries(declared)) {
         return Optional.empty();
       }
-      columns.set(i, columns.get(i).withScale(declared.scale()));
+      if (!declared.equals(ColumnType.UNKNOWN)) {
+        columns.set(i, columns.get(i).withScale(declared.scale()));
+      }
     }
     return Optional.of(columns);
   }

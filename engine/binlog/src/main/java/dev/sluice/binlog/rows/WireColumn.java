@@ -36,6 +36,12 @@ record WireColumn(WireType type, int size, int scale) {
 
   /** Whether the server logs a column of that type like this. */
   boolean carries(ColumnType declared) {
+    if (declared.equals(ColumnType.UNKNOWN)) {
+      // The length of these is not in the table map.
+      return type != WireType.OLD_TIME
+          && type != WireType.OLD_DATETIME
+          && type != WireType.OLD_TIMESTAMP;
+    }
     SqlType sql = declared.sql();
     return switch (type) {
       case TINY -> sql == SqlType.TINYINT;

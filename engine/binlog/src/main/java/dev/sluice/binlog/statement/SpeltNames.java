@@ -59,6 +59,16 @@ final class SpeltNames {
     return names.stream().flatMap(name -> name.meanings.stream()).toList();
   }
 
+  /** What the name after a keyword may mean, or every name if the keyword is missing. */
+  List<TableName> after(String keyword) {
+    for (int i = 0; i + 1 < names.size(); i++) {
+      if (names.get(i).keyword.equals(keyword)) {
+        return names.get(i + 1).meanings;
+      }
+    }
+    return all();
+  }
+
   /** What the first name may mean. */
   List<TableName> first() {
     return names.stream()

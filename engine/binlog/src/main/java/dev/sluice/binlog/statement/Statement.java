@@ -1,5 +1,6 @@
 package dev.sluice.binlog.statement;
 
+import dev.sluice.core.schema.Alteration;
 import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
 import java.util.Map;
@@ -14,15 +15,17 @@ import org.jspecify.annotations.Nullable;
  * @param named the watched tables whose definitions it may have changed
  * @param renames for those of them in which it renamed or dropped something
  * @param written the one table that a write names as its target, unless that is watched
+ * @param harmless what it did to the named tables, if its form keeps their rows
  */
 public record Statement(
     Kind kind,
     String xid,
     Set<TableName> named,
     Map<TableName, Renames> renames,
-    @Nullable TableName written) {
+    @Nullable TableName written,
+    @Nullable Alteration harmless) {
   public Statement(Kind kind, String xid, Set<TableName> named, Map<TableName, Renames> renames) {
-    this(kind, xid, named, renames, null);
+    this(kind, xid, named, renames, null, null);
   }
 
   public Statement(Kind kind, String xid, Set<TableName> named) {

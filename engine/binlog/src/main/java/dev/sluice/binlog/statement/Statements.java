@@ -7,6 +7,7 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import dev.sluice.binlog.statement.Statement.Kind;
 import dev.sluice.binlog.statement.Tokens.Token;
+import dev.sluice.core.schema.Alteration;
 import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
 import java.util.HashMap;
@@ -14,6 +15,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Classifies a statement by its first words and the names in it. No grammar is involved, so syntax
@@ -50,13 +53,13 @@ public final class Statements {
       case "ROLLBACK" -> Statement.of(skipTo("TO") ? Kind.ROLLBACK_TO_SAVEPOINT : Kind.ROLLBACK);
       case "XA" -> xa();
       case "CREATE", "ALTER", "DROP", "RENAME" -> definition(first.keyword());
-      case "TRUNCATE", "REPAIR" -> namedTables(first.keyword(), "TABLE");
+      case "TRUNCATE", "REPAIR", "OPTIMIZE" -> namedTables(first.keyword(), "TABLE");
       case "INSERT", "REPLACE", "UPDATE", "DELETE" -> write(first.keyword());
       case "SET" -> set();
       // MariaDB's ANALYZE also runs an UPDATE or a DELETE.
       case "ANALYZE" ->
           Statement.of(tokens.next().keyword().startsWith("TABLE") ? Kind.HARMLESS : Kind.WRITE);
-      case "GRANT", "REVOKE", "FLUSH", "OPTIMIZE", "SAVEPOINT", "RELEASE", "INSTALL", "UNINSTALL" ->
+      case "GRANT", "REVOKE", "FLUSH", "SAVEPOINT", "RELEASE", "INSTALL", "UNINSTALL" ->
           Statement.of(Kind.HARMLESS);
       default -> Statement.of(Kind.WRITE);
     };
@@ -79,7 +82,7 @@ public final class Statements {
         WriteTarget.of(verb, tokens, defaultDatabase)
             .filter(table -> watched.resembling(table.database(), table.table()).isEmpty())
             .orElse(null);
-    return new Statement(Kind.WRITE, "", Set.of(), Map.of(), written);
+    return new Statement(Kind.WRITE, "", Set.of(), Map.of(), written, null);
   }
 
   private Statement set() {
@@ -135,9 +138,21 @@ public final class Statements {
     SpeltNames names = new SpeltNames(tokens, defaultDatabase);
     // A new table changes no other, unless it is a MERGE table, through which its parts are
     // written.
+    // An ALTER reaches another table only by a few clauses.
     boolean onlyFirst =
-        verb.equals("CREATE") && object.equals("TABLE") && !names.hasKeyword("UNION");
-    Set<TableName> named = watchedAmong(onlyFirst ? names.first() : names.all());
+        object.equals("TABLE")
+            && !names.hasKeyword("UNION")
+            && (verb.equals("CREATE")
+                || (verb.equals("ALTER")
+                    && Stream.of("RENAME", "EXCHANGE", "CONVERT").noneMatch(names::hasKeyword)));
+    Alteration harmless = harmless(verb, object);
+    Set<TableName> named =
+        watchedAmong(
+            object.equals("INDEX")
+                ? names.after("ON")
+                : onlyFirst || (harmless != null && verb.equals("ALTER"))
+                    ? names.first()
+                    : names.all());
     Map<TableName, Renames> renames = new HashMap<>();
     Map<TableName, TableName> moves = names.moves(verb.equals("RENAME"));
     SetMultimap<TableName, TableName> traded = traded(moves);
@@ -162,8 +177,19 @@ public final class Statements {
         renames.putIfAbsent(table, new Renames(columns.renamed, List.of(), List.of(), false));
       }
     }
+    if (harmless != null) {
+      renames.keySet().retainAll(named);
+    }
     named.addAll(renames.keySet());
-    return new Statement(names.hasKeyword("SELECT") ? Kind.WRITE : Kind.DDL, "", named, renames);
+    return new Statement(
+        names.hasKeyword("SELECT") ? Kind.WRITE : Kind.DDL, "", named, renames, null, harmless);
+  }
+
+  private @Nullable Alteration harmless(String verb, String object) {
+    if (verb.equals("OPTIMIZE") || object.equals("INDEX")) {
+      return Alteration.NO_COLUMNS;
+    }
+    return verb.equals("ALTER") ? HarmlessForms.of(new Tokens(sql, quoting)).orElse(null) : null;
   }
 
   private Set<TableName> watchedAmong(List<TableName> spelt) {

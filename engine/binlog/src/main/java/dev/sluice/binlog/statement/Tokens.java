@@ -9,6 +9,7 @@ final class Tokens {
   enum Type {
     WORD,
     QUOTED_NAME,
+    TEXT,
     /** A dot directly after what precedes it. */
     DOT,
     /** A dot after a space, which may also stand for the default database. */
@@ -59,8 +60,8 @@ final class Tokens {
       case '"' ->
           quoting.ansiQuotes()
               ? new Token(Type.QUOTED_NAME, quoted('"', false))
-              : new Token(Type.OTHER, quoted('"', quoting.backslashEscapes()));
-      case '\'' -> new Token(Type.OTHER, quoted('\'', quoting.backslashEscapes()));
+              : new Token(Type.TEXT, quoted('"', quoting.backslashEscapes()));
+      case '\'' -> new Token(Type.TEXT, quoted('\'', quoting.backslashEscapes()));
       default -> new Token(Type.OTHER, String.valueOf(first));
     };
   }

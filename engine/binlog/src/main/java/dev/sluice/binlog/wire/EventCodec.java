@@ -12,6 +12,8 @@ import dev.sluice.binlog.BinlogEvent.XaCommitted;
 import dev.sluice.binlog.RowImages;
 import dev.sluice.binlog.rows.BinlogRows;
 import dev.sluice.binlog.rows.TableLayout;
+import dev.sluice.core.format.StoredJson;
+import dev.sluice.core.schema.Alteration;
 import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
 import java.io.IOException;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Packs events. Rows stay as the source logged them, and each table layout is written once. */
 final class EventCodec {
@@ -71,6 +74,8 @@ final class EventCodec {
       Fields.write(out, doubt.table());
       writeRenames(out, doubt.renames());
       Fields.write(out, doubt.at());
+      Fields.writeOptional(
+          out, doubt.harmless() == null ? null : StoredJson.write(doubt.harmless()));
     } else if (event instanceof RowsInDoubt doubt) {
       out.writeUInt32NoTag(ROWS_IN_DOUBT);
       Fields.write(out, doubt.table());
@@ -93,7 +98,8 @@ final class EventCodec {
       case ROWS ->
           new Rows(Fields.table(in), readImages(in), Fields.position(in), Fields.optional(in));
       case COLUMNS_IN_DOUBT ->
-          new ColumnsInDoubt(Fields.table(in), readRenames(in), Fields.position(in));
+          new ColumnsInDoubt(
+              Fields.table(in), readRenames(in), Fields.position(in), readAlteration(in));
       case ROWS_IN_DOUBT -> new RowsInDoubt(Fields.table(in), Fields.position(in));
       case WRITTEN -> new BinlogEvent.Written(Fields.table(in), Fields.position(in));
       case XA_COMMITTED -> new XaCommitted(in.readString(), Fields.position(in));
@@ -116,6 +122,11 @@ final class EventCodec {
       Fields.write(out, table);
     }
     out.writeBoolNoTag(renames.unseen());
+  }
+
+  private static @Nullable Alteration readAlteration(CodedInputStream in) throws IOException {
+    String json = Fields.optional(in);
+    return json == null ? null : StoredJson.read(json, Alteration.class);
   }
 
   private static Renames readRenames(CodedInputStream in) throws IOException {

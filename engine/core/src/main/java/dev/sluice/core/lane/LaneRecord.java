@@ -83,13 +83,23 @@ public final class LaneRecord {
 
   /** Present for a record that was made from a JSON topic. */
   public Optional<MessageRange> messages() {
+    return lastField("messages", MessageRange.class);
+  }
+
+  /** Present for a record that names rows to read again. */
+  public Optional<Deferral> deferral() {
+    return lastField("deferred", Deferral.class);
+  }
+
+  private <T extends Record> Optional<T> lastField(String name, Class<T> type) {
     if (bytes[bytes.length - 2] == ']') {
       return Optional.empty();
     }
     try (JSONReader json = JSONReader.of(bytes, changesStart, bytes.length - changesStart, UTF_8)) {
       json.skipValue();
-      json.readFieldName();
-      return Optional.of(StoredJson.read(json, MessageRange.class));
+      return name.equals(json.readFieldName())
+          ? Optional.of(StoredJson.read(json, type))
+          : Optional.empty();
     }
   }
 }

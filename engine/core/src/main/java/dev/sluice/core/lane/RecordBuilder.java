@@ -46,6 +46,11 @@ public final class RecordBuilder {
     return build(mark, "],\"messages\":" + StoredJson.write(messages) + "}");
   }
 
+  /** Ends a record that has no changes, but names rows to read again. */
+  public byte[] build(Mark mark, Deferral deferral) {
+    return build(mark, "],\"deferred\":" + StoredJson.write(deferral) + "}");
+  }
+
   private byte[] build(Mark mark, String end) {
     try (changes) {
       return Bytes.concat(

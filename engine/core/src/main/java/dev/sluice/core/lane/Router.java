@@ -34,6 +34,11 @@ public final class Router {
     return Math.floorMod(home + ((hash * 0x9E3779B97F4A7C15L) >>> 33), lanes);
   }
 
+  /** The lane for what concerns the table as a whole. */
+  public int home() {
+    return home;
+  }
+
   /** The lane of a JSON topic's partition, whose messages must stay in order. */
   public int laneOfPartition(int partition) {
     return spread ? (home + partition) % lanes : home;

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param workers how many Storm workers run the topology on a cluster
  * @param retention how much Kafka keeps of applied records
  * @param harmless the tables whose statement-logged writes change no followed table
+ * @param scans what scans may ask of the source
  * @param audit absent when the audit is off
  * @param http absent when no HTTP is served
  * @param tables the entries that run
@@ -41,6 +42,7 @@ public record Pipeline(
     int workers,
     Retention retention,
     List<TablePattern> harmless,
+    ScanLimits scans,
     @Nullable AuditSchedule audit,
     @Nullable HttpAccess http,
     List<TableEntry> tables,
@@ -58,7 +60,27 @@ public record Pipeline(
   public Pipeline with(List<TableEntry> running, List<TableEntry> resting) {
     return new Pipeline(
         file, name, dataDir, source, target, kafka, canal, lanes, workers, retention, harmless,
-        audit, http, running, resting);
+        scans, audit, http, running, resting);
+  }
+
+  public Pipeline withScans(ScanLimits limits) {
+    return new Pipeline(
+        file,
+        name,
+        dataDir,
+        source,
+        target,
+        kafka,
+        canal,
+        lanes,
+        workers,
+        retention,
+        harmless,
+        limits,
+        audit,
+        http,
+        tables,
+        undeployed);
   }
 
   /**

@@ -35,4 +35,20 @@ public record RuleSet(List<Rule> keep, List<Rule> set, List<String> omit) {
   public boolean omits(String column) {
     return omit.stream().anyMatch(column::equalsIgnoreCase);
   }
+
+  /** False only if no rule reads the column. It goes by their text. */
+  public boolean mayRead(String column) {
+    return mayFilterBy(column) || mayRead(set, column);
+  }
+
+  /** False only if no keep rule reads the column. */
+  public boolean mayFilterBy(String column) {
+    return mayRead(keep, column);
+  }
+
+  private static boolean mayRead(List<Rule> rules, String column) {
+    Pattern name = Pattern.compile("(?iu)(?<![a-z_])" + Pattern.quote(column) + "(?![a-z_])");
+    return rules.stream()
+        .anyMatch(rule -> column.matches(".*[`\"$].*") || name.matcher(rule.expression).find());
+  }
 }

@@ -12,6 +12,16 @@ import org.jspecify.annotations.Nullable;
  * @param onDelete whether a delete cascades
  * @param onUpdateOf the columns whose update cascades
  * @param schema absent when the table has been dropped
+ * @param keys the foreign keys that refer to it, from the source table and its other parents;
+ *     absent in format 1
  */
 public record Parent(
-    TableName table, boolean onDelete, List<String> onUpdateOf, @Nullable TableSchema schema) {}
+    TableName table,
+    boolean onDelete,
+    List<String> onUpdateOf,
+    @Nullable TableSchema schema,
+    @Nullable List<ForeignKey> keys) {
+  public Parent withSchema(TableSchema other) {
+    return new Parent(table, onDelete, onUpdateOf, other, keys);
+  }
+}

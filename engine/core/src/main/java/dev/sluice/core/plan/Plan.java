@@ -45,6 +45,9 @@ public record Plan(
     List<Parent> parents,
     Map<String, String> facts) {
 
+  /** Starts the name of the fact that describes a function of the user's. */
+  public static final String USER_FUNCTION = "function ";
+
   /** A digest of the whole plan. It is computed on each call. */
   public String id() {
     return Hashing.sha256().hashString(StoredJson.write(this), UTF_8).toString().substring(0, 16);
@@ -103,6 +106,11 @@ public record Plan(
 
   public Optional<Output> output(String name) {
     return outputs.stream().filter(output -> output.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  /** Whether a rule calls a function that the servers do not have. */
+  public boolean callsUserFunctions() {
+    return facts.keySet().stream().anyMatch(fact -> fact.startsWith(USER_FUNCTION));
   }
 
   /** Whether nothing of the source is omitted, replaced or held back. */

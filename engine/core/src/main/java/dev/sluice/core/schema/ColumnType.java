@@ -26,6 +26,10 @@ public record ColumnType(
     @Nullable String collation,
     List<String> labels) {
 
+  /** Stands for a column that can only be skipped, because its type is not known yet. */
+  public static final ColumnType UNKNOWN =
+      new ColumnType(SqlType.BLOB, "", 0, 0, false, null, List.of());
+
   /** A type that takes no arguments, such as BIGINT, DOUBLE, DATE or JSON. */
   public static ColumnType of(SqlType sql) {
     return new ColumnType(sql, keyword(sql), 0, 0, false, null, List.of());

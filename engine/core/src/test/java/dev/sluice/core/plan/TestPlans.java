@@ -38,7 +38,7 @@ public final class TestPlans {
             .map(column -> new Output(Output.Origin.COPIED, column.type(), column))
             .toList(),
         null,
-        List.of(new Parent(new TableName("raw", "p"), true, List.of("id"), null)),
+        List.of(new Parent(new TableName("raw", "p"), true, List.of("id"), null, null)),
         Map.of("b", "2", "$ref", "$", "a", "1"));
   }
 }

@@ -45,6 +45,10 @@ public interface Outbox {
   @Select("SELECT IFNULL(MAX(last_parcel), 0) FROM sluice.sinks WHERE mirror = #{mirror}")
   long lastId(String mirror);
 
+  @Select(
+      "SELECT IFNULL(SUM(LENGTH(layout) + LENGTH(deltas)), 0) FROM sluice.outbox WHERE mirror = #{mirror}")
+  long bytes(String mirror);
+
   @Select("SELECT MIN(id) FROM sluice.outbox WHERE mirror = #{mirror}")
   @Nullable Long oldestId(String mirror);
 

@@ -89,6 +89,9 @@ public interface Rejects {
   @Select("SELECT COUNT(*) FROM sluice.rejects WHERE target = #{target}")
   long count(String target);
 
+  @Select("SELECT DISTINCT target FROM sluice.rejects")
+  List<String> targets();
+
   @Select("SELECT DISTINCT target FROM sluice.rejects WHERE clash")
   List<String> targetsWithClashes();
 

@@ -77,6 +77,10 @@ public final class Store implements AutoCloseable {
     return mapper(Rejects.class);
   }
 
+  public Deferrals deferrals() {
+    return mapper(Deferrals.class);
+  }
+
   public Counts counts() {
     return mapper(Counts.class);
   }
@@ -145,6 +149,7 @@ public final class Store implements AutoCloseable {
             Offsets.class,
             Admissions.class,
             Verdicts.class,
+            Deferrals.class,
             Statements.class)
         .forEach(configuration::addMapper);
     return new SqlSessionFactoryBuilder().build(configuration);

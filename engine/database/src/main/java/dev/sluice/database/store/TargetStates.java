@@ -34,7 +34,7 @@ public interface TargetStates {
       long auditRepairs) {}
 
   /** What a writer must know of a table before it writes. */
-  record Condition(boolean faulted, boolean hasRejects) {}
+  record Condition(boolean faulted, boolean hasRejects, boolean held) {}
 
   @Select(
       "SELECT target, pipeline, fault, paused, DATE_FORMAT(proved_at, '%Y-%m-%dT%H:%i:%sZ'), audit_repairs FROM sluice.targets")
@@ -42,7 +42,8 @@ public interface TargetStates {
 
   @Select(
       "SELECT EXISTS (SELECT 1 FROM sluice.targets WHERE target = #{target} AND fault IS NOT NULL) AS faulted,"
-          + " EXISTS (SELECT 1 FROM sluice.rejects WHERE target = #{target}) AS has_rejects")
+          + " EXISTS (SELECT 1 FROM sluice.rejects WHERE target = #{target}) AS has_rejects,"
+          + " EXISTS (SELECT 1 FROM sluice.holds WHERE target = #{target}) AS held")
   Condition condition(String target);
 
   @Select("SELECT pipeline FROM sluice.targets WHERE target = #{target}")
@@ -96,7 +97,7 @@ public interface TargetStates {
   @Select("SELECT EXISTS (SELECT 1 FROM sluice.targets WHERE target = #{target} AND paused)")
   boolean isPaused(String target);
 
-  /** The bridge skips a paused table's changes, and reconciles it when it is resumed. */
+  /** The bridge defers a paused table's changes until it is resumed. */
   @Update("UPDATE sluice.targets SET paused = #{paused} WHERE target = #{target}")
   void setPaused(@Param("target") String target, @Param("paused") boolean paused);
 

@@ -29,7 +29,7 @@ final class BatchWriter {
   }
 
   /** Returns what is to be added to the counts. */
-  List<Counts.Row> write(TableBatch batch, boolean hasRejects) {
+  List<Counts.Row> write(TableBatch batch, boolean hasRejects, RefusalBudget budget) {
     Plan plan = batch.plan();
     if (plan.keyless()) {
       passOn(batch);
@@ -37,9 +37,10 @@ final class BatchWriter {
     }
     List<Outcome.Rejected> refused =
         plan.sink() == null
-            ? new TableWriter(store, plan, packetBytes, batch::isProbed).write(batch.outcomes())
+            ? new TableWriter(store, plan, packetBytes, batch::isProbed, budget)
+                .write(batch.outcomes())
             : new MirrorWriter(store, plan, packetBytes, new Packer(store, pipeline, plan))
-                .write(batch.outcomes());
+                .write(batch.outcomes(), budget);
     if (hasRejects) {
       List<String> ids =
           batch.outcomes().stream().map(outcome -> Rejects.id(outcome.key())).toList();

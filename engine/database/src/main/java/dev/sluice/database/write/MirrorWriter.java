@@ -38,12 +38,12 @@ final class MirrorWriter {
   }
 
   /** Returns the kept rows that the mirror refused. */
-  List<Outcome.Rejected> write(Collection<Outcome> outcomes) {
+  List<Outcome.Rejected> write(Collection<Outcome> outcomes, RefusalBudget budget) {
     List<Outcome.Rejected> refused = new ArrayList<>();
     for (List<Outcome> some : Iterables.partition(outcomes, ROWS_AT_ONCE)) {
       List<Key> keys = some.stream().map(Outcome::key).toList();
       Map<Key, @Nullable Object[]> before = read(keys);
-      refused.addAll(new TableWriter(store, plan, packetBytes, any -> true).write(some));
+      refused.addAll(new TableWriter(store, plan, packetBytes, any -> true, budget).write(some));
       Map<Key, @Nullable Object[]> after = read(keys);
       // Deletes come first, for a reader to which 'K1' and 'k1' are one key.
       before.forEach(

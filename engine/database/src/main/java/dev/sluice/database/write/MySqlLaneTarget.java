@@ -1,17 +1,23 @@
 package dev.sluice.database.write;
 
+import com.google.common.collect.Iterables;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.lane.MessageRange;
+import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.pipeline.Account;
+import dev.sluice.core.value.Values;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.store.Checkpoints;
 import dev.sluice.database.store.Counts;
+import dev.sluice.database.store.Deferrals;
 import dev.sluice.database.store.Offsets;
 import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.TargetStates;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,10 +25,16 @@ import org.slf4j.LoggerFactory;
 public final class MySqlLaneTarget implements LaneTarget {
   private static final Logger LOG = LoggerFactory.getLogger(MySqlLaneTarget.class);
 
+  /** What may wait for one sink. Beyond that, its changes wait as keys. */
+  private static final long OUTBOX_BYTES = 64 << 20;
+
   private final Store store;
   private final String pipeline;
   private final int lane;
   private final BatchWriter writer;
+
+  /** Roughly what was put in each outbox since its size was last read. */
+  private final Map<String, Long> packedBytes = new HashMap<>();
 
   public MySqlLaneTarget(Account target, String pipeline, int lane) {
     this.store = Store.open(target);
@@ -30,7 +42,7 @@ public final class MySqlLaneTarget implements LaneTarget {
     this.lane = lane;
     this.writer = new BatchWriter(store, pipeline);
     // A writer that is paused or cut off must not hold its rows' locks against its successor.
-    store.session().execute("SET wait_timeout = 60");
+    store.session().waitingForLocks(1).execute("SET wait_timeout = 60");
   }
 
   @Override
@@ -46,13 +58,18 @@ public final class MySqlLaneTarget implements LaneTarget {
 
   @Override
   public boolean apply(Mark from, Mark to, List<TableBatch> batches) {
+    // A hold is stored together with the first rows that wait for it.
+    Map<String, Deferrals.Hold> holds = new HashMap<>();
+    batches.stream()
+        .filter(this::overfillsOutbox)
+        .forEach(batch -> holds.put(batch.target(), Deferrals.Hold.OUTBOX_FULL));
     while (true) {
       store.session().execute("BEGIN");
       if (!store.checkpoints().advance(pipeline, lane, from, to.sequence())) {
         store.session().execute("ROLLBACK");
         return false;
       }
-      if (writeAll(batches)) {
+      if (writeAll(batches, holds)) {
         store.session().execute("COMMIT");
         return true;
       }
@@ -65,24 +82,64 @@ public final class MySqlLaneTarget implements LaneTarget {
   }
 
   /** Returns false, having rolled back, when it must start over. */
-  private boolean writeAll(List<TableBatch> batches) {
+  private boolean writeAll(List<TableBatch> batches, Map<String, Deferrals.Hold> holds) {
     List<Counts.Row> counts = new ArrayList<>();
     for (TableBatch batch : batches) {
       TargetStates.Condition condition = store.targetStates().condition(batch.target());
-      if (condition.faulted() || !takeMessages(batch)) {
+      if (condition.faulted()) {
+        holds.remove(batch.target());
+        continue;
+      }
+      if ((condition.held() || holds.containsKey(batch.target()))
+          && (!batch.outcomes().isEmpty() || batch.messages() != null)) {
+        batch.deferAll();
+      }
+      if (!takeMessages(batch)) {
         continue;
       }
       try {
-        counts.addAll(writer.write(batch, condition.hasRejects()));
+        RefusalBudget budget = RefusalBudget.of(batch);
+        counts.addAll(writer.write(batch, condition.hasRejects(), budget));
+      } catch (RefusalBudget.Spent e) {
+        store.session().execute("ROLLBACK");
+        batch.deferAfter(
+            Iterables.indexOf(batch.outcomes(), outcome -> outcome.key().equals(e.key)));
+        return false;
       } catch (DatabaseException e) {
-        writer.recover(batch, e).ifPresent(fault -> stop(batch.target(), fault));
+        if (e.lockedOut()) {
+          store.session().execute("ROLLBACK");
+          if (holds.put(batch.target(), Deferrals.Hold.LOCKED) != null) {
+            throw e;
+          }
+        } else {
+          writer.recover(batch, e).ifPresent(fault -> stop(batch.target(), fault));
+        }
         return false;
       }
+      batch.deferrals().forEach(deferral -> store.deferrals().add(batch.target(), deferral));
     }
+    holds.forEach(store.deferrals()::hold);
     if (!counts.isEmpty()) {
       store.counts().add(lane, counts);
     }
     return true;
+  }
+
+  /** The outbox is measured only after each sixteenth of its limit, since that reads all of it. */
+  private boolean overfillsOutbox(TableBatch batch) {
+    if (batch.plan().sink() == null || batch.outcomes().isEmpty()) {
+      return false;
+    }
+    long bytes = 1_024L * (1 + batch.plan().outputs().size() / 4);
+    for (Outcome outcome : batch.outcomes()) {
+      bytes +=
+          Values.size(outcome instanceof Outcome.Kept kept ? kept.row() : outcome.key().values());
+    }
+    if (packedBytes.merge(batch.target(), bytes, Long::sum) < OUTBOX_BYTES / 16) {
+      return false;
+    }
+    packedBytes.remove(batch.target());
+    return store.outbox().bytes(batch.plan().target().name().table()) > OUTBOX_BYTES;
   }
 
   /**

@@ -52,7 +52,8 @@ record RefusalProbe(Store store, Plan plan, long packetBytes, DatabaseException 
   /** The row is inserted anew, since a refused update is mended by the retry of its reject. */
   private boolean hits(Outcome row) {
     String reason = RefusedRow.of(row.key(), refusal, plan).reason();
-    TableWriter writer = new TableWriter(store, plan, packetBytes, any -> true);
+    TableWriter writer =
+        new TableWriter(store, plan, packetBytes, any -> true, RefusalBudget.unlimited());
     store.session().execute("BEGIN");
     try {
       writer.write(List.of(new Outcome.Deleted(row.key())));

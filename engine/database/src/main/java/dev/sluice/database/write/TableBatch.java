@@ -1,5 +1,7 @@
 package dev.sluice.database.write;
 
+import dev.sluice.core.lane.Deferral;
+import dev.sluice.core.lane.Lookup;
 import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Plan;
@@ -13,15 +15,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Consecutive outcomes under one plan, reduced to the last for each key if there is one. */
 public final class TableBatch {
   private final Plan plan;
-  private final @Nullable MessageRange messages;
+  private @Nullable MessageRange messages;
+  private long kept;
   private final Map<Key, Outcome> last = new LinkedHashMap<>();
   private final List<Outcome> keyless = new ArrayList<>();
   private final Map<String, Long> counts = new TreeMap<>();
+  private final List<Deferral> deferrals = new ArrayList<>();
   private final Set<Integer> probedErrors = new HashSet<>();
 
   public TableBatch(Plan plan) {
@@ -35,7 +40,7 @@ public final class TableBatch {
   }
 
   public void add(List<Outcome> outcomes) {
-    long kept = 0;
+
     for (Outcome outcome : outcomes) {
       if (plan.keyless()) {
         keyless.add(outcome);
@@ -44,15 +49,58 @@ public final class TableBatch {
         last.remove(outcome.key());
         last.put(outcome.key(), outcome);
       }
-      if (outcome instanceof Outcome.Kept) {
-        kept++;
-      } else if (outcome instanceof Outcome.Dropped dropped) {
-        counts.merge(Counts.DROPPED_BY + dropped.rule(), 1L, Long::sum);
-      } else if (outcome instanceof Outcome.Deleted || outcome instanceof Outcome.Retracted) {
-        counts.merge(Counts.DELETED, 1L, Long::sum);
-      }
+      count(outcome, 1);
     }
-    counts.merge(Counts.KEPT, kept, Long::sum);
+  }
+
+  public void add(Deferral deferral) {
+    deferrals.add(deferral);
+  }
+
+  /**
+   * The rows that are to be read again: those that the bridge named, and those that were left
+   * unwritten.
+   */
+  public List<Deferral> deferrals() {
+    return deferrals;
+  }
+
+  /** Whether single rows can be left unwritten, since the source can be asked for them later. */
+  boolean canDeferRows() {
+    return !plan.keyless() && messages == null;
+  }
+
+  /** Leaves every row unwritten. */
+  public void deferAll() {
+    if (canDeferRows()) {
+      deferAfter(0);
+    } else {
+      deferrals.add(Deferral.ALL);
+      keyless.clear();
+      last.clear();
+      counts.clear();
+      kept = 0;
+      messages = null;
+    }
+  }
+
+  /** Leaves all but the first rows unwritten. They are counted when they come again. */
+  void deferAfter(int rows) {
+    List<Outcome> left = last.values().stream().skip(rows).toList();
+    List<Key> keys = left.stream().map(Outcome::key).toList();
+    deferrals.addAll(Deferral.of(Lookup.byKey(plan), keys));
+    keys.forEach(last::remove);
+    left.forEach(outcome -> count(outcome, -1));
+  }
+
+  private void count(Outcome outcome, long step) {
+    if (outcome instanceof Outcome.Kept) {
+      kept += step;
+    } else if (outcome instanceof Outcome.Dropped dropped) {
+      counts.merge(Counts.DROPPED_BY + dropped.rule(), step, Long::sum);
+    } else if (outcome instanceof Outcome.Deleted || outcome instanceof Outcome.Retracted) {
+      counts.merge(Counts.DELETED, step, Long::sum);
+    }
   }
 
   public Plan plan() {
@@ -82,13 +130,9 @@ public final class TableBatch {
 
   /** The counts, less the kept rows that the target then refused. */
   List<Counts.Row> counts(int refused) {
-    return counts.entrySet().stream()
-        .map(
-            count ->
-                new Counts.Row(
-                    target(),
-                    count.getKey(),
-                    count.getValue() - (count.getKey().equals(Counts.KEPT) ? refused : 0)))
+    return Stream.concat(
+            counts.entrySet().stream(), Stream.of(Map.entry(Counts.KEPT, kept - refused)))
+        .map(count -> new Counts.Row(target(), count.getKey(), count.getValue()))
         .filter(count -> count.total() > 0)
         .toList();
   }

@@ -44,13 +44,16 @@ final class TableWriter {
   private final List<Outcome.Rejected> refused = new ArrayList<>();
 
   private final IntPredicate sparesSomeRows;
+  private final RefusalBudget budget;
   private boolean takesRows;
 
   /**
    * Until the table has taken a row, a refusal is thrown and is no reject, unless its error number
    * is known to spare some rows.
    */
-  TableWriter(Store store, Plan plan, long packetBytes, IntPredicate sparesSomeRows) {
+  TableWriter(
+      Store store, Plan plan, long packetBytes, IntPredicate sparesSomeRows, RefusalBudget budget) {
+    this.budget = budget;
     this.sparesSomeRows = sparesSomeRows;
     this.store = store;
     this.plan = plan;
@@ -216,6 +219,7 @@ final class TableWriter {
   }
 
   private void refuse(Outcome.Rejected reject) {
+    budget.spend(reject.key());
     refused.add(reject);
     delete(List.of(reject.key()));
   }

@@ -52,7 +52,7 @@ public record TargetRows(Store store, String pipeline, Plan plan) {
       batch.add(chunk.rows().stream().map(change).toList());
       store.session().execute("BEGIN");
       try {
-        writer.write(batch, false);
+        writer.write(batch, false, RefusalBudget.unlimited());
         store.session().execute("COMMIT");
       } catch (DatabaseException e) {
         store.session().execute("ROLLBACK");

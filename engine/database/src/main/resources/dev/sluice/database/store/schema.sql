@@ -87,6 +87,21 @@ CREATE TABLE IF NOT EXISTS sluice.verdicts (
   found_at DATETIME(6) NOT NULL
 ) ENGINE = InnoDB COLLATE = utf8mb4_bin;
 
+CREATE TABLE IF NOT EXISTS sluice.deferred (
+  id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  target VARCHAR(500) NOT NULL,
+  via VARCHAR(32) NOT NULL,
+  size INT NOT NULL,
+  values_json LONGTEXT NOT NULL,
+  since DATETIME(6) NOT NULL,
+  KEY (target, id, via, size, since)
+) ENGINE = InnoDB COLLATE = utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS sluice.holds (
+  target VARCHAR(500) PRIMARY KEY,
+  cause VARCHAR(16) NOT NULL
+) ENGINE = InnoDB COLLATE = utf8mb4_bin;
+
 CREATE TABLE IF NOT EXISTS sluice.format (version INT PRIMARY KEY) ENGINE = InnoDB;
 
 INSERT IGNORE INTO sluice.format VALUES (2);

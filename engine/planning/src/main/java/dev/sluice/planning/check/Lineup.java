@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A running pipeline's entries. They change as shards come and go, and as the file's streams are
- * deployed and undeployed. Thread-safe.
+ * deployed and undeployed. The limits on scans follow the file too. Thread-safe.
  */
 public final class Lineup implements Supplier<Pipeline> {
   private static final Logger LOG = LoggerFactory.getLogger(Lineup.class);
@@ -75,6 +75,9 @@ public final class Lineup implements Supplier<Pipeline> {
     refusals.forEach(
         problem -> LOG.warn("Not deployed: {}", problem.in(running.file().toString())));
     return TableNames.resolve(
-        running.with(refusals.isEmpty() ? entries : kept, resolved.undeployed()), servers);
+        running
+            .withScans(written.scans())
+            .with(refusals.isEmpty() ? entries : kept, resolved.undeployed()),
+        servers);
   }
 }

@@ -59,7 +59,7 @@ public final class Shaping {
       try {
         store.session().executeWithoutTimeout(statement);
       } catch (DatabaseException e) {
-        if (e.connectionLost()) {
+        if (e.connectionLost() || e.lockedOut()) {
           throw e;
         }
         if (previous == null || !concede(e, change, previous)) {
@@ -86,7 +86,7 @@ public final class Shaping {
           && !(entry.origin() instanceof Origin.Topic)
           && clear(refusal, change, previous);
     } catch (DatabaseException e) {
-      if (e.connectionLost()) {
+      if (e.connectionLost() || e.lockedOut()) {
         throw e;
       }
       LOG.debug("The old values cannot be cleared", e);

@@ -1,5 +1,8 @@
 package dev.sluice.planning.source;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.core.plan.ForeignKey;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.database.Catalog;
@@ -28,22 +31,32 @@ public record Ancestry(List<Parent> parents, List<TableName> unreadable) {
         TableName name = cascade.parent();
         Parent known = parents.get(name);
         if (known == null) {
-          known = new Parent(name, false, List.of(), catalog.table(name).orElse(null));
+          known = new Parent(name, false, List.of(), catalog.table(name).orElse(null), List.of());
           if (!Grants.allow(source, "SELECT * FROM " + name.sql())) {
             unreadable.add(name);
           } else if (known.schema() != null) {
             children.add(name);
           }
         }
+        ForeignKey key = cascade.key();
         List<String> columns =
             Stream.concat(
                     known.onUpdateOf().stream(),
-                    cascade.onUpdate() ? cascade.columns().stream() : Stream.empty())
+                    key.onUpdate() != ForeignKey.Action.NONE
+                        ? key.referenced().stream()
+                        : Stream.empty())
                 .distinct()
                 .toList();
         parents.put(
             name,
-            new Parent(name, known.onDelete() || cascade.onDelete(), columns, known.schema()));
+            new Parent(
+                name,
+                known.onDelete() || key.onDelete() != ForeignKey.Action.NONE,
+                columns,
+                known.schema(),
+                Stream.concat(requireNonNull(known.keys()).stream(), Stream.of(key))
+                    .distinct()
+                    .toList()));
       }
     }
     return new Ancestry(List.copyOf(parents.values()), unreadable);

@@ -5,6 +5,7 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.core.value.Key;
+import dev.sluice.database.Checksums;
 import dev.sluice.database.KeyedRows;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Servers;
@@ -15,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,21 +26,50 @@ import org.jspecify.annotations.Nullable;
 public final class Comparison {
   /** Follows a scan. */
   public interface Observer {
-    /** Each source row, and what the rules make of it. */
+    /** Each source row that was read, and what the rules make of it. */
     default void cleaned(@Nullable Object[] row, Outcome outcome) {}
 
     /** Some of the differences, never none and never more than a chunk's. */
     void found(List<Difference> differences) throws InterruptedException;
 
+    /**
+     * Whether it wants to hear of {@link #disputed} rows, which costs one more read of a range that
+     * differs.
+     */
+    default boolean hearsDisputes() {
+      return false;
+    }
+
+    /** A row on which the source server and Sluice give a rule different results. */
+    default void disputed(Finding finding) {}
+
     /** How many source rows have been compared so far. */
     default void progress(long rows) throws InterruptedException {}
   }
+
+  /**
+   * One step of a scan.
+   *
+   * @param last its last key, or null if it reached the end of its range
+   * @param rows how many source rows it compared
+   */
+  public record Step(@Nullable Key last, long rows) {}
+
+  private static final int MOST_SUMMED_ROWS = 10_000;
+  private static final long SUM_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
   private final Plan plan;
   private final Cleaner cleaner;
   private final List<Column> columns;
   private final KeyedRows source;
   private final @Nullable KeyedRows target;
+  private @Nullable Checksums checksums;
+
+  /** Starts low, and grows for as long as the servers answer quickly. */
+  private int summedRows = 100;
+
+  /** Whether much of the last step differed, so that the next one is not worth a checksum. */
+  private boolean differing;
 
   /**
    * Prepares a comparison.
@@ -61,28 +92,93 @@ public final class Comparison {
     this.target = target;
   }
 
+  /**
+   * A comparison in which the servers compare checksums first, and rows are read only where those
+   * differ.
+   */
+  public static Comparison byChecksums(Plan plan, @Nullable TableSchema present, Servers servers) {
+    Comparison comparison = new Comparison(plan, present, servers);
+    comparison.checksums =
+        Checksums.of(plan, servers.source(), servers.store().session(), present).orElse(null);
+    return comparison;
+  }
+
   /** Returns the number of source rows. */
   public long scan(Observer observer, Pace pace) throws InterruptedException {
-    source.limitChunks(pace.rowsAtOnce());
     long rows = 0;
     Key after = null;
     do {
-      long start = System.nanoTime();
-      KeyedRows.Chunk chunk = source.chunk(after, null);
-      long sourceNanos = System.nanoTime() - start;
-      Map<Key, Outcome> expected = new LinkedHashMap<>(2 * chunk.rows().size());
-      for (@Nullable Object[] row : chunk.rows()) {
-        Outcome outcome = cleaner.clean(row);
-        observer.cleaned(row, outcome);
-        expected.put(outcome.key(), outcome);
-      }
-      compareRange(after, chunk.continueAfter(), expected, observer);
-      rows += chunk.rows().size();
+      Step step = step(after, null, observer, pace);
+      rows += step.rows;
       observer.progress(rows);
-      after = chunk.continueAfter();
-      pace.rest(chunk.rows().size(), sourceNanos, System.nanoTime() - start);
+      after = step.last;
     } while (after != null);
     return rows;
+  }
+
+  /** Compares the first keys of a range, either end of which may be open. */
+  public Step step(@Nullable Key after, @Nullable Key upTo, Observer observer, Pace pace)
+      throws InterruptedException {
+    Checksums servers = checksums;
+    Step step;
+    if (servers == null || differing) {
+      step = compareChunk(after, upTo, observer, pace);
+    } else {
+      long start = System.nanoTime();
+      Checksums.Range range = servers.next(after, upTo, Math.min(summedRows, pace.rowsAtOnce()));
+      long nanos = System.nanoTime() - start;
+      summedRows =
+          Math.max(
+              1, Math.min(MOST_SUMMED_ROWS, nanos < SUM_NANOS ? 4 * summedRows : summedRows / 2));
+      pace.rest(range.rows(), nanos, nanos);
+      if (range.agree()) {
+        return new Step(range.end(), range.rows());
+      }
+      step =
+          new Step(
+              range.end(),
+              compareRows(after, range.end() == null ? upTo : range.end(), observer, pace));
+    }
+    if (servers != null && observer.hearsDisputes()) {
+      new Disputes(cleaner, servers)
+          .find(after, step.last == null ? upTo : step.last, observer::disputed);
+    }
+    return step;
+  }
+
+  private long compareRows(@Nullable Key start, @Nullable Key end, Observer observer, Pace pace)
+      throws InterruptedException {
+    long rows = 0;
+    Key after = start;
+    do {
+      Step step = compareChunk(after, end, observer, pace);
+      rows += step.rows;
+      after = Objects.equals(step.last, end) ? null : step.last;
+    } while (after != null);
+    return rows;
+  }
+
+  private Step compareChunk(@Nullable Key after, @Nullable Key upTo, Observer observer, Pace pace)
+      throws InterruptedException {
+    source.limitChunks(pace.rowsAtOnce());
+    long start = System.nanoTime();
+    KeyedRows.Chunk chunk = source.chunk(after, upTo);
+    long sourceNanos = System.nanoTime() - start;
+    Map<Key, Outcome> expected = new LinkedHashMap<>(2 * chunk.rows().size());
+    for (@Nullable Object[] row : chunk.rows()) {
+      Outcome outcome = cleaner.clean(row);
+      observer.cleaned(row, outcome);
+      expected.put(outcome.key(), outcome);
+    }
+    long found =
+        compareRange(
+            after,
+            chunk.continueAfter() == null ? upTo : chunk.continueAfter(),
+            expected,
+            observer);
+    differing = found > chunk.rows().size() / 10;
+    pace.rest(chunk.rows().size(), sourceNanos, System.nanoTime() - start);
+    return new Step(chunk.continueAfter(), chunk.rows().size());
   }
 
   /** What the rules make of these keys' source rows now. */
@@ -105,10 +201,14 @@ public final class Comparison {
     return differences;
   }
 
-  /** The target may hold any number of extra rows in the range, so it is read in chunks too. */
-  private void compareRange(
+  /**
+   * The target may hold any number of extra rows in the range, so it is read in chunks too. Returns
+   * the number of differences.
+   */
+  private long compareRange(
       @Nullable Key start, @Nullable Key end, Map<Key, Outcome> expected, Observer observer)
       throws InterruptedException {
+    long found = 0;
     Key after = start;
     do {
       KeyedRows.Chunk chunk =
@@ -125,8 +225,10 @@ public final class Comparison {
       }
       if (!differences.isEmpty()) {
         observer.found(differences);
+        found += differences.size();
       }
     } while (after != null);
+    return found;
   }
 
   private void note(

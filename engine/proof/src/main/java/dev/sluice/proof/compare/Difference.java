@@ -7,6 +7,7 @@ import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.SqlType;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.Values;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,7 +30,11 @@ public record Difference(
     EXTRA,
     DIFFERENT,
     /** Rightly absent, because a rule fails on the row or the target cannot take it. */
-    REFUSED
+    REFUSED,
+    /**
+     * The source server and Sluice give one of its rules different results. No repair mends that.
+     */
+    DISPUTED
   }
 
   public static @Nullable Difference between(
@@ -70,8 +75,7 @@ public record Difference(
   private static int firstUnequal(
       @Nullable Object[] expected, @Nullable Object[] actual, List<Column> columns, int from) {
     for (int i = from; i < expected.length; i++) {
-      if (!Objects.deepEquals(expected[i], actual[i])
-          && !sameMeaning(expected[i], actual[i], columns.get(i).type())) {
+      if (!areEqual(expected[i], actual[i], columns.get(i).type())) {
         return i;
       }
     }
@@ -79,8 +83,13 @@ public record Difference(
   }
 
   /** A server may drop the sign of a zero, and MySQL respells the JSON that it stores. */
-  private static boolean sameMeaning(
-      @Nullable Object expected, @Nullable Object actual, ColumnType type) {
+  static boolean areEqual(@Nullable Object expected, @Nullable Object actual, ColumnType type) {
+    if (Objects.deepEquals(expected, actual)) {
+      return true;
+    }
+    if (expected instanceof BigDecimal left && actual instanceof BigDecimal right) {
+      return left.compareTo(right) == 0;
+    }
     if (expected instanceof Double left && actual instanceof Double right) {
       return left.doubleValue() == right.doubleValue();
     }

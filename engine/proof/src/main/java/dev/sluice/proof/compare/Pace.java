@@ -6,5 +6,5 @@ public interface Pace {
   int rowsAtOnce();
 
   /** Waits after a read of this many rows, given how long the source and the whole step took. */
-  void rest(int rows, long sourceNanos, long elapsedNanos) throws InterruptedException;
+  void rest(long rows, long sourceNanos, long elapsedNanos) throws InterruptedException;
 }

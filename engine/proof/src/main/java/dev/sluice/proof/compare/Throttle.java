@@ -17,11 +17,11 @@ public record Throttle(int rowsPerSecond) implements Pace {
 
   @Override
   public int rowsAtOnce() {
-    return rowsPerSecond / 4;
+    return Math.max(1, rowsPerSecond / 4);
   }
 
   @Override
-  public void rest(int rows, long sourceNanos, long elapsedNanos) throws InterruptedException {
+  public void rest(long rows, long sourceNanos, long elapsedNanos) throws InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }

@@ -160,7 +160,7 @@ public record Explanation(
           "The row is not in the target because it is refused. It arrives once the row or the target is mended.";
       case MISSING -> "The row is missing from the target. " + remedy;
       case EXTRA -> "The row should not be in the target. " + remedy;
-      case DIFFERENT ->
+      case DIFFERENT, DISPUTED ->
           "The target's row differs in %s. %s"
               .formatted(String.join(", ", difference.columns(proposal.plan())), remedy);
     };

@@ -30,7 +30,8 @@ public record Verdict(
   public long differences() {
     return count(Difference.Kind.MISSING)
         + count(Difference.Kind.EXTRA)
-        + count(Difference.Kind.DIFFERENT);
+        + count(Difference.Kind.DIFFERENT)
+        + count(Difference.Kind.DISPUTED);
   }
 
   /** This verdict on a mirror, together with the one on its sink. */

@@ -53,7 +53,7 @@ final class Verification implements Comparison.Observer {
       Consumer<Finding> found) {
     this.plan = proposal.plan();
     this.servers = servers;
-    this.comparison = new Comparison(plan, proposal.present(), servers);
+    this.comparison = Comparison.byChecksums(plan, proposal.present(), servers);
     this.targetFits = proposal.statements().isEmpty();
     this.bridge = bridge;
     this.repair = repair;
@@ -85,6 +85,17 @@ final class Verification implements Comparison.Observer {
         rule();
       }
     }
+  }
+
+  @Override
+  public boolean hearsDisputes() {
+    return true;
+  }
+
+  @Override
+  public void disputed(Finding finding) {
+    counts.merge(finding.kind(), 1L, Long::sum);
+    found.accept(finding);
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.util.List;
  * @param missing how many keys the target lacked
  * @param extra how many it should not have had
  * @param different how many had other values
+ * @param disputed on how many the source server and Sluice disagree about a rule
  * @param refused how many are rightly absent
  * @param repaired how many were mended
  * @param note something that the user should know, or nothing
@@ -29,6 +30,7 @@ public record VerifyReport(
     long missing,
     long extra,
     long different,
+    long disputed,
     long refused,
     long repaired,
     String note,
@@ -44,6 +46,7 @@ public record VerifyReport(
         verdict.count(Difference.Kind.MISSING),
         verdict.count(Difference.Kind.EXTRA),
         verdict.count(Difference.Kind.DIFFERENT),
+        verdict.count(Difference.Kind.DISPUTED),
         verdict.count(Difference.Kind.REFUSED),
         verdict.repaired(),
         (verdict.undecided() + " " + verdict.note()).strip(),

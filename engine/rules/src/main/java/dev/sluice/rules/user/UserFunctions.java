@@ -1,6 +1,7 @@
 package dev.sluice.rules.user;
 
 import dev.sluice.core.format.StoredJson;
+import dev.sluice.core.plan.Plan;
 import dev.sluice.rules.InvalidRule;
 import dev.sluice.rules.RuleFailure;
 import dev.sluice.rules.RuleFunction;
@@ -26,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * plan, whose reconcile repairs those rows.
  */
 public final class UserFunctions {
-  private static final String FACT = "function ";
 
   private final FunctionJars jars;
   private final Facts facts;
@@ -42,7 +42,7 @@ public final class UserFunctions {
   public void addTo(FunctionTable table) {
     if (facts.settled()) {
       facts
-          .startingWith(FACT)
+          .startingWith(Plan.USER_FUNCTION)
           .forEach(
               (name, noted) -> addNoted(table, name, StoredJson.read(noted, Declaration.class)));
     } else {
@@ -66,7 +66,7 @@ public final class UserFunctions {
         count,
         count,
         arguments -> {
-          facts.note(FACT + name, StoredJson.write(declared));
+          facts.note(Plan.USER_FUNCTION + name, StoredJson.write(declared));
           return call(name, installed.function(), declared, arguments);
         });
   }

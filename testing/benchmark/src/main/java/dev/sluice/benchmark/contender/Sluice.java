@@ -2,6 +2,7 @@ package dev.sluice.benchmark.contender;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Stopwatch;
 import dev.sluice.benchmark.data.Server;
 import dev.sluice.benchmark.data.Table;
 import dev.sluice.benchmark.process.Child;
@@ -26,6 +27,11 @@ public final class Sluice implements Contender {
   private final Path home;
 
   public Sluice(Server server, List<Table> tables, Path home) throws IOException {
+    this(server, tables, "", home);
+  }
+
+  /** With more lines at the end of the file, which may go on with the list of tables. */
+  public Sluice(Server server, List<Table> tables, String more, Path home) throws IOException {
     this.server = server;
     this.tables = tables;
     this.home = Files.createDirectories(home);
@@ -42,7 +48,7 @@ public final class Sluice implements Contender {
             .formatted(
                 dataDir(),
                 server.url(),
-                tables.stream().map(Sluice::entry).collect(joining("\n"))));
+                tables.stream().map(Sluice::entry).collect(joining("\n")) + "\n" + more));
   }
 
   /** Asking also makes the script build its jars, which must not happen on the clock. */
@@ -111,6 +117,26 @@ public final class Sluice implements Contender {
     running.awaitOutput("Ready");
     running.await("a live table", () -> reported("tables[0].state").equals("LIVE"));
     Marker.sendThrough(server, tables.get(0), running);
+  }
+
+  /** Waits until every table is live, and nothing has been waiting for three seconds. */
+  public void awaitCalm(Running running) throws Exception {
+    running.awaitOutput("Ready");
+    Stopwatch calm = Stopwatch.createStarted();
+    running.await(
+        "calm",
+        () -> {
+          String report = String.join("", server.column("SELECT report FROM sluice.bridges"));
+          if (!report.contains("LIVE")
+              || Pattern.compile(
+                      "COPYING|SETTLING|RECONCILING|PAUSED|STOPPED|(lagSeconds|recordsBehind)\":[1-9]")
+                  .matcher(report)
+                  .find()) {
+            calm.reset().start();
+          }
+          Thread.sleep(200);
+          return calm.elapsed().toSeconds() >= 3;
+        });
   }
 
   /** One value of the bridge's latest report, or nothing. */

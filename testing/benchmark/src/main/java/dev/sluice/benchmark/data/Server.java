@@ -72,6 +72,18 @@ public final class Server {
     database.execute("SET sql_log_bin = 0; " + script);
   }
 
+  /**
+   * A counter of {@code USER_STATISTICS}, summed over some accounts. They start at the first call.
+   */
+  public long counter(String counter, String... accounts) throws SQLException {
+    unlogged("SET GLOBAL userstat = 1");
+    return Long.parseLong(
+        column(
+                "SELECT IFNULL(SUM(%s), 0) FROM information_schema.USER_STATISTICS WHERE USER IN ('%s')"
+                    .formatted(counter, String.join("', '", accounts)))
+            .get(0));
+  }
+
   public List<String> column(String query) throws SQLException {
     try (Connection connection = connect()) {
       return Rows.column(connection, query);

@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -34,17 +35,7 @@ public record Latency(double p50Millis, double p99Millis, Usage usage) {
     int total = timed * 2;
     try (Running running = contender.start()) {
       contender.awaitStreaming(running);
-      AtomicInteger sent = new AtomicInteger();
-      FutureTask<long[]> commits = new FutureTask<>(() -> write(server, table, total, sent));
-      Thread writer = new Thread(commits, "source-writer");
-      writer.setDaemon(true);
-      writer.start();
-      long[] seen = watch(server, table, total, sent, running);
-      long[] committed = commits.get();
-      double[] millis =
-          IntStream.range(timed, total)
-              .mapToDouble(row -> (seen[row] - committed[row]) / 1e6)
-              .toArray();
+      double[] millis = Arrays.copyOfRange(millis(server, table, total, running), timed, total);
       Finish finish =
           Finish.await(server, running, List.of(new Load(table, total, List.of(total))));
       return new Latency(
@@ -52,6 +43,21 @@ public record Latency(double p50Millis, double p99Millis, Usage usage) {
           Quantiles.percentiles().index(99).compute(millis),
           finish.usage());
     }
+  }
+
+  /** How long each of this many inserts into an empty table took to arrive. */
+  public static double[] millis(Server server, Table table, int total, Running running)
+      throws Exception {
+    AtomicInteger sent = new AtomicInteger();
+    FutureTask<long[]> commits = new FutureTask<>(() -> write(server, table, total, sent));
+    Thread writer = new Thread(commits, "source-writer");
+    writer.setDaemon(true);
+    writer.start();
+    long[] seen = watch(server, table, total, sent, running);
+    long[] committed = commits.get();
+    return IntStream.range(0, total)
+        .mapToDouble(row -> (seen[row] - committed[row]) / 1e6)
+        .toArray();
   }
 
   /** The time of each commit. Row number n has the key n + 1. */

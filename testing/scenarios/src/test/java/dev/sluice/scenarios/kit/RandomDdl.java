@@ -33,7 +33,7 @@ public final class RandomDdl {
     String other = plain.isEmpty() ? "" : pick(plain);
     String name = newName(table);
     String sql =
-        switch (!generated.isEmpty() ? -1 : plain.size() < 2 ? dice.nextInt(3) : dice.nextInt(10)) {
+        switch (!generated.isEmpty() ? -1 : plain.size() < 2 ? dice.nextInt(3) : dice.nextInt(13)) {
           case -1 -> "ALTER TABLE @ DROP " + generated.get(0);
           case 0 ->
               "ALTER TABLE @ ADD %s VARCHAR(40) DEFAULT 'plain' AFTER %s"
@@ -56,6 +56,13 @@ public final class RandomDdl {
               "ALTER TABLE @ DROP %1$s, CHANGE %2$s %1$s VARCHAR(40)"
                   .formatted(one, otherThan(one, plain));
           case 8 -> "UPDATE @ SET %1$s = id; ALTER TABLE @ MODIFY %1$s INT".formatted(one);
+          case 9 ->
+              "ALTER TABLE @ ADD %1$s VARCHAR(40) FIRST; UPDATE @ SET %1$s = 'plain' ORDER BY id LIMIT 1"
+                  .formatted(name);
+          case 10 ->
+              "ALTER TABLE @ COMMENT '%s'; UPDATE @ SET id = id + 1000 ORDER BY id LIMIT 1; OPTIMIZE TABLE @; UPDATE @ SET id = id - 1000 WHERE id > 1000"
+                  .formatted(name);
+          case 11 -> "ALTER TABLE @ DROP %1$s; ALTER TABLE @ ADD %1$s VARCHAR(40)".formatted(one);
           default ->
               "ALTER TABLE @ MODIFY %s %s"
                   .formatted(one, pick(List.of("TEXT", "VARCHAR(90) AFTER id")));

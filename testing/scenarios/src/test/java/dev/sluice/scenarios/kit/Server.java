@@ -86,6 +86,20 @@ public final class Server implements AutoCloseable {
         .formatted(count / 1000, count);
   }
 
+  /** How many rows the source account has read, on MariaDB. */
+  public long rowsRead() {
+    return accountFigure("ROWS_READ", "reader");
+  }
+
+  /** One of the counters of {@code USER_STATISTICS}, which start at the first call. */
+  public long accountFigure(String counter, String user) {
+    sql("SET GLOBAL userstat = 1");
+    return Long.parseLong(
+        value(
+            "SELECT IFNULL(SUM(%s), 0) FROM information_schema.USER_STATISTICS WHERE USER = '%s'"
+                .formatted(counter, user)));
+  }
+
   public PrivateDatabase database() {
     return database;
   }

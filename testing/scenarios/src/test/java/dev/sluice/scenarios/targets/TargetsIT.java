@@ -153,6 +153,20 @@ class TargetsIT extends TargetContract {
                 assertThat(sluice.expect(1, "status"))
                     .contains("kafka:cramped from raw.late: stopped", "2 wait"));
 
+    // Once the outbox is full, further changes wait as keys.
+    db.sql("ALTER TABLE raw.late MODIFY name MEDIUMTEXT");
+    for (int round = 0; db.rows("SELECT 1 FROM sluice.holds").isEmpty(); round++) {
+      assertThat(round).isLessThan(30);
+      db.sql(
+          "REPLACE INTO raw.late SELECT 2 + n, REPEAT(%d, 400000), 1 FROM %s"
+              .formatted(round % 10, Server.numbers(10)));
+      db.awaitEqual(
+          "SELECT id, LEFT(name, 1) FROM raw.late", "SELECT id, LEFT(name, 1) FROM clean.late");
+    }
+    db.sql("UPDATE raw.late SET name = 'cy' WHERE id = 3; DELETE FROM raw.late WHERE id > 3");
+    assertThat(Long.parseLong(db.value("SELECT SUM(LENGTH(deltas)) FROM sluice.outbox")))
+        .isBetween(60L << 20, 90L << 20);
+
     try (Admin admin = kafka.clients().admin();
         FlinkReader late =
             new FlinkReader(kafka, "cramped", FIELD("id", INT()), FIELD("name", STRING()))) {
@@ -166,7 +180,7 @@ class TargetsIT extends TargetContract {
           .all()
           .get();
       Wait.until("the topic")
-          .untilAsserted(() -> assertThat(late.rows()).containsExactly("1|ANN", "2|BOB"));
+          .untilAsserted(() -> assertThat(late.rows()).containsExactly("1|ANN", "2|BOB", "3|CY"));
     }
     db.awaitRows(List.of(), "SELECT error FROM sluice.sinks WHERE error IS NOT NULL");
   }

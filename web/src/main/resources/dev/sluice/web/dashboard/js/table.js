@@ -118,6 +118,8 @@ export function createTable(table) {
       setText(stopReason, stopReason.hidden ? '' : status.detail);
       if (WORK[status.state]) {
         work.show(WORK[status.state], status.detail);
+      } else if (status.state === 'live' && /wait|locked/.test(status.detail)) {
+        work.show('Behind', status.detail);
       } else {
         work.hide();
       }

@@ -18,7 +18,7 @@ function headline(report) {
 }
 
 function summary(report) {
-  const found = ['missing', 'extra', 'different', 'refused', 'repaired']
+  const found = ['missing', 'extra', 'different', 'disputed', 'refused', 'repaired']
     .filter((kind) => report[kind] > 0)
     .map((kind) => `${count(report[kind])} ${kind}`);
   return !report.comparable ? report.note : `${plural(report.rows, 'source row')} compared: ${found.join(', ') || 'no difference'}. ${report.note}`;

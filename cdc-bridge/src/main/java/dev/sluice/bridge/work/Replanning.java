@@ -1,0 +1,117 @@
+package dev.sluice.bridge.work;
+
+import dev.sluice.bridge.sequence.Candidate;
+import dev.sluice.bridge.sequence.Goal;
+import dev.sluice.bridge.sequence.Sequencer;
+import dev.sluice.bridge.sequence.TableTrack;
+import dev.sluice.core.lane.Mark;
+import dev.sluice.core.plan.Drift;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.plan.SeenDdl;
+import dev.sluice.core.plan.Transition;
+import dev.sluice.database.Catalog;
+import dev.sluice.database.TableReader;
+import dev.sluice.database.store.Servers;
+import dev.sluice.database.store.Store;
+import dev.sluice.planning.Planner;
+import dev.sluice.planning.source.SourceTable;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One attempt to plan a table, from the reading of its source to the offer of a plan.
+ *
+ * @param columnDoubts the table's count from before its source was read
+ * @param drift the harmless statements up to then
+ * @param end the binlog's end after its source was read
+ * @param published what had been published by then
+ */
+record Replanning(
+    TableTrack table,
+    long columnDoubts,
+    Drift drift,
+    SourceTable source,
+    Goal end,
+    List<Mark> published) {
+  static Replanning begin(TableTrack table, Sequencer sequencer, Planner planner, Servers servers)
+      throws InterruptedException {
+    long doubts = table.columnDoubts();
+    Drift drift = table.drift();
+    SourceTable source = planner.read(table.entry());
+    Goal end = Goal.endOf(servers.source());
+    sequencer.watchParents(table, source.parents());
+    return new Replanning(table, doubts, drift, source, end, sequencer.published());
+  }
+
+  boolean isVoid() {
+    return table.columnDoubts() != columnDoubts;
+  }
+
+  /**
+   * Whether it must wait for the binlog and the lanes. A table that is new, or goes on from where
+   * it was under its last plan, need not. Nor need a JSON topic whose target is gone.
+   */
+  boolean mustWait(Planner planner, Store store) {
+    Plan previous = planner.previous(table.entry()).orElse(null);
+    if (previous == null || !previous.name().equals(table.target())) {
+      return false;
+    }
+    if (table.entry().readsTopic()
+        && new Catalog(store.session()).table(table.entry().to()).isEmpty()) {
+      return false;
+    }
+    return !table.followedPlan().equals(Optional.of(previous))
+        || !drift.equals(Drift.NONE)
+        || !previous.source().equals(source.schema())
+        || !previous.parents().equals(source.parents())
+        || altersTarget(planner);
+  }
+
+  boolean altersTarget(Planner planner) {
+    return !planner.propose(table.entry(), source, table.seenDdl()).statements().isEmpty();
+  }
+
+  /**
+   * Shapes the target, and hands the plan to the sequencer.
+   *
+   * @param mended whether the table's stop, if any, is known to be over
+   */
+  void finish(Sequencer sequencer, Planner planner, Store store, boolean mended)
+      throws InterruptedException {
+    SeenDdl ddl = table.seenDdl();
+    if (isVoid()) {
+      return;
+    }
+    Plan followed =
+        table
+            .followedPlan()
+            .filter(last -> planner.previous(table.entry()).equals(Optional.of(last)))
+            .filter(
+                last ->
+                    last.keyless()
+                        || new Catalog(store.session())
+                            .table(table.entry().to())
+                            .equals(Optional.of(last.target())))
+            .orElse(null);
+    Plan plan = planner.prepare(table.entry(), source, ddl);
+    boolean follows = followed != null && new Transition(followed, plan, drift).keepsRows();
+    boolean empty =
+        table.isFresh()
+            && !plan.keyless()
+            && !table.entry().readsTopic()
+            && TableReader.isEmpty(store.session(), plan);
+    if (empty) {
+      store.rejects().clear(table.target());
+      store.verdicts().orElseThrow().acquit(table.target());
+    }
+    if (!follows) {
+      // A copy or a reconcile follows, and makes up for what the writers discarded.
+      store.targetStates().setFault(table.target(), null);
+    }
+    sequencer.offer(
+        table,
+        columnDoubts,
+        new Candidate(plan, end, ddl, drift, follows ? followed : null, empty),
+        mended);
+  }
+}

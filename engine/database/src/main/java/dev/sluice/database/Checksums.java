@@ -1,0 +1,205 @@
+package dev.sluice.database;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.core.pipeline.RuleSet;
+import dev.sluice.core.plan.Output;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.ColumnType;
+import dev.sluice.core.schema.SqlType;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TableSchema;
+import dev.sluice.core.value.Key;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has the two servers compare a range of keys, so that no row crosses the network. The source
+ * computes the rules itself. Each side adds up 60 bits of each row's SHA-256; unlike an XOR, a sum
+ * does not cancel equal changes.
+ */
+public final class Checksums {
+  /** A value of up to this many characters or bytes is hashed with its row, and not by itself. */
+  private static final int SHORT = 4_000;
+
+  /**
+   * Some keys that follow each other.
+   *
+   * @param end the last of them, or null for all that are left
+   * @param rows how many rows the source has there
+   * @param agree false if the two sides differ, or a server could not tell
+   */
+  public record Range(@Nullable Key end, long rows, boolean agree) {}
+
+  /**
+   * Takes a source row's carried columns, whether each keep rule holds, and each set rule's value.
+   */
+  public interface Answers {
+    void accept(@Nullable Object[] row, List<Boolean> keep, List<@Nullable Object> set);
+  }
+
+  private final Plan plan;
+  private final Session source;
+  private final Session target;
+  private final TableReader sourceRows;
+  private final TableReader targetRows;
+  private final String sourceSums;
+  private final String targetSums;
+
+  private Checksums(Plan plan, Session source, Session target, TableSchema present) {
+    this.plan = plan;
+    this.source = source;
+    this.target = target;
+    this.sourceRows =
+        TableReader.ofSource(
+            source,
+            plan,
+            ColumnReader.ofExpressions(plan.keyColumns(), ColumnReader.quoted(plan.keyColumns())));
+    this.targetRows = TableReader.ofKeyedTarget(target, plan, present).orElseThrow();
+    String kept =
+        plan.rules().keep().stream()
+            .map(Checksums::sql)
+            .collect(joining(" AND ", "(", plan.rules().keep().isEmpty() ? "TRUE)" : ")"));
+    ColumnReader produced =
+        ColumnReader.ofExpressions(
+            plan.outputs().stream()
+                .map(output -> new Column(output.name(), output.produced(), true))
+                .toList(),
+            plan.outputs().stream().map(this::sql).toList());
+    // A hash is NULL only if its row is too long. The two sides then differ.
+    this.sourceSums =
+        "IFNULL(SUM(IF(%s, IFNULL(%s, 0) + 1, 0)), 0), COUNT(*)".formatted(kept, hash(produced));
+    this.targetSums =
+        "IFNULL(SUM(IFNULL(%s, 1) + 1), 0)"
+            .formatted(
+                hash(
+                    ColumnReader.ofExpressions(
+                        plan.storedColumns(), ColumnReader.quoted(plan.storedColumns()))));
+  }
+
+  /**
+   * Empty if the target has yet to get the plan's columns, or a rule calls a function of the
+   * user's.
+   */
+  public static Optional<Checksums> of(
+      Plan plan, Session source, Session target, @Nullable TableSchema present) {
+    return present == null
+            || plan.callsUserFunctions()
+            || !plan.storedColumns().stream()
+                .allMatch(column -> TableReader.isReadable(column, present))
+        ? Optional.empty()
+        : Optional.of(new Checksums(plan, source, target, present));
+  }
+
+  /** Compares about this many rows at the start of a range. */
+  public Range next(@Nullable Key after, @Nullable Key upTo, int rows) {
+    Key end = sourceRows.keyAt(after, upTo, rows).orElse(null);
+    Key last = end == null ? upTo : end;
+    List<@Nullable String> sums = new ArrayList<>();
+    if (!ask(
+        () ->
+            sums.addAll(
+                source.query(sourceRows.selecting(sourceSums, after, last).text()).get(0)))) {
+      return new Range(end, 0, false);
+    }
+    long count = Long.parseLong(requireNonNull(sums.get(1)));
+    String theirs =
+        target.query(targetRows.selecting(targetSums, after, last).text()).get(0).get(0);
+    return new Range(
+        end,
+        count,
+        count > 0
+            && new BigDecimal(requireNonNull(sums.get(0)))
+                    .compareTo(new BigDecimal(requireNonNull(theirs)))
+                == 0);
+  }
+
+  /**
+   * Has the source compute each rule for each row of a range. It ends early if the server fails on
+   * a row.
+   *
+   * @param setTypes the type of each set rule's values
+   */
+  public void evaluate(
+      @Nullable Key after, @Nullable Key upTo, List<ColumnType> setTypes, Answers answers) {
+    List<Column> columns = new ArrayList<>(plan.carried());
+    List<String> expressions = new ArrayList<>(ColumnReader.quoted(columns));
+    for (RuleSet.Rule rule : plan.rules().keep()) {
+      columns.add(new Column(rule.name(), ColumnType.of(SqlType.INT), false));
+      expressions.add("IF(" + sql(rule) + ", 1, 0)");
+    }
+    int firstSet = columns.size();
+    for (int i = 0; i < setTypes.size(); i++) {
+      RuleSet.Rule rule = plan.rules().set().get(i);
+      columns.add(new Column(rule.name(), setTypes.get(i), true));
+      expressions.add(sql(rule));
+    }
+    ColumnReader reader = ColumnReader.ofExpressions(columns, expressions);
+    int carried = plan.carried().size();
+    ask(
+        () ->
+            source.stream(
+                sourceRows.selecting(reader.selectList(), after, upTo),
+                result -> {
+                  @Nullable Object[] all = reader.read(result);
+                  List<@Nullable Object> values = Arrays.asList(all);
+                  answers.accept(
+                      Arrays.copyOf(all, carried),
+                      values.subList(carried, firstSet).stream()
+                          .map(truth -> Objects.equals(truth, 1L))
+                          .toList(),
+                      values.subList(firstSet, all.length));
+                  return true;
+                }));
+  }
+
+  /** Returns false if a rule fails on some row, as on an overflow. */
+  private boolean ask(Runnable query) {
+    try {
+      source.asRulesRead(plan.facts().getOrDefault("sql_mode", "ALLOW_INVALID_DATES"), query);
+      return true;
+    } catch (DatabaseException e) {
+      if (e.connectionLost() || e.lockedOut()) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private String hash(ColumnReader columns) {
+    return IntStream.range(0, plan.outputs().size())
+        .mapToObj(i -> columns.fingerprint(i, mayBeLong(plan.outputs().get(i).stored().type())))
+        .collect(
+            joining(", ", "CAST(CONV(LEFT(SHA2(CONCAT(", "), 256), 15), 16, 10) AS UNSIGNED)"));
+  }
+
+  private static boolean mayBeLong(ColumnType type) {
+    return type.length() > SHORT || type.sql() == SqlType.JSON || type.sql() == SqlType.GEOMETRY;
+  }
+
+  private String sql(Output output) {
+    return switch (output.origin()) {
+      case COPIED -> TableName.quote(output.name());
+      case COMPUTED ->
+          sql(
+              plan.rules().set().stream()
+                  .filter(rule -> rule.name().equalsIgnoreCase(output.name()))
+                  .findFirst()
+                  .orElseThrow());
+      case BLANK -> "NULL";
+    };
+  }
+
+  /** A rule that compiled is one expression, with no comment and no subquery. */
+  private static String sql(RuleSet.Rule rule) {
+    return "(" + rule.sql() + ")";
+  }
+}
