@@ -100,7 +100,7 @@ record Cascades(
     if (after != null && isWhole(after) && hidesOrphans) {
       footing.defer(inTarget, after);
     }
-    if (before != null && link.mayBringRows(footing.plan().rules(), deletes)) {
+    if (before != null && link.mayBringRows(footing.plan(), deletes)) {
       footing.defer(inSource, link.nulls());
     }
   }

@@ -1,7 +1,6 @@
 package dev.sluice.bridge.sequence;
 
 import dev.sluice.core.lane.Lookup;
-import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.plan.Admission;
 import dev.sluice.core.plan.ForeignKey;
 import dev.sluice.core.plan.Output;
@@ -34,9 +33,13 @@ public record ForeignKeys(Plan plan) {
      * Whether the cascade leaves rows that the target may not have yet, because a keep rule dropped
      * them.
      */
-    public boolean mayBringRows(RuleSet rules, boolean onDelete) {
+    public boolean mayBringRows(Plan plan, boolean onDelete) {
       return (onDelete ? key.onDelete() : key.onUpdate()) == ForeignKey.Action.SET_NULL
-          && key.columns().stream().anyMatch(rules::mayFilterBy);
+          && plan.carried().stream()
+              .anyMatch(
+                  column ->
+                      (column.generated() || columns.contains(column))
+                          && plan.rules().mayFilterBy(column.name()));
     }
 
     /** The value that SET NULL leaves. */

@@ -227,6 +227,11 @@ public final class Sequencer {
     locked(table::doubtColumns);
   }
 
+  /** Says that a table's target is about to be altered in a way that a scan must follow. */
+  public void expectScan(TableTrack table) throws InterruptedException {
+    locked(() -> table.dropFooting(TableTrack.CHANGED));
+  }
+
   /** Has all of the table compared. */
   public void doubtRows(TableTrack table, String reason) throws InterruptedException {
     locked(() -> table.doubtRows(reason));

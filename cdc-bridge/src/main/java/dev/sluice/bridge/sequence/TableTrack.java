@@ -8,6 +8,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.base.Ticker;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Drift;
+import dev.sluice.core.plan.ForeignKey;
 import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
@@ -37,6 +38,8 @@ import org.jspecify.annotations.Nullable;
  * their keys deferred. One with neither has them discarded, and a scan follows its next plan.
  */
 public final class TableTrack {
+  static final String CHANGED = "its rules, its columns or its target have changed";
+
   private final TableEntry entry;
   private final Signal signal;
   private final Doubts doubts;
@@ -236,6 +239,9 @@ public final class TableTrack {
     lastPlan = previous;
     if (previous.name().equals(target()) && previous.id().equals(footingId)) {
       stand(previous, drift, publisher);
+    } else {
+      footingId = "";
+      drift = Drift.NONE;
     }
   }
 
@@ -282,12 +288,21 @@ public final class TableTrack {
     lastPlan = made.plan();
     ddl = left;
     boolean follows = made.follows() != null && followedPlan().equals(Optional.of(made.follows()));
+    if (follows
+        && doubts.hasOrphans()
+        && !foreignKeys(made.plan()).containsAll(foreignKeys(requireNonNull(made.follows())))) {
+      doubtRows("a foreign key was dropped before its cascade had been followed");
+    }
     if (follows) {
       stand(made.plan(), drift.beyond(made.drift()), publisher);
     } else if (footing != null) {
-      dropFooting("its rules, its columns or its target have changed");
+      dropFooting(CHANGED);
     }
     return follows;
+  }
+
+  private static List<ForeignKey> foreignKeys(Plan plan) {
+    return new ForeignKeys(plan).links().stream().map(ForeignKeys.Link::key).toList();
   }
 
   /** Goes on under the footing's plan. */
@@ -386,7 +401,7 @@ public final class TableTrack {
     footing = new Footing(plan, since, Suppliers.memoize(() -> publisher.open(plan)));
   }
 
-  private void dropFooting(String reason) {
+  void dropFooting(String reason) {
     lossReason = lossReason.isEmpty() ? reason : lossReason;
     footing = null;
     footingId = "";

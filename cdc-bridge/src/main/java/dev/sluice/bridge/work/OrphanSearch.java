@@ -89,7 +89,7 @@ final class OrphanSearch {
                 Math.min(VALUES_AT_ONCE, budget.rowsAtOnce()));
     long nanos = System.nanoTime() - start;
     pass.refreshFound(new Lookup(Lookup.Side.TARGET, link.columns()), found.values());
-    if (found.continueAfter() == null && link.mayBringRows(plan.rules(), true)) {
+    if (found.continueAfter() == null && link.mayBringRows(plan, true)) {
       pass.refreshFound(new Lookup(Lookup.Side.SOURCE, link.columns()), List.of(link.nulls()));
     }
     after = found.continueAfter();

@@ -14,6 +14,7 @@ import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
 import dev.sluice.planning.Planner;
+import dev.sluice.planning.Proposal;
 import dev.sluice.planning.source.SourceTable;
 import java.util.List;
 import java.util.Optional;
@@ -64,11 +65,19 @@ record Replanning(
         || !drift.equals(Drift.NONE)
         || !previous.source().equals(source.schema())
         || !previous.parents().equals(source.parents())
-        || altersTarget(planner);
+        || !propose(planner).statements().isEmpty();
   }
 
-  boolean altersTarget(Planner planner) {
-    return !planner.propose(table.entry(), source, table.seenDdl()).statements().isEmpty();
+  Proposal propose(Planner planner) {
+    return planner.propose(table.entry(), source, table.seenDdl());
+  }
+
+  /** Whether the target's rows would be right under a plan as they are. */
+  boolean keepsRows(Plan plan) {
+    return table
+        .followedPlan()
+        .filter(last -> new Transition(last, plan, drift).keepsRows())
+        .isPresent();
   }
 
   /**
@@ -94,7 +103,7 @@ record Replanning(
                             .equals(Optional.of(last.target())))
             .orElse(null);
     Plan plan = planner.prepare(table.entry(), source, ddl);
-    boolean follows = followed != null && new Transition(followed, plan, drift).keepsRows();
+    boolean follows = followed != null && keepsRows(plan);
     boolean empty =
         table.isFresh()
             && !plan.keyless()

@@ -21,6 +21,7 @@ import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.TargetStates;
 import dev.sluice.database.store.Verdicts;
 import dev.sluice.planning.Planner;
+import dev.sluice.planning.Proposal;
 import dev.sluice.planning.source.SchemaSnapshot;
 import java.time.Duration;
 import java.time.Instant;
@@ -179,11 +180,15 @@ public final class SchemaKeeper implements Worker {
     if (next.isVoid()) {
       return;
     }
-    boolean alters = next.altersTarget(planner);
+    Proposal proposal = next.propose(planner);
     boolean mended = !faulted.remove(table);
-    if (!alters) {
+    if (proposal.statements().isEmpty()) {
       next.finish(sequencer, planner, servers.store(), mended);
       return;
+    }
+    if (!next.keepsRows(proposal.plan())) {
+      // Values may be cleared on the way, also if the new plan never comes.
+      sequencer.expectScan(table);
     }
     table.setActivity("its target is being altered");
     altering.put(

@@ -10,17 +10,20 @@ import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.Verdicts;
 import dev.sluice.proof.compare.Comparison;
+import dev.sluice.proof.compare.Difference;
+import dev.sluice.proof.compare.Finding;
 import dev.sluice.proof.compare.Refusals;
 import dev.sluice.store.Stores;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /** The scans that one table is owed under one plan, a turn at a time. */
-final class TableScan {
+final class TableScan implements Comparison.Observer {
   private static final Logger LOG = LoggerFactory.getLogger(TableScan.class);
   private static final Duration LOG_EVERY = Duration.ofSeconds(5);
 
@@ -111,16 +114,7 @@ final class TableScan {
       pass.backlog().awaitApplied();
       awaitedDoubts = doubts;
     }
-    Comparison.Step step =
-        pass.comparison()
-            .step(
-                scan.after(plan),
-                scan.until(plan),
-                differences -> {
-                  table.countWrongRows(pass.repair(Refusals.mark(differences, plan, store)).size());
-                  refreshed += differences.size();
-                },
-                budget);
+    Comparison.Step step = pass.comparison().step(scan.after(plan), scan.until(plan), this, budget);
     clock().count(step.rows());
     if (step.last() != null) {
       sequencer.scanned(publication, doubts, step.last(), step.rows());
@@ -144,6 +138,24 @@ final class TableScan {
               refreshed,
               scan.reason());
     }
+  }
+
+  @Override
+  public void found(List<Difference> differences) throws InterruptedException {
+    table.countWrongRows(
+        pass.repair(Refusals.mark(differences, publication.plan(), pass.servers().store())).size());
+    refreshed += differences.size();
+  }
+
+  @Override
+  public boolean hearsDisputes() {
+    return verdict != null;
+  }
+
+  /** No refresh mends such a row, so the verdict stands. */
+  @Override
+  public void disputed(Finding finding) {
+    verdict = null;
   }
 
   private ScanClock clock() {

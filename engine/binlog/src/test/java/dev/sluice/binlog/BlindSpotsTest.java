@@ -76,10 +76,10 @@ final class BlindSpotsTest {
             lines(
                 """
                 SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES';
-                CREATE TABLE raw.a (id INT);
-                ALTER TABLE raw.a COMMENT '\\', ADD FOREIGN KEY (id) REFERENCES "raw"."t" (id)
+                RENAME TABLE "raw"."t" TO raw.a;
+                ALTER TABLE raw.a COMMENT '\\', RENAME TO "raw"."t"
                 """))
-        .containsExactly("columns? raw.t");
+        .containsExactly("columns? raw.t", "columns? raw.t");
   }
 
   @Test

@@ -43,7 +43,7 @@ class CostIT {
         CREATE TABLE customer (id INT PRIMARY KEY); INSERT INTO customer SELECT seq FROM seq_0_to_100;
         CREATE TABLE purchase (id INT PRIMARY KEY, customer INT, FOREIGN KEY (customer) REFERENCES customer (id) ON DELETE CASCADE);
         INSERT INTO purchase SELECT seq, seq DIV 10 FROM seq_0_to_1000;
-        CREATE TABLE line (id INT PRIMARY KEY, purchase INT, FOREIGN KEY (purchase) REFERENCES purchase (id) ON DELETE SET NULL ON UPDATE CASCADE);
+        CREATE TABLE line (id INT PRIMARY KEY, purchase INT, CONSTRAINT line_ibfk_1 FOREIGN KEY (purchase) REFERENCES purchase (id) ON DELETE SET NULL ON UPDATE CASCADE);
         INSERT INTO line SELECT seq, seq DIV 100 FROM seq_1_to_#;
         CREATE TABLE labels (kind ENUM('y', 'x', 'z'), id INT, PRIMARY KEY (kind, id)); INSERT INTO labels SELECT 1 + seq % 3, seq FROM seq_1_to_#;
         CREATE TABLE mixed (a INT, b INT, PRIMARY KEY (a, b DESC)); INSERT INTO mixed SELECT seq % 2, seq FROM seq_1_to_#;
@@ -115,6 +115,19 @@ class CostIT {
               "USE raw; DELETE FROM customer WHERE id = 50; INSERT INTO purchase (id, customer) VALUES (505, 1)");
           awaitLines();
         });
+  }
+
+  @Test
+  void aCascadeIsFollowedThoughItsForeignKeyIsDroppedFirst() {
+    sluice.awaitCalm().expect(0, "pause", "line");
+    sluice.awaitState("line", TableReport.State.PAUSED);
+    db.sql(
+        "USE raw; DELETE FROM customer WHERE id = 60; ALTER TABLE line DROP FOREIGN KEY line_ibfk_1");
+    sluice.expect(0, "resume", "line");
+    awaitLines();
+    db.sql(
+        "USE raw; ALTER TABLE line ADD CONSTRAINT line_ibfk_1 FOREIGN KEY (purchase) REFERENCES purchase (id) ON DELETE SET NULL ON UPDATE CASCADE");
+    sluice.awaitCalm();
   }
 
   @Test

@@ -252,7 +252,7 @@ final class SimulatedBridge {
           new MemoryForeignRows(world)
               .orphans(link.columns(), link.parent().name(), link.referenced(), null, 0)
               .values());
-      if (link.mayBringRows(publication.plan().rules(), true)) {
+      if (link.mayBringRows(publication.plan(), true)) {
         refreshFound(
             publication, new Lookup(Lookup.Side.SOURCE, link.columns()), List.of(link.nulls()));
       }

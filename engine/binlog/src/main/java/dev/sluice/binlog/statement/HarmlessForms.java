@@ -71,9 +71,11 @@ final class HarmlessForms {
       return Optional.empty();
     }
     List<Step> steps = new ArrayList<>();
+    boolean setsDefault = false;
     for (List<Token> clause :
         clauses(all.subList(start + CharMatcher.is(' ').countIn(head.group()), all.size()))) {
       String shape = shape(clause);
+      setsDefault |= shape.contains(" SET DEFAULT ");
       if (NO_COLUMN.matcher(shape).matches()
           && !shape.matches(".*\\b(PARTITION|PARTITIONING|REFERENCES|PRIMARY)\\b.*")) {
         continue;
@@ -84,7 +86,10 @@ final class HarmlessForms {
       }
       steps.add(step);
     }
-    return Optional.of(new Alteration(steps));
+    // The default may be that of a column which the same statement adds.
+    return setsDefault && steps.stream().anyMatch(step -> step.kind() == Kind.ADD_EMPTY)
+        ? Optional.empty()
+        : Optional.of(new Alteration(steps));
   }
 
   private static @Nullable Step step(List<Token> clause) {

@@ -48,6 +48,7 @@ final class HarmlessFormsTest {
       strings = {
         "ALTER IGNORE TABLE t ADD UNIQUE (a)",
         "ALTER TABLE t DROP PRIMARY KEY",
+        "ALTER TABLE t ADD c INT, ALTER c SET DEFAULT 5",
         "ALTER TABLE t ADD PRIMARY KEY (a)",
         "ALTER TABLE t ADD CONSTRAINT c FOREIGN KEY (a) REFERENCES p (id) ON DELETE CASCADE",
         "ALTER TABLE t ADD a INT REFERENCES p (id)",

@@ -29,12 +29,10 @@ public record Lookup(Side side, List<Column> columns) {
     return new Lookup(Side.KEY, plan.keyColumns());
   }
 
-  /** The same under every plan that can read the values. */
+  /** The same under every plan that has these columns. */
   public String id() {
     String shape =
-        columns.stream()
-            .map(column -> column.name() + " " + column.type().family())
-            .collect(joining("\n"));
+        columns.stream().map(column -> column.name() + " " + column.type()).collect(joining("\n"));
     return side.name().toLowerCase(Locale.ROOT)
         + ":"
         + Hashing.sha256().hashString(shape, UTF_8).toString().substring(0, 16);

@@ -93,7 +93,10 @@ public record Transition(Plan from, Plan to, Drift drift) {
       return false;
     }
     if (steps.isEmpty()) {
-      return true;
+      // A generated column may read one that is not carried, and so not checked.
+      return !column.generated()
+          || drift.steps(from.source().name()).stream()
+              .noneMatch(step -> step.kind() == Alteration.Kind.MODIFY);
     }
     // The two schemas show the effect of one MODIFY, but not of a second that undoes it.
     boolean direct =

@@ -60,6 +60,30 @@ class TransitionTest {
   }
 
   @Test
+  void aGeneratedColumnMayChangeWithAColumnThatIsNotCarried() {
+    Column band = new Column("band", ColumnType.of(SqlType.INT), true, Column.Fill.VIRTUAL);
+    Plan plan = TestPlans.of(List.of(ID, band));
+    Plan before =
+        plan.withTables(
+            plan.source().reshaped(List.of(ID, band, NAME), plan.source().indexes()),
+            plan.target(),
+            List.of());
+    Plan after =
+        plan.withTables(
+            plan.source().reshaped(List.of(ID, band, text("name", 1)), plan.source().indexes()),
+            plan.target(),
+            List.of());
+    Drift drift =
+        Drift.NONE.and(
+            new Drift.Logged(
+                plan.source().name(),
+                new BinlogPosition("binlog.000001", 4),
+                new Alteration(List.of(varchar(1)))));
+
+    assertThat(new Transition(before, after, drift).keepsRows()).isFalse();
+  }
+
+  @Test
   void statementsThatUndoEachOtherDoNot() {
     assertThat(keepsRows(List.of(ID, text("name", 40)), varchar(3), varchar(40))).isFalse();
     assertThat(

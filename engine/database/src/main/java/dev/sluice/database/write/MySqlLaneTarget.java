@@ -139,7 +139,11 @@ public final class MySqlLaneTarget implements LaneTarget {
       return false;
     }
     packedBytes.remove(batch.target());
-    return store.outbox().bytes(batch.plan().target().name().table()) > OUTBOX_BYTES;
+    String mirror = batch.plan().target().name().table();
+    // A table without a key would be sent again from its start, and so never reach a slow sink
+    // whole.
+    return store.outbox().bytes(mirror) > OUTBOX_BYTES
+        && (!batch.plan().keyless() || store.outbox().trouble(mirror) != null);
   }
 
   /**
