@@ -83,7 +83,7 @@ final class EventRouter {
         }
         if (doubt.table().equals(table.entry().from())
             && !doubt.renames().equals(Renames.NONE)
-            && !table.isBeforeFirstPlan(doubt.at())) {
+            && !table.history().isBeforeFirstPlan(doubt.at())) {
           unendedRenames.add(() -> rename(table, doubt.renames()));
         }
       }
@@ -118,7 +118,7 @@ final class EventRouter {
     for (TableName other : renames.traded()) {
       watchersOf(other).stream()
           .filter(theirs -> theirs.entry().from().equals(other))
-          .flatMap(theirs -> theirs.harmlessColumns().stream())
+          .flatMap(theirs -> theirs.history().harmlessColumns().stream())
           .forEach(harmless -> table.note(ddl -> ddl.afterTrade(harmless)));
     }
   }
@@ -157,6 +157,6 @@ final class EventRouter {
   private boolean isShown(TableName source, List<String> columns) {
     return watchersOf(source).stream()
         .filter(table -> table.entry().from().equals(source))
-        .allMatch(table -> table.copies(columns));
+        .allMatch(table -> table.history().copies(columns));
   }
 }

@@ -12,8 +12,6 @@ import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.value.Key;
-import dev.sluice.database.DatabaseException;
-import dev.sluice.database.KeyedRows;
 import dev.sluice.lanes.LanePublisher;
 import java.util.List;
 import java.util.Map;
@@ -37,15 +35,12 @@ import org.slf4j.LoggerFactory;
 public final class Sequencer {
   private static final Logger LOG = LoggerFactory.getLogger(Sequencer.class);
 
-  /** How long a copy holds up the binlog at a time. Each turn costs a Kafka transaction. */
-  private static final long COPY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
-
   private interface Step {
     void run() throws InterruptedException;
   }
 
   private final Lock lock;
-  private final Ticker clock;
+
   private final LanePublisher publisher;
   private final Disk disk;
   private final Source source;
@@ -57,6 +52,7 @@ public final class Sequencer {
   private final List<TableTrack> tables;
   private final Journal journal;
   private final EventRouter router;
+  private final SourceReads reads;
   private volatile @Nullable RuntimeException failure;
 
   public Sequencer(
@@ -66,7 +62,7 @@ public final class Sequencer {
       StatementWrites writes,
       Surroundings around) {
     this.lock = around.pause();
-    this.clock = around.clock();
+    Ticker clock = around.clock();
     this.disk = around.disk();
     this.publisher = around.publisher();
     this.source = around.source();
@@ -86,6 +82,7 @@ public final class Sequencer {
             .toList();
     this.tables = this.entries.stream().filter(each -> !each.entry().readsTopic()).toList();
     this.journal = new Journal(publisher, this.entries, saved, retention, clock);
+    this.reads = new SourceReads(source, view, journal, tables, clock);
     this.router = new EventRouter(view, journal, writes);
   }
 
@@ -262,49 +259,14 @@ public final class Sequencer {
    */
   @CanIgnoreReturnValue
   public long copySome(Publication publication, int mostRows) throws InterruptedException {
-    TableTrack table = publication.table();
     AtomicLong rows = new AtomicLong();
-    locked(
-        () -> {
-          long start = clock.read();
-          for (Scan scan = table.doubts().scan();
-              scan != null
-                  && scan.copying()
-                  && isReadable(publication)
-                  && rows.get() < mostRows
-                  && clock.read() - start < COPY_NANOS;
-              scan = table.doubts().scan()) {
-            Key after = scan.after(publication.plan());
-            readSource(
-                publication,
-                () -> {
-                  KeyedRows.Chunk chunk = publication.copyChunk(after, mostRows);
-                  rows.addAndGet(chunk.rows().size());
-                  table.scanned(
-                      publication.plan(),
-                      table.doubts().rows(),
-                      chunk.continueAfter(),
-                      chunk.rows().size());
-                });
-          }
-        });
+    locked(() -> rows.set(reads.copy(publication, mostRows)));
     return rows.get();
   }
 
   /** Answers every doubt about a table without a key, by publishing all of it anew. */
   public void resend(Publication publication) throws InterruptedException {
-    TableTrack table = publication.table();
-    locked(
-        () -> {
-          if (isReadable(publication)) {
-            readSource(
-                publication,
-                () -> {
-                  publication.keyless().resend(this::commitWhenThereIsRoom);
-                  table.scanned(publication.plan(), table.doubts().rows(), null, 0);
-                });
-          }
-        });
+    locked(() -> reads.resend(publication, this::commitWhenThereIsRoom));
   }
 
   /**
@@ -414,36 +376,6 @@ public final class Sequencer {
     }
   }
 
-  private static boolean isReadable(Publication publication) {
-    return publication.isCurrent() && !publication.table().arrears().isSourceLocked();
-  }
-
-  private void readSource(Publication publication, Step read) throws InterruptedException {
-    TableTrack table = publication.table();
-    view.awaitVisible();
-    try {
-      // A rename that the binlog has yet to show could put a hidden column under a copied name. A
-      // table that hides nothing can still swap names with one that does.
-      if (tables.stream().noneMatch(TableTrack::hides) || source.hold(publication.plan())) {
-        read.run();
-      } else {
-        table.doubtColumns();
-      }
-    } catch (RuntimeException e) {
-      LOG.debug("Cannot read {}", table.entry().from(), e);
-      if (e instanceof DatabaseException refusal && refusal.lockedOut()) {
-        table.arrears().setSourceLocked(true);
-      } else if (Publication.isTableTrouble(e)) {
-        table.doubtColumns();
-      } else {
-        throw e;
-      }
-    } finally {
-      source.release();
-    }
-    journal.sawSource(source::gtids);
-  }
-
   /**
    * After a failure, what was sent and what is in memory no longer agree, so nothing more is done.
    */
@@ -455,15 +387,7 @@ public final class Sequencer {
         throw earlier;
       }
       step.run();
-      for (TableTrack table : tables) {
-        Publication publication = table.publication();
-        if (publication != null && publication.hasStaleKeys()) {
-          if (isReadable(publication)) {
-            readSource(publication, publication::refresh);
-          }
-          publication.deferStaleKeys();
-        }
-      }
+      reads.refreshStaleKeys();
       journal.commit();
       if (publisher.takeDeferred()) {
         deferrals.raise();

@@ -9,7 +9,6 @@ import com.google.common.base.Ticker;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Drift;
 import dev.sluice.core.plan.ForeignKey;
-import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.SeenDdl;
@@ -20,11 +19,9 @@ import dev.sluice.core.value.Key;
 import dev.sluice.lanes.LanePublisher;
 import java.util.Comparator;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -46,15 +43,13 @@ public final class TableTrack {
   private final Arrears arrears;
   private final AtomicLong columnDoubts = new AtomicLong();
   private final AtomicLong wrongRows = new AtomicLong();
-  private final NavigableMap<Long, UnaryOperator<SeenDdl>> renamesByDoubt = new TreeMap<>();
+  private final ColumnHistory history;
   private volatile @Nullable Publication publication;
   private volatile @Nullable Footing footing;
   private volatile @Nullable Candidate candidate;
   private volatile boolean fresh;
   private volatile boolean paused;
-  private volatile SeenDdl ddl;
-  private volatile @Nullable Plan lastPlan;
-  private volatile @Nullable BinlogPosition firstPlannedAt;
+
   private volatile boolean blind;
   private volatile List<Parent> parents = List.of();
   private volatile String stopReason = "";
@@ -74,7 +69,7 @@ public final class TableTrack {
     this.doubts = new Doubts(saved, clock);
     this.arrears = new Arrears(clock);
     this.fresh = saved.fresh();
-    this.ddl = saved.seenDdl();
+    this.history = new ColumnHistory(saved.seenDdl());
     this.footingId = saved.planId();
     this.drift = Objects.requireNonNullElse(saved.drift(), Drift.NONE);
   }
@@ -128,7 +123,7 @@ public final class TableTrack {
   }
 
   public SeenDdl seenDdl() {
-    return ddl;
+    return history.ddl();
   }
 
   /** The plan that the target's rows are right by, unless changes were discarded. */
@@ -190,53 +185,34 @@ public final class TableTrack {
 
   TablesState.Progress progress() {
     return new TablesState.Progress(
-        footingId, drift, fresh, doubts.scan(), blind, doubts.hasOrphans(), ddl, null, null);
+        footingId,
+        drift,
+        fresh,
+        doubts.scan(),
+        blind,
+        doubts.hasOrphans(),
+        history.ddl(),
+        null,
+        null);
   }
 
   /** Notes what a statement renamed. It follows the doubt that the same statement raised. */
   void note(UnaryOperator<SeenDdl> renames) {
-    ddl = renames.apply(ddl);
-    renamesByDoubt.merge(
-        columnDoubts(), renames, (first, next) -> seen -> next.apply(first.apply(seen)));
+    history.note(columnDoubts(), renames);
   }
 
-  /** The columns that no entry would mind receiving from this table, unless that is all of them. */
-  Optional<List<String>> harmlessColumns() {
-    Plan plan = lastPlan;
-    return plan == null ? Optional.empty() : ddl.harmlessUnder(plan);
-  }
-
-  /** Whether its last plan puts these source columns in the target as they are. */
-  boolean copies(List<String> columns) {
-    Plan plan = lastPlan;
-    return plan != null
-        && columns.stream()
-            .allMatch(
-                name ->
-                    plan.output(name)
-                        .filter(output -> output.origin() == Output.Origin.COPIED)
-                        .isPresent());
-  }
-
-  boolean hides() {
-    Plan plan = lastPlan;
-    return plan != null && !plan.copiesEveryColumn();
-  }
-
-  /** Whether a statement came before the table's first plan, so that its renames are no news. */
-  boolean isBeforeFirstPlan(BinlogPosition statement) {
-    BinlogPosition first = firstPlannedAt;
-    return first != null && first.reached(statement);
+  ColumnHistory history() {
+    return history;
   }
 
   /** For a table that has never run: takes the binlog's end before its source is first read. */
   public void beginAt(BinlogPosition end) {
-    firstPlannedAt = end;
+    history.beginAt(end);
   }
 
   /** Takes the plan that it last ran under, before the feed opens. */
   void recall(Plan previous, LanePublisher publisher) {
-    lastPlan = previous;
+    history.recall(previous);
     if (previous.name().equals(target()) && previous.id().equals(footingId)) {
       stand(previous, drift, publisher);
     } else {
@@ -274,19 +250,12 @@ public final class TableTrack {
   }
 
   /**
-   * The target has been shaped for a plan. The renames up to this many doubts have gone into it;
-   * later ones are still to be followed.
+   * The target has been shaped for a plan, which was begun at this many column doubts.
    *
    * @return whether the table has kept its footing
    */
   boolean planned(Candidate made, long upToDoubts, LanePublisher publisher) {
-    renamesByDoubt.headMap(upToDoubts, true).clear();
-    SeenDdl left = made.ddl().beyond(made.plan().source());
-    for (UnaryOperator<SeenDdl> later : renamesByDoubt.values()) {
-      left = later.apply(left);
-    }
-    lastPlan = made.plan();
-    ddl = left;
+    history.planned(made, upToDoubts);
     boolean follows = made.follows() != null && followedPlan().equals(Optional.of(made.follows()));
     if (follows
         && doubts.hasOrphans()
