@@ -1,7 +1,6 @@
 package dev.sluice.bridge.work;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
@@ -19,7 +18,6 @@ import dev.sluice.core.schema.TableName;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.TargetStates;
-import dev.sluice.database.store.Verdicts;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.Proposal;
 import dev.sluice.planning.source.SchemaSnapshot;
@@ -66,6 +64,7 @@ public final class SchemaKeeper implements Worker {
   private final Servers servers;
   private final Planner planner;
   private final PauseWatch pauses;
+  private final VerdictWatch verdicts;
   private final Map<TableTrack, Retry> retries = new HashMap<>();
   private final Map<TableTrack, Replanning> waiting = new HashMap<>();
   private final Map<TableName, Altering> altering = new HashMap<>();
@@ -83,6 +82,7 @@ public final class SchemaKeeper implements Worker {
     this.sequencer = shop.sequencer();
     this.servers = servers;
     this.planner = new Planner(shop.pipeline(), servers.source(), servers.store());
+    this.verdicts = new VerdictWatch(sequencer, servers.store());
     this.pauses = new PauseWatch(shop.pipeline().name(), sequencer, servers.store());
   }
 
@@ -113,17 +113,7 @@ public final class SchemaKeeper implements Worker {
         throw new Refusal(List.of(new Problem(table.entry().line(), table.stopReason(), "")));
       }
     }
-    // A table that was found wrong while no bridge ran may only have been behind. A reconcile
-    // tells.
-    Set<String> wrong =
-        servers.store().verdicts().orElseThrow().all().stream()
-            .map(Verdicts.Row::target)
-            .collect(toSet());
-    for (TableTrack table : sequencer.entries()) {
-      if (wrong.contains(table.target())) {
-        sequencer.doubtRows(table, "verify has found wrong rows");
-      }
-    }
+    verdicts.follow();
   }
 
   @Override
@@ -132,6 +122,7 @@ public final class SchemaKeeper implements Worker {
       while (true) {
         long seen = sequencer.signal().count();
         followTargets();
+        verdicts.follow();
         collectAlters();
         for (TableTrack table : sequencer.entries()) {
           Retry retry = retries.get(table);

@@ -50,6 +50,7 @@ class ManagedServersIT {
   }
 
   private static void assertNoScanFor(String statements, Server db, Sluice sluice) {
+    db.awaitUsers("t_user");
     db.sql("UPDATE clean.t_user SET name = 'spoilt' WHERE id = 15;" + statements);
     db.sql("UPDATE raw.t_user SET name = CONCAT(name, '+') WHERE id = 20");
     db.awaitEqual(

@@ -451,7 +451,7 @@ class WebIT {
       browser.button(USERS, "Resume").click();
 
       db.awaitUsers("t_user");
-      sluice.awaitState("t_user", TableReport.State.LIVE);
+      browser.awaitText("h1", "Live and up to date");
     }
 
     @Test
