@@ -131,7 +131,6 @@ class RulesIT {
 
   @Test
   void aLockTimeoutAndALostConnectionAreRetriedAndRejectNothing() throws SQLException {
-    db.sql("SET GLOBAL innodb_lock_wait_timeout = 1");
     db.rows("SELECT ID FROM information_schema.PROCESSLIST WHERE USER = 'writer'")
         .forEach(
             id -> {
@@ -141,15 +140,15 @@ class RulesIT {
                 // It ended by itself, after an earlier one was killed.
               }
             });
+    db.sql("UPDATE raw.locked SET name = 'sooner'");
+    db.awaitUsers("locked");
     try (Connection holder = db.database().connect();
         Statement statement = holder.createStatement()) {
-      statement.execute("BEGIN; SELECT * FROM clean.locked FOR UPDATE");
+      statement.execute("BEGIN; SELECT * FROM sluice.checkpoints FOR UPDATE");
       db.sql("UPDATE raw.locked SET name = 'later'");
       sluice.awaitTrouble("Lock wait timeout");
       assertThat(sluice.expect(1, "status")).contains("being retried");
       assertThat(db.rows("SELECT * FROM sluice.rejects WHERE target = 'clean.locked'")).isEmpty();
-    } finally {
-      db.sql("SET GLOBAL innodb_lock_wait_timeout = DEFAULT");
     }
     db.awaitUsers("locked");
     sluice.awaitCalm();

@@ -1,10 +1,6 @@
 package dev.sluice.simulation;
 
 import com.google.common.collect.Maps;
-import dev.sluice.core.schema.Column;
-import dev.sluice.core.schema.ColumnType;
-import dev.sluice.core.schema.Index;
-import dev.sluice.core.schema.SqlType;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.database.DatabaseException;
@@ -26,6 +22,12 @@ record MemoryTable(
     NavigableMap<Long, Object[]> rows,
     NavigableMap<Long, Long> parents,
     int created) {
+  /**
+   * These never change, so the table never has to stop. Their own type keeps a guess at renames off
+   * them.
+   */
+  static final List<String> FIXED = List.of("id", "age", "parent");
+
   static final TableName NAME = new TableName("raw", "t");
   static final TableSchema PARENT =
       schema(new TableName("raw", "parent"), List.of("id", "root"), 0);
@@ -33,27 +35,17 @@ record MemoryTable(
 
   /**
    * The key, the rule's column and the foreign key never change, so the table never has to stop.
+   *
+   * <p>TableSchema schema() { return schema(NAME, columns, created); }
+   *
+   * <p>private static TableSchema schema(TableName name, List<String> columns, int created) {
+   * return new TableSchema( name, columns.stream() .map( column -> new Column( column,
+   * ColumnType.of(FIXED.contains(column) ? SqlType.BIGINT : SqlType.INT), !column.equals("id")))
+   * .toList(), List.of(new Index("PRIMARY", true, true, List.of(new Index.Part("id", 0)))), 0,
+   * false, true, "" + created); }
+   *
+   * <p>/** As a SELECT of these columns gives them.
    */
-  static final List<String> FIXED = List.of("id", "age", "parent");
-
-  TableSchema schema() {
-    return schema(NAME, columns, created);
-  }
-
-  private static TableSchema schema(TableName name, List<String> columns, int created) {
-    return new TableSchema(
-        name,
-        columns.stream()
-            .map(column -> new Column(column, ColumnType.of(SqlType.INT), !column.equals("id")))
-            .toList(),
-        List.of(new Index("PRIMARY", true, true, List.of(new Index.Part("id", 0)))),
-        0,
-        false,
-        true,
-        "" + created);
-  }
-
-  /** As a SELECT of these columns gives them. */
   NavigableMap<Long, Object[]> select(List<String> names) {
     if (!columns.containsAll(names)) {
       throw new DatabaseException(new SQLException("Unknown column", "42S22", 1054));
