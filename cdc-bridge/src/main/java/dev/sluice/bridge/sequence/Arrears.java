@@ -16,6 +16,8 @@ public final class Arrears {
 
   private static final Duration STOPPED = Duration.ofSeconds(30);
 
+  private static final int SWAMPED_VALUES = 100_000;
+
   private final Ticker clock;
   private Deferrals.@Nullable Summary waiting;
   private long sinceNanos;
@@ -35,6 +37,11 @@ public final class Arrears {
   /** Whether the lanes defer all of the table's changes. */
   public synchronized boolean isHeld() {
     return waiting != null && waiting.hold() != null;
+  }
+
+  /** Whether a scan should wait, because its rows would only be deferred. */
+  public synchronized boolean isSwamped() {
+    return waiting != null && (waiting.hold() != null || waiting.values() > SWAMPED_VALUES);
   }
 
   /** While this is set, the sequencer does not try to read the table. */

@@ -9,7 +9,7 @@ import java.util.List;
 /** The records that are published and not yet applied. */
 public record Backlog(String pipeline, Sequencer sequencer, Store store) {
   /** Copies and repairs wait above this, so live changes do not queue behind a whole table. */
-  private static final int ROOM_RECORDS = 128;
+  private static final int ROOM_RECORDS = 48;
 
   public static long between(List<Mark> published, List<Checkpoints.Row> applied) {
     long records = 0;

@@ -2,13 +2,14 @@ package dev.sluice.bridge.work;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Ints;
 import dev.sluice.bridge.sequence.Publication;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
-import dev.sluice.core.lane.Deferral;
 import dev.sluice.core.lane.Lookup;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.store.Deferrals;
+import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.write.RefusalBudget;
@@ -30,6 +31,7 @@ import java.util.Set;
 public final class Refresher implements Worker {
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final int ROWS_AT_ONCE = 500;
+  private static final int MOST_KEYS = 10_000;
 
   /** Stored rows that are being worked off, and their keys that are still to be refreshed. */
   private record Round(Publication publication, List<Long> ids, Deque<Key> keys) {}
@@ -38,6 +40,7 @@ public final class Refresher implements Worker {
   private final Sequencer sequencer;
   private final Holds holds = new Holds();
   private final Map<TableTrack, Round> rounds = new HashMap<>();
+  private final Map<TableTrack, Integer> portions = new HashMap<>();
 
   public Refresher(Workshop shop) {
     this.shop = shop;
@@ -77,6 +80,7 @@ public final class Refresher implements Worker {
       Publication publication = table.publication();
       if (summary == null) {
         rounds.remove(table);
+        portions.remove(table);
       } else if (publication != null
           && !table.arrears().isSourceLocked()
           && holds.release(summary, publication.plan(), servers.store())) {
@@ -107,19 +111,33 @@ public final class Refresher implements Worker {
     round = round != null && round.publication.equals(pass.publication()) ? round : begin(pass);
     int portion =
         store.targetStates().condition(table.target()).hasRejects()
-            ? RefusalBudget.REFUSALS
-            : 2 * Deferral.MOST_VALUES;
+            ? portions.getOrDefault(table, RefusalBudget.REFUSALS)
+            : MOST_KEYS;
     List<Key> keys = new ArrayList<>();
     while (keys.size() < portion && !round.keys.isEmpty()) {
       keys.add(round.keys.remove());
     }
     pass.refresh(keys);
     pass.backlog().awaitApplied();
+    portions.put(table, nextPortion(store, table, keys, portion));
     if (!round.keys.isEmpty()) {
       rounds.put(table, round);
     } else if (!round.ids.isEmpty()) {
       store.deferrals().remove(round.ids);
     }
+  }
+
+  /** As many keys as should hold half of the refusals that a transaction may have. */
+  private static int nextPortion(Store store, TableTrack table, List<Key> keys, int portion) {
+    List<String> sample = keys.stream().limit(Rejects.PAGE).map(Rejects::id).toList();
+    if (sample.isEmpty()) {
+      return portion;
+    }
+    int refused = store.rejects().find(table.target(), sample).size();
+    return Ints.constrainToRange(
+        RefusalBudget.REFUSALS / 2 * sample.size() / Math.max(1, refused),
+        RefusalBudget.REFUSALS,
+        Math.min(MOST_KEYS, 2 * portion));
   }
 
   private Round begin(TablePass pass) throws InterruptedException {

@@ -57,7 +57,7 @@ final class TableScan implements Comparison.Observer {
   /** Returns false if the table has to wait. */
   boolean takeTurn() throws InterruptedException {
     if (Instant.now().isBefore(restUntil)
-        || table.arrears().isHeld()
+        || table.arrears().isSwamped()
         || table.arrears().isSourceLocked()) {
       return false;
     }

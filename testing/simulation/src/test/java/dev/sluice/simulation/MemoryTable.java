@@ -1,6 +1,10 @@
 package dev.sluice.simulation;
 
 import com.google.common.collect.Maps;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.ColumnType;
+import dev.sluice.core.schema.Index;
+import dev.sluice.core.schema.SqlType;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.database.DatabaseException;
@@ -33,19 +37,29 @@ record MemoryTable(
       schema(new TableName("raw", "parent"), List.of("id", "root"), 0);
   static final TableSchema ROOT = schema(new TableName("raw", "root"), List.of("id"), 0);
 
-  /**
-   * The key, the rule's column and the foreign key never change, so the table never has to stop.
-   *
-   * <p>TableSchema schema() { return schema(NAME, columns, created); }
-   *
-   * <p>private static TableSchema schema(TableName name, List<String> columns, int created) {
-   * return new TableSchema( name, columns.stream() .map( column -> new Column( column,
-   * ColumnType.of(FIXED.contains(column) ? SqlType.BIGINT : SqlType.INT), !column.equals("id")))
-   * .toList(), List.of(new Index("PRIMARY", true, true, List.of(new Index.Part("id", 0)))), 0,
-   * false, true, "" + created); }
-   *
-   * <p>/** As a SELECT of these columns gives them.
-   */
+  TableSchema schema() {
+    return schema(NAME, columns, created);
+  }
+
+  private static TableSchema schema(TableName name, List<String> columns, int created) {
+    return new TableSchema(
+        name,
+        columns.stream()
+            .map(
+                column ->
+                    new Column(
+                        column,
+                        ColumnType.of(FIXED.contains(column) ? SqlType.BIGINT : SqlType.INT),
+                        !column.equals("id")))
+            .toList(),
+        List.of(new Index("PRIMARY", true, true, List.of(new Index.Part("id", 0)))),
+        0,
+        false,
+        true,
+        "" + created);
+  }
+
+  /** As a SELECT of these columns gives them. */
   NavigableMap<Long, Object[]> select(List<String> names) {
     if (!columns.containsAll(names)) {
       throw new DatabaseException(new SQLException("Unknown column", "42S22", 1054));

@@ -14,6 +14,8 @@ import dev.sluice.database.store.Offsets;
 import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.TargetStates;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,10 +30,14 @@ public final class MySqlLaneTarget implements LaneTarget {
   /** What may wait for one sink. Beyond that, its changes wait as keys. */
   private static final long OUTBOX_BYTES = 64 << 20;
 
+  /** After too many refusals, a table's large batches are deferred untried for this long. */
+  private static final Duration COOLING = Duration.ofSeconds(3);
+
   private final Store store;
   private final String pipeline;
   private final int lane;
   private final BatchWriter writer;
+  private final Map<String, Instant> coolingUntil = new HashMap<>();
 
   /** Roughly what was put in each outbox since its size was last read. */
   private final Map<String, Long> packedBytes = new HashMap<>();
@@ -94,6 +100,10 @@ public final class MySqlLaneTarget implements LaneTarget {
           && (!batch.outcomes().isEmpty() || batch.messages() != null)) {
         batch.deferAll();
       }
+      if (batch.outcomes().size() > RefusalBudget.REFUSALS
+          && Instant.now().isBefore(coolingUntil.getOrDefault(batch.target(), Instant.MIN))) {
+        batch.deferAll();
+      }
       if (!takeMessages(batch)) {
         continue;
       }
@@ -104,6 +114,7 @@ public final class MySqlLaneTarget implements LaneTarget {
         store.session().execute("ROLLBACK");
         batch.deferAfter(
             Iterables.indexOf(batch.outcomes(), outcome -> outcome.key().equals(e.key)));
+        coolingUntil.put(batch.target(), Instant.now().plus(COOLING));
         return false;
       } catch (DatabaseException e) {
         if (e.lockedOut()) {

@@ -9,7 +9,7 @@ import dev.sluice.core.value.Key;
  */
 public final class RefusalBudget {
   /** The rows that the server may refuse. */
-  public static final int REFUSALS = 250;
+  public static final int REFUSALS = 100;
 
   /** The rows that the rules may reject. They cost only an entry each. */
   private static final int REJECTS = 2_000;
