@@ -90,7 +90,7 @@ class FailoverIT {
     sluice.awaitCalm();
     try (Connection holder = db.database().connect();
         Statement hold = holder.createStatement()) {
-      hold.execute("BEGIN; SELECT * FROM clean.t_user FOR UPDATE");
+      hold.execute("BEGIN; SELECT * FROM sluice.counts FOR UPDATE");
       write();
       standby.catchUpWith(db);
       standby.stopReplicating();

@@ -144,7 +144,7 @@ class RulesIT {
     db.awaitUsers("locked");
     try (Connection holder = db.database().connect();
         Statement statement = holder.createStatement()) {
-      statement.execute("BEGIN; SELECT * FROM sluice.checkpoints FOR UPDATE");
+      statement.execute("BEGIN; SELECT * FROM sluice.counts FOR UPDATE");
       db.sql("UPDATE raw.locked SET name = 'later'");
       sluice.awaitTrouble("Lock wait timeout");
       assertThat(sluice.expect(1, "status")).contains("being retried");
