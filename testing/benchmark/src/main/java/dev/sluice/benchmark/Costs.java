@@ -104,7 +104,7 @@ final class Costs {
             """
         CREATE TABLE parent (id INT PRIMARY KEY, n INT); INSERT INTO parent SELECT CAST(seq AS SIGNED) - 30, 0 FROM seq_0_to_%d;
         CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR(40), age INT, parent INT, FOREIGN KEY (parent) REFERENCES parent (id) ON DELETE CASCADE);
-        SET foreign_key_checks = 0; INSERT INTO t SELECT seq, CONCAT('user ', seq), seq * 37 %% 100, seq DIV 10 FROM seq_1_to_%d
+        INSERT INTO t SELECT seq, CONCAT('user ', seq), seq * 37 %% 100, seq DIV 10 FROM seq_1_to_%d
         """
                 .formatted(size / 10 + 30, size));
     long before = rowsRead();
@@ -185,7 +185,7 @@ final class Costs {
 
   private Sluice fresh(String entries, String tables) throws IOException {
     server.unlogged(
-        "CREATE OR REPLACE DATABASE raw; CREATE OR REPLACE DATABASE clean; RESET MASTER; USE raw; "
+        "SET foreign_key_checks = 0; CREATE OR REPLACE DATABASE raw; CREATE OR REPLACE DATABASE clean; RESET MASTER; USE raw; "
             + tables);
     Sluice sluice = new Sluice(server, List.of(), entries, home);
     sluice.forget();
