@@ -120,8 +120,11 @@ public final class KeyConditions {
         || !(value instanceof String text && Values.numbered(text, type) instanceof Long number)) {
       return false;
     }
+    // Two numbers past the last keep the list from being empty. With nothing left but an equality
+    // on
+    // the column, MariaDB would sort all the rows that follow.
     String numbers =
-        LongStream.rangeClosed(0, type.sql() == SqlType.ENUM ? labels : (1L << labels) - 1)
+        LongStream.rangeClosed(0, 2 + (type.sql() == SqlType.ENUM ? labels : (1L << labels) - 1))
             .filter(
                 other ->
                     other == number

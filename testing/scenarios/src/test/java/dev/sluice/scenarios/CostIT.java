@@ -45,7 +45,7 @@ class CostIT {
         INSERT INTO purchase SELECT seq, seq DIV 10 FROM seq_0_to_1000;
         CREATE TABLE line (id INT PRIMARY KEY, purchase INT, CONSTRAINT line_ibfk_1 FOREIGN KEY (purchase) REFERENCES purchase (id) ON DELETE SET NULL ON UPDATE CASCADE);
         INSERT INTO line SELECT seq, seq DIV 100 FROM seq_1_to_#;
-        CREATE TABLE labels (kind ENUM('y', 'x', 'z'), id INT, PRIMARY KEY (kind, id)); INSERT INTO labels SELECT 1 + seq % 3, seq FROM seq_1_to_#;
+        CREATE TABLE labels (kind ENUM('y', 'x', 'z'), id INT, PRIMARY KEY (kind, id)); INSERT INTO labels SELECT LEAST(3, 1 + seq % 20), seq FROM seq_1_to_#;
         CREATE TABLE mixed (a INT, b INT, PRIMARY KEY (a, b DESC)); INSERT INTO mixed SELECT seq % 2, seq FROM seq_1_to_#;
         CREATE TABLE prefixed (k VARCHAR(40), PRIMARY KEY (k(12))); INSERT INTO prefixed SELECT MD5(seq) FROM seq_1_to_#;
         CREATE TABLE turned (a INT, b INT, PRIMARY KEY (a, b)); INSERT INTO turned SELECT seq, -seq FROM seq_1_to_#;
