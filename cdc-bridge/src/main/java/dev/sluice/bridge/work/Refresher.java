@@ -117,9 +117,12 @@ public final class Refresher implements Worker {
     while (keys.size() < portion && !round.keys.isEmpty()) {
       keys.add(round.keys.remove());
     }
+    List<Long> before = store.deferrals().ids(table.target());
     pass.refresh(keys);
     pass.backlog().awaitApplied();
-    portions.put(table, nextPortion(store, table, keys, portion));
+    boolean deferredAgain = !store.deferrals().ids(table.target()).equals(before);
+    portions.put(
+        table, deferredAgain ? RefusalBudget.REFUSALS : nextPortion(store, table, keys, portion));
     if (!round.keys.isEmpty()) {
       rounds.put(table, round);
     } else if (!round.ids.isEmpty()) {

@@ -69,6 +69,7 @@ public final class MySqlLaneTarget implements LaneTarget {
     batches.stream()
         .filter(this::overfillsOutbox)
         .forEach(batch -> holds.put(batch.target(), Deferrals.Hold.OUTBOX_FULL));
+    batches.stream().filter(this::isCooling).forEach(TableBatch::deferAll);
     while (true) {
       store.session().execute("BEGIN");
       if (!store.checkpoints().advance(pipeline, lane, from, to.sequence())) {
@@ -98,10 +99,6 @@ public final class MySqlLaneTarget implements LaneTarget {
       }
       if ((condition.held() || holds.containsKey(batch.target()))
           && (!batch.outcomes().isEmpty() || batch.messages() != null)) {
-        batch.deferAll();
-      }
-      if (batch.outcomes().size() > RefusalBudget.REFUSALS
-          && Instant.now().isBefore(coolingUntil.getOrDefault(batch.target(), Instant.MIN))) {
         batch.deferAll();
       }
       if (!takeMessages(batch)) {
@@ -134,6 +131,11 @@ public final class MySqlLaneTarget implements LaneTarget {
       store.counts().add(lane, counts);
     }
     return true;
+  }
+
+  private boolean isCooling(TableBatch batch) {
+    return batch.outcomes().size() > RefusalBudget.REFUSALS
+        && Instant.now().isBefore(coolingUntil.getOrDefault(batch.target(), Instant.MIN));
   }
 
   /** The outbox is measured only after each sixteenth of its limit, since that reads all of it. */
