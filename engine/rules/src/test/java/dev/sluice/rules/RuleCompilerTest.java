@@ -82,7 +82,10 @@ class RuleCompilerTest {
           TRIMM(name)                     ~ Did you mean TRIM?
           RAND() > 0.5                    ~ RAND is not deterministic
           born < NOW()                    ~ NOW is not deterministic
-          born < CURRENT_DATE             ~ CURRENT_DATE is not deterministic
+          born < NOW()                    ~ or CURDATE()
+          born < CURRENT_TIMESTAMP        ~ CURRENT_TIMESTAMP is not deterministic
+          born < CURDATE(1)               ~ CURDATE is given 1 argument
+          born < CURDATE                  ~ has no column
           born < utc_date                 ~ UTC_DATE is not deterministic
           UNIX_TIMESTAMP()                ~ not deterministic
           LOAD_FILE('x')                  ~ no function LOAD_FILE

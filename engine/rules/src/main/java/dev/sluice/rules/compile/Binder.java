@@ -8,6 +8,7 @@ import dev.sluice.rules.server.Server;
 import dev.sluice.rules.syntax.Syntax;
 import dev.sluice.rules.term.ColumnTerms;
 import dev.sluice.rules.term.Literals;
+import dev.sluice.rules.term.Part;
 import dev.sluice.rules.term.Term;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,24 +34,26 @@ final class Binder {
    * Binds a whole rule. A one-word value that names no column may be text whose quotes YAML
    * removed.
    */
-  Term bindRule(Syntax syntax, boolean condition) {
-    return syntax instanceof Syntax.Name name ? column(name.name(), !condition) : bind(syntax);
+  Part bindRule(Syntax syntax, boolean condition) {
+    return syntax instanceof Syntax.Name name
+        ? new Part(name, column(name.name(), !condition), List.of())
+        : bind(syntax);
   }
 
-  private Term bind(Syntax syntax) {
+  private Part bind(Syntax syntax) {
     if (syntax instanceof Syntax.Name name) {
-      return column(name.name(), false);
+      return new Part(name, column(name.name(), false), List.of());
     }
     if (syntax instanceof Syntax.Literal literal) {
-      return Literals.term(literal, server);
+      return new Part(literal, Literals.term(literal, server), List.of());
     }
     Syntax.Call call = (Syntax.Call) syntax;
-    Function<List<Term>, Term> function = functions.named(call.name(), call.arguments().size());
-    List<Term> arguments = new ArrayList<>();
+    Function<List<Part>, Term> function = functions.named(call.name(), call.arguments().size());
+    List<Part> arguments = new ArrayList<>();
     for (Syntax argument : call.arguments()) {
       arguments.add(bind(argument));
     }
-    return function.apply(arguments);
+    return new Part(call, function.apply(arguments), arguments);
   }
 
   List<Integer> columnsRead() {

@@ -2,17 +2,20 @@ package dev.sluice.rules.compile;
 
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ServerProbe;
+import dev.sluice.rules.DayEdge;
 import dev.sluice.rules.Expression;
 import dev.sluice.rules.function.FunctionTable;
 import dev.sluice.rules.server.Facts;
 import dev.sluice.rules.server.Server;
 import dev.sluice.rules.syntax.RuleParser;
 import dev.sluice.rules.term.Coercions;
+import dev.sluice.rules.term.Part;
 import dev.sluice.rules.term.Term;
 import dev.sluice.rules.user.FunctionJars;
 import dev.sluice.rules.user.UserFunctions;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 
 /**
@@ -38,7 +41,10 @@ public final class RuleCompiler {
     return new RuleCompiler(Facts.knowing(facts), FunctionJars.INSTALLED);
   }
 
-  /** A compiler with no facts noted yet, which asks nothing that this one has asked. */
+  /**
+   * A compiler with no facts noted yet. It asks nothing that this one has asked, except for today's
+   * date.
+   */
   public RuleCompiler fresh() {
     return new RuleCompiler(facts.fresh(), jars);
   }
@@ -67,12 +73,34 @@ public final class RuleCompiler {
 
   private Expression compile(String text, List<Column> columns, boolean condition) {
     Server server = new Server(facts);
-    FunctionTable functions = new FunctionTable(server);
-    new UserFunctions(jars, facts).addTo(functions);
-    Binder binder = new Binder(server, columns, functions);
-    Term term = binder.bindRule(RuleParser.parse(text, server.modes()), condition);
+    Binder binder = binder(server, columns);
+    Term term = binder.bindRule(RuleParser.parse(text, server.modes()), condition).term();
     return CompiledRule.of(
         condition ? new Coercions(server).condition(term) : term, binder.columnsRead(), server);
+  }
+
+  /**
+   * The days at which a rule's comparisons with CURDATE() divide the rows, under this compiler's
+   * date. Their number, order and columns do not depend on that date.
+   *
+   * <p>Take the lists for two dates. The rule's result can differ between those dates only for a
+   * row whose column lies, for some i, from the start of the earlier to the end of the later of the
+   * two i-th edges' days, in the source's time zone.
+   *
+   * @return an empty list if the rule does not use CURDATE(), and nothing if it uses it in a way
+   *     that may change any row
+   * @throws InvalidRule if the rule does not compile
+   */
+  public Optional<List<DayEdge>> dayEdges(String text, List<Column> columns) {
+    Server server = new Server(facts);
+    Part rule = binder(server, columns).bindRule(RuleParser.parse(text, server.modes()), false);
+    return DayEdges.of(rule, columns, server);
+  }
+
+  private Binder binder(Server server, List<Column> columns) {
+    FunctionTable functions = new FunctionTable(server);
+    new UserFunctions(jars, facts).addTo(functions);
+    return new Binder(server, columns, functions);
   }
 
   /** What the rules compiled so far needed to know about the source. */

@@ -45,6 +45,7 @@ final class DateConversions {
     table.binary("STR_TO_DATE", this::parse);
     table.unary("UNIX_TIMESTAMP", this::unixTime);
     table.add("FROM_UNIXTIME", 1, 2, this::fromUnixTime);
+    table.add("CURDATE", 0, 0, none -> Term.constant(Type.DATE, Moment.ofPrinted(server.today())));
   }
 
   private static int scale(List<Term> arguments) {
@@ -120,7 +121,8 @@ final class DateConversions {
   }
 
   private Term parse(Term text, Term format) {
-    DateParser parser = new DateParser(format.required(String.class, "A date format"));
+    DateParser parser =
+        new DateParser(format.required(String.class, "A date format"));
     DateRules rules = DateRules.of(server);
     boolean takesImpossible = server.answers("STR_TO_DATE('2023-02-30', '%Y-%m-%d')");
     Kind kind = !parser.dated() ? Kind.TIME : parser.timed() ? Kind.DATETIME : Kind.DATE;
@@ -162,7 +164,7 @@ final class DateConversions {
           "Use TIMESTAMPDIFF(SECOND, '1970-01-01', x) for seconds of local time.");
     }
     long first = server.mariaDb() ? 0 : Times.SECOND;
-    long last = lastSecond();
+    long last = server.lastUnixSecond();
     return term.readAs(Use.CALENDAR_DAY)
         .map(
             type,
@@ -177,13 +179,6 @@ final class DateConversions {
             });
   }
 
-  private long lastSecond() {
-    if (!server.answers("FROM_UNIXTIME(2147483648)")) {
-      return Integer.MAX_VALUE;
-    }
-    return server.mariaDb() ? 0xFFFFFFFFL : 32_536_771_199L;
-  }
-
   private Term fromUnixTime(List<Term> arguments) {
     Term seconds = arguments.get(0);
     if (!seconds.kind().exact()) {
@@ -192,7 +187,7 @@ final class DateConversions {
     }
     int scale = Math.min(6, seconds.type().scale());
     ZoneOffsets zone = server.zone();
-    BigDecimal end = BigDecimal.valueOf(lastSecond() + 1);
+    BigDecimal end = BigDecimal.valueOf(server.lastUnixSecond() + 1);
     RoundingMode mode = DateRules.of(server).rounds() ? RoundingMode.HALF_UP : RoundingMode.DOWN;
     Term moment =
         to.decimal(seconds)

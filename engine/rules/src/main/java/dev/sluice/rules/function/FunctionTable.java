@@ -4,6 +4,7 @@ import com.google.common.base.Splitter;
 import dev.sluice.core.pipeline.Spelling;
 import dev.sluice.rules.InvalidRule;
 import dev.sluice.rules.server.Server;
+import dev.sluice.rules.term.Part;
 import dev.sluice.rules.term.Term;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ public final class FunctionTable {
   static final int MANY = Integer.MAX_VALUE;
   private static final Set<String> UNSTEADY =
       Set.of(
-          ("NOW SYSDATE CURDATE CURTIME CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME"
+          ("NOW SYSDATE CURTIME CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME"
                   + " LOCALTIMESTAMP UTC_DATE UTC_TIME UTC_TIMESTAMP RAND RANDOM_BYTES UUID UUID_SHORT"
                   + " SYS_GUID CURRENT_USER SESSION_USER SYSTEM_USER CONNECTION_ID LAST_INSERT_ID"
                   + " ROW_COUNT FOUND_ROWS SLEEP")
@@ -26,7 +27,7 @@ public final class FunctionTable {
 
   private final Map<String, Entry> entries = new TreeMap<>();
 
-  private record Entry(int fewest, int most, Function<List<Term>, Term> build) {}
+  private record Entry(int fewest, int most, Function<List<Part>, Term> build) {}
 
   public FunctionTable(Server server) {
     new Logic(server).addTo(this);
@@ -47,6 +48,11 @@ public final class FunctionTable {
 
   /** Adds a function under each of some names, which commas separate. */
   public void add(String names, int fewest, int most, Function<List<Term>, Term> build) {
+    addOnParts(names, fewest, most, parts -> build.apply(parts.stream().map(Part::term).toList()));
+  }
+
+  /** As {@link #add}, for a function whose answer depends on how its arguments are written. */
+  void addOnParts(String names, int fewest, int most, Function<List<Part>, Term> build) {
     Splitter.on(',')
         .split(names)
         .forEach(name -> entries.put(name, new Entry(fewest, most, build)));
@@ -62,13 +68,13 @@ public final class FunctionTable {
 
   /** Whether a name is taken, also by a function that is refused or that the parser rewrites. */
   public boolean has(String name) {
-    return entries.containsKey(name)
+    return (entries.containsKey(name))
         || UNSTEADY.contains(name)
         || name.matches("CONVERT|DATE_ADD|DATE_SUB|ADDDATE|SUBDATE|POSITION");
   }
 
   /** The function of this name, which must take this many arguments. */
-  public Function<List<Term>, Term> named(String name, int arguments) {
+  public Function<List<Part>, Term> named(String name, int arguments) {
     refuseIfUnsteady(name);
     if (name.equals("UNIX_TIMESTAMP") && arguments == 0) {
       throw unsteady(name);
@@ -97,7 +103,7 @@ public final class FunctionTable {
   private static InvalidRule unsteady(String name) {
     return new InvalidRule(
         name + " is not deterministic: the same row would not always get the same answer.",
-        "Use a constant or a column, or apply it in a query on the clean table.");
+        "Use a constant, a column or CURDATE(), or apply it in a query on the clean table.");
   }
 
   private InvalidRule unknown(String name) {

@@ -104,6 +104,17 @@ public final class Facts {
     }
   }
 
+  /** As {@link #text}, for an answer that goes out of date. Each {@link #fresh} copy asks again. */
+  String current(String name, Function<ServerProbe, String> ask) {
+    ServerProbe source = probe;
+    if (source == null) {
+      return text(name, ask);
+    }
+    synchronized (answers) {
+      return used.computeIfAbsent(name, unused -> ask.apply(source));
+    }
+  }
+
   /** A long answer, kept deflated, and made into an object by {@code read}. */
   <T> T table(
       String name, Class<T> type, Function<ServerProbe, String> ask, Function<String, T> read) {

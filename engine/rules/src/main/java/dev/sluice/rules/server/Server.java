@@ -102,6 +102,19 @@ public final class Server {
     return ZoneOffsets.of(facts);
   }
 
+  /** The last second since 1970 that the source converts to and from local time. */
+  public long lastUnixSecond() {
+    if (!answers("FROM_UNIXTIME(2147483648)")) {
+      return Integer.MAX_VALUE;
+    }
+    return mariaDb() ? 0xFFFFFFFFL : 32_536_771_199L;
+  }
+
+  /** The date in the source's own time zone, as yyyy-MM-dd. */
+  public String today() {
+    return facts.current("today", probe -> value(probe, "CAST(CURDATE() AS CHAR)"));
+  }
+
   static String value(ServerProbe probe, String expression) {
     return Objects.requireNonNullElse(probe.query("SELECT " + expression).get(0).get(0), "");
   }

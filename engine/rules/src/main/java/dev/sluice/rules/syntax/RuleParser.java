@@ -78,7 +78,9 @@ public final class RuleParser {
 
   private @Nullable Syntax leaf(SQLExpr node) {
     if (node instanceof SQLIdentifierExpr name) {
-      return new Syntax.Name(name(name));
+      return name.getName().equalsIgnoreCase("CURRENT_DATE")
+          ? call("CURDATE")
+          : new Syntax.Name(name(name));
     } else if (node instanceof SQLNullExpr) {
       return new Syntax.Literal(Syntax.Form.NULL, "");
     } else if (node instanceof SQLBooleanExpr truth) {
@@ -98,7 +100,12 @@ public final class RuleParser {
     } else if (node instanceof SQLTimeExpr time) {
       return quoted(Syntax.Form.TIME, time.getValue());
     } else if (node instanceof SQLCurrentTimeExpr now) {
-      return call(now.getType().name);
+      return switch (now.getType()) {
+        case CURRENT_DATE -> call("CURDATE");
+        // Without brackets, the servers read this word as a column's name.
+        case CURDATE -> new Syntax.Name("curdate");
+        default -> call(now.getType().name);
+      };
     }
     return null;
   }
@@ -320,7 +327,7 @@ public final class RuleParser {
         || node.getTrimOption() != null) {
       throw unsupported();
     }
-    return new Syntax.Call(name, arguments);
+    return new Syntax.Call(name.equals("CURRENT_DATE") ? "CURDATE" : name, arguments);
   }
 
   private Syntax shifted(String sign, SQLExpr date, SQLIntervalExpr interval) {

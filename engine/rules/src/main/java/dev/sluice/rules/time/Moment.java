@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** A date and a time of day. The month or day may be 0, and the day may be past the month's end. */
 public record Moment(int year, int month, int day, long micros) implements Comparable<Moment> {
   public static final Moment ZERO = new Moment(0, 0, 0, 0);
-  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
-  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+  public static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+  public static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
   /** Reads a DATE or DATETIME as the server prints it. */
   public static Moment ofPrinted(String text) {
@@ -55,6 +55,11 @@ public record Moment(int year, int month, int day, long micros) implements Compa
     return month > 0 && day > daysIn(year, month);
   }
 
+  /** Whether this is a real day, from the year 1 on. */
+  public boolean inCalendar() {
+    return year != 0 && !partial() && !impossible();
+  }
+
   public static int daysIn(int year, int month) {
     return Month.of(month).length(year != 0 && Year.isLeap(year));
   }
@@ -93,7 +98,7 @@ public record Moment(int year, int month, int day, long micros) implements Compa
 
   /** This moment, which must be a day of the calendar. */
   public Moment regular() {
-    if (year == 0 || partial() || impossible()) {
+    if (!inCalendar()) {
       throw new RuleFailure("A zero or impossible date has no place in the calendar.");
     }
     return this;
