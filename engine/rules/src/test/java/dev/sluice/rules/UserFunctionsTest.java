@@ -177,10 +177,42 @@ class UserFunctionsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"trim", "NOW", "CAST", "COUNT", "SELECT", "DATE_ADD", "a b", "+", ""})
+  @ValueSource(
+      strings = {
+        "trim",
+        "NOW",
+        "CURDATE",
+        "CURRENT_DATE",
+        "CAST",
+        "COUNT",
+        "SELECT",
+        "DATE_ADD",
+        "a b",
+        "+",
+        ""
+      })
   void refusesANameThatIsTaken(String name) throws IOException {
     install(new Fake(name, List.of(), ValueType.TEXT, 1, given -> given));
     assertRefused("age", "is built in or cannot be a function's name");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parse_date", "PHONE_E164", "CONVERT_TZ", "JSON_OBJECT"})
+  void replacesABuiltInFunctionWhoseNameWasOnceFree(String name) throws IOException {
+    install(new Fake(name, List.of(ValueType.TEXT), ValueType.TEXT, 1, given -> "mine " + given));
+    String text = name + "(age)";
+
+    assertThat(evaluate(text)).isEqualTo("mine 12");
+    assertThat(worker(factsOf(text)).compile(text, COLUMNS).evaluate(ROW)).isEqualTo("mine 12");
+  }
+
+  @Test
+  void aPlanThatUsesTheBuiltInFunctionKeepsItOnAWorkerWithTheUsers() throws IOException {
+    String text = "PARSE_DATE(born, '%Y-%m-%d')";
+    Map<String, String> facts = factsOf(text);
+    install(new Fake("PARSE_DATE", List.of(ValueType.TEXT), ValueType.TEXT, 1, given -> "mine"));
+
+    assertThat(worker(facts).compile(text, COLUMNS).evaluate(ROW)).isEqualTo("2024-02-29");
   }
 
   @Test

@@ -122,7 +122,7 @@ final class DateConversions {
 
   private Term parse(Term text, Term format) {
     DateParser parser =
-        new DateParser(format.required(String.class, "A date format"));
+        new DateParser("STR_TO_DATE", format.required(String.class, "A date format"));
     DateRules rules = DateRules.of(server);
     boolean takesImpossible = server.answers("STR_TO_DATE('2023-02-30', '%Y-%m-%d')");
     Kind kind = !parser.dated() ? Kind.TIME : parser.timed() ? Kind.DATETIME : Kind.DATE;

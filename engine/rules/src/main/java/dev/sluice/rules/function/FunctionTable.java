@@ -25,6 +25,10 @@ public final class FunctionTable {
                   + " ROW_COUNT FOUND_ROWS SLEEP")
               .split(" ", -1));
 
+  /** Users' jars may define these names, which were free in earlier releases. The user's wins. */
+  private static final Set<String> REPLACEABLE =
+      Set.of("PARSE_DATE", "PHONE_E164", "CONVERT_TZ", "JSON_OBJECT");
+
   private final Map<String, Entry> entries = new TreeMap<>();
 
   private record Entry(int fewest, int most, Function<List<Part>, Term> build) {}
@@ -44,6 +48,7 @@ public final class FunctionTable {
     new DateArithmetic(server).addTo(this);
     new DateConversions(server).addTo(this);
     new JsonFunctions(server).addTo(this);
+    new Cleaners(server).addTo(this);
   }
 
   /** Adds a function under each of some names, which commas separate. */
@@ -68,7 +73,7 @@ public final class FunctionTable {
 
   /** Whether a name is taken, also by a function that is refused or that the parser rewrites. */
   public boolean has(String name) {
-    return (entries.containsKey(name))
+    return (entries.containsKey(name) && !REPLACEABLE.contains(name))
         || UNSTEADY.contains(name)
         || name.matches("CONVERT|DATE_ADD|DATE_SUB|ADDDATE|SUBDATE|POSITION");
   }

@@ -1,6 +1,7 @@
 package dev.sluice.rules.server;
 
 import com.google.common.base.Splitter;
+import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.ServerProbe;
 import java.util.BitSet;
 import java.util.Locale;
@@ -113,6 +114,11 @@ public final class Server {
   /** The date in the source's own time zone, as yyyy-MM-dd. */
   public String today() {
     return facts.current("today", probe -> value(probe, "CAST(CURDATE() AS CHAR)"));
+  }
+
+  /** Notes that a rule calls this version of a function that Sluice has and the source lacks. */
+  public void noteLacking(String function, String version) {
+    facts.note(Plan.USER_FUNCTION + function, version);
   }
 
   static String value(ServerProbe probe, String expression) {

@@ -7,14 +7,16 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A format of STR_TO_DATE. Text may end before the format does, and may go on after it. */
+/** A format of STR_TO_DATE or PARSE_DATE. */
 public final class DateParser {
   private static final String DATE_SPECIFIERS = "YymcMbdeD";
   private static final String TIME_SPECIFIERS = "HkhIlisSfp";
+  private static final List<String> DAY_SUFFIXES = List.of("st", "nd", "rd", "th");
 
   private final List<String> tokens;
 
-  public DateParser(String format) {
+  /** The function's name is for the messages that refuse a format. */
+  public DateParser(String function, String format) {
     tokens =
         DatePrinter.TOKEN
             .matcher(DatePrinter.expand(format))
@@ -24,21 +26,27 @@ public final class DateParser {
     for (String token : tokens) {
       if (token.startsWith("%") && !has(List.of(token), DATE_SPECIFIERS + TIME_SPECIFIERS)) {
         throw new InvalidRule(
-            "STR_TO_DATE in a rule cannot read " + token + ".",
+            function + " in a rule cannot read " + token + ".",
             "Use %Y %y %m %c %M %b %d %e %D %H %k %h %I %l %i %s %S %f %p %T %r.");
       }
     }
     if (!dated() && !timed()) {
-      throw new InvalidRule("The format of STR_TO_DATE reads nothing.", "Write it as '%Y-%m-%d'.");
+      throw new InvalidRule(
+          "The format of " + function + " reads nothing.", "Write it as '%Y-%m-%d'.");
     }
     if (!has(tokens, "YymcMb") && dated()) {
       throw new InvalidRule(
-          "The format of STR_TO_DATE has a day but no month or year.", "Add them.");
+          "The format of " + function + " has a day but no month or year.", "Add them.");
     }
   }
 
   public boolean dated() {
     return has(tokens, DATE_SPECIFIERS);
+  }
+
+  /** Whether the format has a year, a month and a day. */
+  public boolean readsWholeDate() {
+    return has(tokens, "Yy") && has(tokens, "mcMb") && has(tokens, "deD");
   }
 
   public boolean timed() {
@@ -58,18 +66,33 @@ public final class DateParser {
                     && specifiers.indexOf(token.charAt(1)) >= 0);
   }
 
-  /** The fields that a text gives, or null if it does not fit the format. */
+  /**
+   * The fields that a text gives, or null if it does not fit the format. The text may end before
+   * the format does, and may go on after it.
+   */
   public @Nullable Moment parse(String text) {
     Reading reading = new Reading(text);
     for (String token : tokens) {
       if (!reading.hasMore()) {
         break;
       }
-      if (!(token.charAt(0) == '%' ? reading.field(token.charAt(1)) : reading.literal(token))) {
+      if (!reading.take(token)) {
         return null;
       }
     }
     return reading.moment();
+  }
+
+  /** The real date that a text spells with every part of the format and nothing more, or null. */
+  public @Nullable Moment parseWhole(String text) {
+    Reading reading = new Reading(text);
+    for (String token : tokens) {
+      if (!Reading.isSpace(token.charAt(0)) && !(reading.hasMore() && reading.take(token))) {
+        return null;
+      }
+    }
+    Moment moment = reading.hasMore() || reading.loose ? null : reading.moment();
+    return moment != null && moment.inCalendar() ? moment : null;
   }
 
   private static final class Reading {
@@ -86,6 +109,9 @@ public final class DateParser {
     private boolean twelveHours;
     private boolean faulty;
 
+    /** Whether a field has a sign, a year lacks digits, or a day lacks its English suffix. */
+    private boolean loose;
+
     Reading(String text) {
       this.text = text;
     }
@@ -101,7 +127,11 @@ public final class DateParser {
       return c == ' ' || (c >= '\t' && c <= '\r');
     }
 
-    boolean literal(String token) {
+    boolean take(String token) {
+      return token.charAt(0) == '%' ? field(token.charAt(1)) : literal(token);
+    }
+
+    private boolean literal(String token) {
       if (isSpace(token.charAt(0))) {
         return true;
       }
@@ -109,18 +139,25 @@ public final class DateParser {
       return text.startsWith(token, at - token.length());
     }
 
-    boolean field(char specifier) {
+    private boolean field(char specifier) {
       int start = at;
+      loose |= text.charAt(at) == '+';
       switch (specifier) {
         case 'Y', 'y' -> {
-          year = number(specifier == 'Y' ? 4 : 2);
+          int width = specifier == 'Y' ? 4 : 2;
+          year = number(width);
+          loose |= at - start < width;
           year += at - start > 2 ? 0 : year < 70 ? 2000 : 1900;
         }
         case 'm', 'c' -> month = number(2);
         case 'M', 'b' -> month = monthNamed(specifier == 'b');
         case 'd', 'e', 'D' -> {
           day = number(2);
-          at += specifier == 'D' ? 2 : 0;
+          if (specifier == 'D') {
+            loose |=
+                DAY_SUFFIXES.stream().noneMatch(end -> text.regionMatches(true, at, end, 0, 2));
+            at += 2;
+          }
         }
         case 'H', 'k', 'h', 'I', 'l' -> {
           hour = number(2);

@@ -38,13 +38,20 @@ public final class UserFunctions {
     this.values = new JavaValues(new Server(facts));
   }
 
-  /** For a plan that is made already, the functions are those that it notes. */
+  /**
+   * For a plan that is made already, the functions are those that it declares. Of a built-in
+   * function that the source lacks, a plan notes only a version.
+   */
   public void addTo(FunctionTable table) {
     if (facts.settled()) {
       facts
           .startingWith(Plan.USER_FUNCTION)
           .forEach(
-              (name, noted) -> addNoted(table, name, StoredJson.read(noted, Declaration.class)));
+              (name, noted) -> {
+                if (noted.startsWith("{")) {
+                  addNoted(table, name, StoredJson.read(noted, Declaration.class));
+                }
+              });
     } else {
       jars.functions().forEach((name, installed) -> addInstalled(table, name, installed));
     }
