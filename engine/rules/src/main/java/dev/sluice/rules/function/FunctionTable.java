@@ -47,6 +47,7 @@ public final class FunctionTable {
     new DateParts(server).addTo(this);
     new DateArithmetic(server).addTo(this);
     new DateConversions(server).addTo(this);
+    new ZoneConversion(server).addTo(this);
     new JsonFunctions(server).addTo(this);
     new Cleaners(server).addTo(this);
   }

@@ -103,6 +103,11 @@ public final class Server {
     return ZoneOffsets.of(facts);
   }
 
+  /** A zone that CONVERT_TZ is given: an offset, a name or SYSTEM. */
+  public Zone zone(String name) {
+    return Zone.named(name, lastUnixSecond(), facts);
+  }
+
   /** The last second since 1970 that the source converts to and from local time. */
   public long lastUnixSecond() {
     if (!answers("FROM_UNIXTIME(2147483648)")) {

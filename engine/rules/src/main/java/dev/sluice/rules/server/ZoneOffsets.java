@@ -18,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 public final class ZoneOffsets {
   private static final int DAY = 86_400;
   private static final int DAYS = (int) ((1L << 32) / DAY);
+
+  /** The last instant whose offset is asked for, in the year 2106. */
+  static final long LAST_ASKED = (DAYS - 1L) * DAY;
+
   private static final String OFFSET =
       "TIMESTAMPDIFF(SECOND, '1970-01-01', FROM_UNIXTIME(#)) - (#)";
 
@@ -48,26 +52,31 @@ public final class ZoneOffsets {
     if (Server.value(probe, "@@time_zone").matches("[+-].*")) {
       return "0=" + Server.value(probe, OFFSET.replace("#", String.valueOf(DAY)));
     }
-    SortedMap<Long, String> changes = changes(probe, List.of(0L), DAY, DAYS);
+    return changes(probe, OFFSET).entrySet().stream().map(Object::toString).collect(joining(","));
+  }
+
+  /** The instants at which an expression for the offset at the instant {@code #} changes. */
+  static SortedMap<Long, String> changes(ServerProbe probe, String offsetAt) {
+    SortedMap<Long, String> changes = changes(probe, offsetAt, List.of(0L), DAY, DAYS);
     int span = DAY;
     for (int step : new int[] {1800, 60, 1}) {
       int before = span;
       List<Long> starts = changes.keySet().stream().map(at -> Math.max(0, at - before)).toList();
-      changes = changes(probe, starts, step, span / step + 1);
+      changes = changes(probe, offsetAt, starts, step, span / step + 1);
       span = step;
     }
-    return changes.entrySet().stream().map(Object::toString).collect(joining(","));
+    return changes;
   }
 
   /** Samples evenly from each start, and keeps the samples that differ from the one before. */
   private static SortedMap<Long, String> changes(
-      ServerProbe probe, List<Long> starts, int step, int count) {
+      ServerProbe probe, String offsetAt, List<Long> starts, int step, int count) {
     String instant = "s + n * " + step;
     String sql =
         "SELECT %s, %s FROM (%s) starts, %s ORDER BY 1 LIMIT %d"
             .formatted(
                 instant,
-                OFFSET.replace("#", instant),
+                offsetAt.replace("#", instant),
                 starts.stream().map(s -> "SELECT " + s + " s").collect(joining(" UNION ALL ")),
                 CodePoints.numbers(count),
                 starts.size() * count);
