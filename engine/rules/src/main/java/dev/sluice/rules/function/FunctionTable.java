@@ -49,6 +49,7 @@ public final class FunctionTable {
     new DateConversions(server).addTo(this);
     new ZoneConversion(server).addTo(this);
     new JsonFunctions(server).addTo(this);
+    new JsonObjects(server).addTo(this);
     new Cleaners(server).addTo(this);
   }
 

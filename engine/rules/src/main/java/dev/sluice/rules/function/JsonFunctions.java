@@ -57,7 +57,7 @@ final class JsonFunctions {
       throw new InvalidRule(
           "A JSON function is given neither JSON nor text.", "Write CAST(x AS CHAR).");
     }
-    return to.string(term);
+    return to.string(term.readAs(Use.DOCUMENT));
   }
 
   private Term extractText(Term json, JsonPath path) {

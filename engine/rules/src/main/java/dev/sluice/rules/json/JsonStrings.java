@@ -1,7 +1,7 @@
 package dev.sluice.rules.json;
 
 /** The escapes of JSON strings. */
-final class JsonStrings {
+public final class JsonStrings {
   private static final String LETTERS = "bfnrt\"\\";
   private static final String MEANINGS = "\b\f\n\r\t\"\\";
 
@@ -27,15 +27,15 @@ final class JsonStrings {
     return text.toString();
   }
 
-  /** As MySQL prints a string. */
-  static String quote(String text) {
+  /** As the servers print a string. They differ in the letter case of hex digits. */
+  public static String quote(String text, boolean mariaDb) {
     StringBuilder written = new StringBuilder("\"");
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (MEANINGS.indexOf(c) >= 0) {
         written.append('\\').append(LETTERS.charAt(MEANINGS.indexOf(c)));
       } else if (c < ' ') {
-        written.append("\\u%04x".formatted((int) c));
+        written.append((mariaDb ? "\\u%04X" : "\\u%04x").formatted((int) c));
       } else {
         written.append(c);
       }

@@ -13,7 +13,8 @@ import java.util.TreeMap;
 
 /** What MySQL makes of JSON text: keys sorted and unique, and scalars in one spelling. */
 public final class NormalForm {
-  private static final Comparator<String> KEY_ORDER =
+  /** Shorter keys come first. */
+  public static final Comparator<String> KEY_ORDER =
       Comparator.comparing(
           (String key) -> key.getBytes(UTF_8),
           Comparator.comparingInt((byte[] bytes) -> bytes.length)
@@ -31,12 +32,14 @@ public final class NormalForm {
         sorted.put(members.keys().get(i).text(), members.values().get(i));
       }
       return new Json.Members(
-          sorted.keySet().stream().map(key -> new Json.Scalar(JsonStrings.quote(key))).toList(),
+          sorted.keySet().stream()
+              .map(key -> new Json.Scalar(JsonStrings.quote(key, false)))
+              .toList(),
           sorted.values().stream().map(NormalForm::of).toList());
     }
     Json.Scalar scalar = (Json.Scalar) value;
     if (scalar.isString()) {
-      return new Json.Scalar(JsonStrings.quote(scalar.text()));
+      return new Json.Scalar(JsonStrings.quote(scalar.text(), false));
     }
     return scalar.isNumber() ? new Json.Scalar(number(scalar.written())) : scalar;
   }

@@ -28,6 +28,8 @@ public enum Use {
   COMPARED,
   /** As text that is compared with a number. */
   BESIDE_NUMBER,
+  /** As the document that a JSON function reads. */
+  DOCUMENT,
   /** As the rule's result. */
   RESULT
 }
