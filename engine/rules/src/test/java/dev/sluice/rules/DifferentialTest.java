@@ -70,6 +70,8 @@ class DifferentialTest {
     Random random = new Random(SEED);
     RandomRules rules = new RandomRules(random, utc.isMariaDb());
     Referee referee = new Referee(asConfigured);
+    // The clock stands still, on 1 February in the server's zone and 31 January in UTC.
+    referee.configure("timestamp = UNIX_TIMESTAMP('2024-02-01 03:00:00')");
     for (int i = 0; i < EXPRESSIONS; i++) {
       if (i % EXPRESSIONS_PER_TABLE == 0) {
         DirtyTable.create(utc, random, ROWS);

@@ -18,7 +18,7 @@ final class RandomRules {
           'B',
           lines(
               """
-              #N #o #N ; #I #o #I ; #S #o #S ; #S #o #s ; #S #o #s ; #D #o #D ; #D #o #d ; #T #o #T ; #T #o #t
+              #N #o #N ; #I #o #I ; #S #o #S ; #S #o #s ; #S #o #s ; #D #o #D ; #D #o #d ; #D #o #c ; #T #o #T ; #T #o #t
               #S #o #N ; #N #o 0 ; #D #o 0 ; #D #o 20240131 ; #N % #n #o 0 ; #I #o #q ; #N #o #q ; #A IS NULL ; #A IS NOT NULL ; #A IS TRUE ; #N IS NOT FALSE
               #B AND #B ; #B OR #B ; #B XOR #B ; NOT #B ; #B AND #B OR NOT #B ; !#N ; !!#N ; ! !#I ; ! - ~#I ; #A AND #B
               #I IN (#i, #i, #I) ; #N NOT IN (#n, #N, NULL) ; #S IN (#s, #s, #s) ; #S NOT IN (#s, #S) ; #D IN (#d, #d)
@@ -37,6 +37,7 @@ final class RandomRules {
               YEAR(#E) ; MONTH(#E) ; DAY(#E) ; QUARTER(#D) ; HOUR(#D) ; HOUR(#T) ; MINUTE(#T) ; SECOND(#D) ; MICROSECOND(#D)
               WEEKDAY(#E) ; DAYOFWEEK(#D) ; DAYOFYEAR(#D) ; WEEK(#D) ; WEEK(#D, #k) ; YEARWEEK(#D, #k) ; TO_DAYS(#E)
               EXTRACT(#u FROM #D) ; DATEDIFF(#E, #D) ; DATEDIFF(#D, #d) ; TIMESTAMPDIFF(#u, #D, #E)
+              TIMESTAMPDIFF(#u, #D, #c) ; DATEDIFF(#c, #D)
               IF(#B, #I, #I) ; COALESCE(#I, #i) ; NULLIF(#I, #I) ; GREATEST(#I, #I) ; CASE #S WHEN #s THEN #I WHEN #s THEN #i END"""),
           'N',
           lines(
@@ -65,12 +66,16 @@ final class RandomRules {
               """
               DATE(#E) ; CAST(#E AS DATE) ; CAST(#E AS DATETIME) ; CAST(#D AS DATETIME(2)) ; #D + INTERVAL #k #u ; #D - INTERVAL #I #u
               DATE_ADD(#D, INTERVAL #i #u) ; DATE_SUB(#D, INTERVAL '3' #u) ; ADDDATE(#D, #k) ; TIMESTAMPADD(#u, #k, #D) ; LAST_DAY(#E)
-              STR_TO_DATE(#W, #g) ; STR_TO_DATE(#W, #g) ; FROM_UNIXTIME(#I) ; FROM_UNIXTIME(price + #I) ; COALESCE(#D, #D) ; IF(#B, #D, #D) ; GREATEST(#D, #D) ; NULLIF(#D, #d)"""),
+              STR_TO_DATE(#W, #g) ; STR_TO_DATE(#W, #g) ; FROM_UNIXTIME(#I) ; FROM_UNIXTIME(price + #I) ; COALESCE(#D, #D) ; IF(#B, #D, #D) ; GREATEST(#D, #D) ; NULLIF(#D, #d)
+              CONVERT_TZ(written, #z, #z) ; CONVERT_TZ(#D, #z, #z) ; IFNULL(#D, #c)"""),
           'T',
           lines(
               "TIME(#D) ; CAST(#T AS TIME) ; CAST(#D AS TIME(3)) ; IFNULL(#T, #T) ; LEAST(#T, #T) ; STR_TO_DATE(#W, '%h:%i:%s %p')"),
           'J',
-          lines("JSON_EXTRACT(#J, #p)"),
+          lines(
+              """
+              JSON_EXTRACT(#J, #p) ; JSON_EXTRACT(#J, #p) ; JSON_EXTRACT(#J, #p)
+              JSON_OBJECT('b', #s, 'a', #A) ; JSON_OBJECT(#S, #B, #s, #I) ; JSON_OBJECT('a', JSON_EXTRACT(#J, #p))"""),
           'W',
           lines("TRIM(#W) ; NULLIF(#W, '') ; DATE_FORMAT(#D, #g)"));
 
@@ -96,6 +101,10 @@ final class RandomRules {
               'd',
               lines(
                   "'2024-01-31' ; '2024-01-31 12:30:45.123456' ; '2024-2-29' ; '2023-12-31 16:00:00' ; '20210103' ; DATE '2024-01-05' ; TIMESTAMP '1999-12-31 23:59:59'")),
+          Map.entry(
+              'c',
+              lines("CURDATE() ; CURRENT_DATE ; CURRENT_DATE() ; (CURDATE() - INTERVAL 1 DAY)")),
+          Map.entry('z', lines("'+00:00' ; '+08:00' ; '-03:30' ; '+13:00' ; 'SYSTEM'")),
           Map.entry('t', lines("'12:30:45' ; '00:00' ; '-01:02:03' ; TIME '12:30:45.5'")),
           Map.entry(
               'u',
