@@ -32,15 +32,15 @@ public final class Bridge implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Bridge.class);
   private static final Duration RETRY = Duration.ofSeconds(2);
 
-  private final Pipeline pipeline;
+  private final Lineup lineup;
   private final Health health = new Health();
   private final BridgeSession session;
   private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
   private final Crew self = new Crew();
 
   private Bridge(Lineup lineup, KafkaAccess kafka) {
-    this.pipeline = lineup.get();
-    this.session = new BridgeSession(lineup, new KafkaClients(kafka), diskOf(pipeline), health);
+    this.lineup = lineup;
+    this.session = new BridgeSession(lineup, new KafkaClients(kafka), diskOf(lineup.get()), health);
   }
 
   /**
@@ -88,7 +88,7 @@ public final class Bridge implements AutoCloseable {
 
   private void holdLease() throws InterruptedException {
     while (true) {
-      try (Lease lease = Lease.acquire(pipeline, health);
+      try (Lease lease = Lease.acquire(lineup, health);
           Crew crew = new Crew()) {
         crew.start("lease", lease::keep);
         crew.start("session", () -> runSessions(lease));

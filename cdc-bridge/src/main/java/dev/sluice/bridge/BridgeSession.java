@@ -2,16 +2,13 @@ package dev.sluice.bridge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.binlog.BinlogFeed;
 import dev.sluice.binlog.FeedException;
-import dev.sluice.bridge.jsontopic.JsonTopicReader;
 import dev.sluice.bridge.sequence.Disk;
 import dev.sluice.bridge.sequence.SavedState;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.StartOver;
 import dev.sluice.bridge.sequence.StatementWrites;
 import dev.sluice.bridge.sequence.Surroundings;
-import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.bridge.work.Auditor;
 import dev.sluice.bridge.work.Budget;
 import dev.sluice.bridge.work.Connections;
@@ -32,13 +29,12 @@ import dev.sluice.bridge.work.Workshop;
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.pipeline.AuditSchedule;
 import dev.sluice.core.pipeline.CanalAccess;
-import dev.sluice.core.pipeline.Origin;
+import dev.sluice.core.pipeline.Edition;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Retention;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.position.BinlogPosition;
-import dev.sluice.core.report.TableReport;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.Servers;
 import dev.sluice.lanes.HangingTransactions;
@@ -49,17 +45,13 @@ import dev.sluice.lanes.TopicSetup;
 import dev.sluice.lanes.Topics;
 import dev.sluice.planning.admission.Upgrade;
 import dev.sluice.planning.check.Lineup;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The bridge from one set of connections to the first fault. It starts from what Kafka holds. */
 final class BridgeSession {
-  private static final Duration POLL = Duration.ofMillis(200);
 
   private final Lineup lineup;
   private final KafkaClients clients;
@@ -101,6 +93,7 @@ final class BridgeSession {
         LanePublisher publisher =
             new LanePublisher(
                 clients.producer(topics.transactionalId()), topics, pipeline.lanes())) {
+      pipeline = lineup.takeOver(planning);
       new TopicSetup(kafka.admin()).create(topics, pipeline.lanes(), retention);
       publisher.fence();
       HangingTransactions.abort(kafka.admin(), topics, pipeline.lanes());
@@ -117,31 +110,20 @@ final class BridgeSession {
               Surroundings.real(source, publisher, disk));
       sequencer.commit();
       lostHistory = "";
-      Workshop shop = new Workshop(pipeline, sequencer, connections, budget);
+      Workshop shop = new Workshop(lineup, sequencer, connections, budget);
       SchemaKeeper keeper = new SchemaKeeper(shop, planning, health);
       keeper.planAll(!wasReady);
 
-      try (BinlogFeed feed =
-              PipelineFeed.open(
-                  pipeline, saved.bridge().resume(), sequencer.watch(), health::noteFault);
+      try (Pump pump = new Pump(pipeline, sequencer, health);
           Crew crew = new Crew()) {
-        if (!feed.reportsEverything()) {
-          sequencer.distrustFeed();
-        }
-        pump(feed, sequencer);
-        List<Supplier<TableReport>> reports = readTopics(pipeline, sequencer, crew);
-        sequencer.tables().forEach(table -> reports.add(table::report));
-        health.connected(reports);
+        pump.turn();
+        TopicReaders readers = new TopicReaders(shop, clients, crew);
+        readers.start();
+        health.connected(readers::reports, Edition.of(pipeline));
         ready.run();
-        crew.start(
-            "binlog",
-            () -> {
-              while (true) {
-                disk.awaitRoom();
-                pump(feed, sequencer);
-              }
-            });
+        crew.start("binlog", pump);
         crew.start("schemas", keeper);
+        crew.start("lineup", new LineupWatch(lineup, sequencer, health, readers::start));
         startWorkers(shop, crew, kafka, identities);
         wasReady = true;
         throw crew.awaitFailure();
@@ -168,32 +150,13 @@ final class BridgeSession {
     }
   }
 
-  private static void pump(BinlogFeed feed, Sequencer sequencer) throws InterruptedException {
-    sequencer.accept(feed.poll(POLL));
-    feed.acknowledge();
-  }
-
-  /** Returns once no later message can be missed. */
-  private List<Supplier<TableReport>> readTopics(Pipeline pipeline, Sequencer sequencer, Crew crew)
-      throws InterruptedException {
-    List<Supplier<TableReport>> reports = new ArrayList<>();
-    for (TableTrack table : sequencer.entries()) {
-      if (table.entry().origin() instanceof Origin.Topic topic) {
-        JsonTopicReader reader = new JsonTopicReader(pipeline, sequencer, table, topic, clients);
-        crew.start("topic", reader);
-        reader.awaitStart();
-        reports.add(reader::report);
-      }
-    }
-    return reports;
-  }
-
   private void startWorkers(Workshop shop, Crew crew, LogReader kafka, List<String> identities) {
     Pipeline pipeline = shop.pipeline();
     Sequencer sequencer = shop.sequencer();
-    crew.start("lineup", new LineupWatch(pipeline, lineup));
+
     crew.start("tables", new TableWatch(pipeline, sequencer));
-    crew.start("scan", new Scanner(shop));
+    crew.start("scan", new Scanner(shop, false));
+    crew.start("keyless", new Scanner(shop, true));
     crew.start("refresh", new Refresher(shop));
     crew.start("strays", new StraySweeper(shop));
     crew.start("rejects", new RejectRetrier(shop));
@@ -202,11 +165,12 @@ final class BridgeSession {
     if (pipeline.canal() instanceof CanalAccess.Topics || !sequencer.head().seesEverything()) {
       crew.start("silence", silence);
     }
-    SourceWatch source = new SourceWatch(pipeline, sequencer);
+    SourceWatch source = new SourceWatch(lineup, sequencer);
     crew.start("source", source);
     Trimmer trimmer = new Trimmer(pipeline, retention, sequencer, clients);
     crew.start("trim", trimmer);
-    health.takeNotesFrom(List.of(source::notes, writes::notes, trimmer::notes));
+    health.takeNotesFrom(
+        List.of(() -> lineup.get().notes(), source::notes, writes::notes, trimmer::notes));
     crew.start(
         "monitor",
         new Monitor(pipeline, sequencer, kafka, health, source, silence, identities, reopenedAt));

@@ -10,9 +10,13 @@ import java.util.concurrent.ExecutionException;
 /** Threads that stand and fall together: the first failure is handed to whoever waits for it. */
 final class Crew implements AutoCloseable {
   private final List<Thread> threads = new ArrayList<>();
+  private boolean closed;
   private final CompletableFuture<RuntimeException> failure = new CompletableFuture<>();
 
-  void start(String name, Worker worker) {
+  synchronized void start(String name, Worker worker) {
+    if (closed) {
+      throw new StartOver("the session has ended");
+    }
     Thread thread =
         new Thread(
             () -> {
@@ -42,7 +46,8 @@ final class Crew implements AutoCloseable {
 
   /** Does not wait: a thread that is stuck in a call finds its session closed when it returns. */
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     threads.forEach(Thread::interrupt);
   }
 }

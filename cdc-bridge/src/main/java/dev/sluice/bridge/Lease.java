@@ -15,6 +15,7 @@ import dev.sluice.database.source.ServerIdentity;
 import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.StoreSchema;
+import dev.sluice.planning.check.Lineup;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,10 +49,12 @@ final class Lease implements AutoCloseable {
   }
 
   /** Stands by for as long as another bridge holds the lease. */
-  static Lease acquire(Pipeline pipeline, Health health) throws InterruptedException {
+  static Lease acquire(Lineup lineup, Health health) throws InterruptedException {
+    Pipeline pipeline = lineup.get();
     Store store = Servers.connectTarget(pipeline);
     try {
       store.session().execute("SET wait_timeout = " + SILENCE_SECONDS);
+      lineup.begin(store);
       while (!store.bridges().lock(pipeline.name(), 2)) {
         health.setTrouble(
             "Another bridge is running the pipeline "

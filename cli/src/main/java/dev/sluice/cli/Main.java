@@ -1,7 +1,9 @@
 package dev.sluice.cli;
 
+import dev.sluice.cli.command.ApplyCommand;
 import dev.sluice.cli.command.BridgeCommand;
 import dev.sluice.cli.command.CheckCommand;
+import dev.sluice.cli.command.DestroyCommand;
 import dev.sluice.cli.command.ExplainCommand;
 import dev.sluice.cli.command.FileCommand;
 import dev.sluice.cli.command.PauseCommand;
@@ -49,11 +51,13 @@ import picocli.CommandLine.ScopeType;
       TailCommand.class,
       RejectsCommand.class,
       PreviewCommand.class,
+      ApplyCommand.class,
       VerifyCommand.class,
       ExplainCommand.class,
       PauseCommand.Pause.class,
       PauseCommand.Resume.class,
       StreamCommand.class,
+      DestroyCommand.class,
       Demo.class,
       Completion.class
     })

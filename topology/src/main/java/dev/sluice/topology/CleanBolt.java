@@ -83,6 +83,8 @@ final class CleanBolt extends BaseBasicBolt {
     }
     try {
       return Cleaning.of(record, cleaner(record.planId()));
+    } catch (Cleaner.WrongKey e) {
+      return Cleaning.faulty(record, Cleaner.WrongKey.REASON);
     } catch (RuntimeException e) {
       return new Cleaning.Failed(record.mark(), reason(e));
     }
@@ -92,7 +94,9 @@ final class CleanBolt extends BaseBasicBolt {
     Cleaner cleaner = cleaners.get(planId);
     if (cleaner == null) {
       try {
-        cleaner = new Cleaner(Plans.find(wiring.settings(), planId));
+        cleaner = new Cleaner(Plans.find(wiring.settings(), planId), wiring.maskKey());
+      } catch (Cleaner.WrongKey e) {
+        throw e;
       } catch (RuntimeException e) {
         setbacks.put(planId, new Setback(reason(e), Instant.now().plus(RETRY)));
         throw e;

@@ -28,7 +28,13 @@ public sealed interface Cleaning {
         record.planId(),
         outcomes,
         record.messages().orElse(null),
-        record.deferral().orElse(null));
+        record.deferral().orElse(null),
+        null);
+  }
+
+  /** For a record that no worker here can clean, so that its table must stop and no other. */
+  static Done faulty(LaneRecord record, String fault) {
+    return new Done(record.mark(), record.planId(), new ArrayList<>(), null, null, fault);
   }
 
   /**
@@ -40,7 +46,8 @@ public sealed interface Cleaning {
       String planId,
       List<Outcome> outcomes,
       @Nullable MessageRange messages,
-      @Nullable Deferral deferral)
+      @Nullable Deferral deferral,
+      @Nullable String fault)
       implements Cleaning {}
 
   /** It could not be cleaned, and is replayed until it can be or the checkpoint has passed it. */

@@ -245,6 +245,9 @@ public final class LaneWriter implements AutoCloseable {
         batches.add(open.batch);
       }
       open.batch.add(record.outcomes());
+      if (record.fault() != null) {
+        open.batch.fail(record.fault());
+      }
       if (record.deferral() != null) {
         open.batch.add(record.deferral());
       }

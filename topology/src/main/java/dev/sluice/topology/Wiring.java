@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.KafkaAccess;
+import dev.sluice.core.pipeline.MaskKey;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Setting;
 import dev.sluice.core.problem.Problem;
@@ -13,7 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the spout and the bolts need to know. It is stored in Storm, which logs and serves it, so it
@@ -27,6 +30,9 @@ public sealed interface Wiring extends Serializable {
 
   Settings settings();
 
+  /** Absent if the file gives none, or this worker lacks its variable. */
+  @Nullable MaskKey maskKey();
+
   /**
    * The settings themselves. A secret in them is only the name of a worker's environment variable.
    *
@@ -34,25 +40,40 @@ public sealed interface Wiring extends Serializable {
    * @param target the target server
    * @param kafka the cluster that holds the lanes
    */
-  record Settings(String pipeline, Account target, KafkaAccess kafka) implements Wiring {
+  record Settings(String pipeline, Account target, KafkaAccess kafka) implements Serializable {}
+
+  /** For a topology on a cluster. */
+  record Fixed(Settings settings, @Nullable MaskKey key) implements Wiring {
     @Override
-    public Settings settings() {
-      return this;
+    public @Nullable MaskKey maskKey() {
+      return key != null && System.getenv().keySet().containsAll(key.setting().variables())
+          ? key
+          : null;
     }
   }
 
   /** A ticket for settings that stay in this process, for Storm's local mode. */
   record InProcess(String ticket) implements Wiring {
-    private static final Map<String, Settings> HELD = new ConcurrentHashMap<>();
+    private record Held(Settings settings, Supplier<Pipeline> lineup) {}
+
+    private static final Map<String, Held> HELD = new ConcurrentHashMap<>();
 
     @Override
     public Settings settings() {
-      return requireNonNull(HELD.get(ticket));
+      return requireNonNull(HELD.get(ticket)).settings;
+    }
+
+    @Override
+    public @Nullable MaskKey maskKey() {
+      return requireNonNull(HELD.get(ticket)).lineup.get().maskKey();
     }
   }
 
-  static Wiring inProcess(Pipeline pipeline, KafkaAccess kafka) {
-    InProcess.HELD.put(pipeline.name(), new Settings(pipeline.name(), pipeline.target(), kafka));
+  static Wiring inProcess(Supplier<Pipeline> lineup, KafkaAccess kafka) {
+    Pipeline pipeline = lineup.get();
+    InProcess.HELD.put(
+        pipeline.name(),
+        new InProcess.Held(new Settings(pipeline.name(), pipeline.target(), kafka), lineup));
     return new InProcess(pipeline.name());
   }
 
@@ -78,10 +99,14 @@ public sealed interface Wiring extends Serializable {
                 requireByName("The Kafka property " + name, value, kafka.line(), problems);
               }
             });
+    MaskKey maskKey = pipeline.maskKey();
+    if (maskKey != null) {
+      requireByName("The mask-key", maskKey.setting(), 0, problems);
+    }
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }
-    return new Settings(pipeline.name(), pipeline.target(), kafka);
+    return new Fixed(new Settings(pipeline.name(), pipeline.target(), kafka), maskKey);
   }
 
   private static void requireByName(String what, Setting secret, int line, List<Problem> problems) {

@@ -81,6 +81,9 @@ class LaneWriterPropertyTest {
                     ScanLimits.DEFAULT,
                     null,
                     null,
+                    null,
+                    List.of(entry),
+                    List.of(),
                     List.of(entry),
                     List.of()),
                 store.session(),
@@ -107,6 +110,7 @@ class LaneWriterPropertyTest {
             new Mark(stream - 1, 99),
             "plan",
             List.of(new Outcome.Kept(new Key(new Object[] {1L}), new Object[] {1L, 99L})),
+            null,
             null,
             null));
     Collections.shuffle(deliveries, dice);
@@ -154,7 +158,8 @@ class LaneWriterPropertyTest {
       assertThat(store.checkpoints().all("p"))
           .containsExactly(new Checkpoints.Row(stream, 0, "No jar."));
 
-      writer.offer(new Cleaning.Done(first, "plan", List.of(), null, null), replayed::complete);
+      writer.offer(
+          new Cleaning.Done(first, "plan", List.of(), null, null, null), replayed::complete);
       assertThat(replayed.get(1, TimeUnit.MINUTES)).isTrue();
       assertThat(store.checkpoints().all("p"))
           .containsExactly(new Checkpoints.Row(stream, 1, null));
@@ -166,7 +171,7 @@ class LaneWriterPropertyTest {
   }
 
   private static List<Cleaning.Done> history(Random dice) {
-    Cleaner cleaner = new Cleaner(plan);
+    Cleaner cleaner = new Cleaner(plan, null);
     List<Cleaning.Done> records = new ArrayList<>();
     StringBuilder script = new StringBuilder("BEGIN;");
     for (int sequence = 1, count = 1 + dice.nextInt(20); sequence <= count; sequence++) {
@@ -181,7 +186,8 @@ class LaneWriterPropertyTest {
         outcomes.add(
             cleaner.clean(delete ? Change.absent(Key.of(row, 1)) : Change.present(row, 1)));
       }
-      records.add(new Cleaning.Done(new Mark(stream, sequence), "plan", outcomes, null, null));
+      records.add(
+          new Cleaning.Done(new Mark(stream, sequence), "plan", outcomes, null, null, null));
     }
     database.execute(script + "COMMIT");
     return records;

@@ -55,7 +55,7 @@ class WiringTest {
   void localModeKeepsASpelledOutSecretOutOfTheTopology() throws IOException {
     Pipeline pipeline = pipeline("hunter2", Map.of());
 
-    Wiring wiring = Wiring.inProcess(pipeline, pipeline.kafka());
+    Wiring wiring = Wiring.inProcess(() -> pipeline, pipeline.kafka());
 
     assertThat(
             serialized(
@@ -94,6 +94,9 @@ class WiringTest {
         ScanLimits.DEFAULT,
         null,
         null,
+        null,
+        List.of(),
+        List.of(),
         List.of(),
         List.of());
   }

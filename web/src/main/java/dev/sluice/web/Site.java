@@ -85,6 +85,7 @@ final class Site implements AutoCloseable {
     routes.get("/api/status", status::status);
     routes.get("/api/tables", rules::list);
     routes.post("/api/tables/{table}/preview", rules::preview);
+    routes.post("/api/tables/{table}/apply", rules::apply);
     routes.get("/api/tables/{table}/rows", clean::list);
     routes.get("/api/tables/{table}/rows/{key}", clean::one);
     routes.get("/api/tables/{table}/rejects", table::rejects);

@@ -57,6 +57,7 @@ paths:
       parameters: &listing
         - &limit {$ref: "#/components/parameters/limit"}
         - &after {$ref: "#/components/parameters/after"}
+        - {name: from, in: query, description: Start at this key., schema: {type: array, items: {type: string}}}
         - {name: key, in: query, description: Only the row with this key. Repeat it for each column of the key., schema: &texts {type: array, items: &text {type: string}}}
       responses: &rows
         "200":
@@ -143,6 +144,19 @@ paths:
       responses:
         "200": {description: "The trial, or the rules' problems.", content: {application/json: {schema: {$ref: "#/components/schemas/Preview"}}}}
         default: *error
+  /api/tables/{table}/apply:
+    parameters: [*table]
+    post:
+      operationId: apply
+      summary: Write other rules into the table's own entry and apply them; needs http.edit-rules
+      parameters:
+        - {name: dry-run, in: query, description: "Only count what each table would gain, lose and change.", schema: *flag}
+      requestBody: {required: true, description: At most 64 KiB., content: {application/json: {schema: *rules}}}
+      responses:
+        "200":
+          description: Applied, or with dry-run the tables that would change.
+          content: {application/json: {schema: {type: object, properties: {applied: *flag, tables: {type: array, items: {$ref: "#/components/schemas/Effect"}}}}}}
+        default: *error
   /api/{name}:
     parameters: [&name {$ref: "#/components/parameters/name"}]
     get:
@@ -182,7 +196,7 @@ components:
   responses:
     Error:
       description: >-
-        400 a bad request; 401 no token or a wrong one; 403 another site or host name; 404 no such
+        400 a bad request; 401 no token or a wrong one; 403 another site or host name, or editing is off; 404 no such
         table or row; 405 posting is off; 409 a clash with another row, or a run in progress;
         413 too large; 503 a database failed.
       content: {application/json: {schema: {type: object, properties: {error: *text, remedy: *text}}}}
@@ -208,14 +222,16 @@ components:
         target: *text
         state: {enum: [live, copying, settling, reconciling, paused, stopped, not running]}
         detail: *text
+        lagSeconds: *count
         kept: *count
         dropped: &countsByRule {type: object, additionalProperties: *count}
         deleted: *count
         rejects: *count
-        provable: {type: boolean, description: "False for a topic or a table without a key, which cannot be compared."}
+        provable: {type: boolean, description: "False for a topic, and for rows without a key that go to a sink."}
         provedAt: {type: [string, "null"], format: date-time}
         auditRepairs: *count
         wrongRows: {type: integer, description: "How many rows verify has found wrong, until the table is mended."}
+        unapplied: {type: array, items: *text, description: "The rules of its patterns whose columns it lacks, as in `keep live`."}
         heldBack: {type: array, items: *text, description: The source's columns that wait to be admitted.}
         notices: {type: array, items: *text, description: "What to do about those, and about columns that an earlier release left behind."}
     Table:
@@ -227,6 +243,8 @@ components:
         stream: {type: [string, "null"], description: Its `name`.}
         deployed: *flag
         rules: *rules
+        ownRules: {oneOf: [*rules, {type: "null"}], description: "Those of its own entry, without its patterns'; null where none can be tried."}
+        applies: {type: boolean, description: Whether a draft may be applied.}
         api: {type: [string, "null"]}
         takesPosts: *flag
     Rules:
@@ -235,6 +253,13 @@ components:
         keep: &ruleList {type: array, items: {type: object, required: [name, expression], properties: {name: *text, expression: *text}}}
         set: *ruleList
         omit: *texts
+        only: {type: array, items: *text, readOnly: true}
+        mask: {type: array, readOnly: true, items: {type: object, properties: {column: *text, mask: {enum: [HASH, EMAIL, DIGITS, NAME]}}}}
+        rename: {type: array, readOnly: true, items: {type: object, properties: {column: *text, to: *text}}}
+        mode: {enum: [MARKING, DROPPED, null], readOnly: true}
+    Effect:
+      type: object
+      properties: {target: *text, gain: *count, lose: *count, change: *count, statements: *texts, emptied: *texts}
     Row:
       type: object
       description: Values by column. DECIMAL, dates and JSON are text, bytes are base64, and TIMESTAMP is in UTC.

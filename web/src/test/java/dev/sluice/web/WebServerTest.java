@@ -196,7 +196,8 @@ class WebServerTest {
   }
 
   private static HttpAccess access(int port, boolean fixed) {
-    return new HttpAccess("127.0.0.1", port, fixed, List.of("sluice.example"), true, null, 0);
+    return new HttpAccess(
+        "127.0.0.1", port, fixed, List.of("sluice.example"), true, null, false, 0);
   }
 
   private static int port(WebServer of) {

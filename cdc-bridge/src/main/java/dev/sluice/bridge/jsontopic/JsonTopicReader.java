@@ -21,6 +21,7 @@ import java.util.concurrent.CountDownLatch;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -58,10 +59,7 @@ public final class JsonTopicReader implements Worker {
 
   public TableReport report() {
     String reason = trouble;
-    return reason.isEmpty() || table.isPaused()
-        ? table.report()
-        : new TableReport(
-            table.target(), table.entry().from(), TableReport.State.STOPPED, reason, 0);
+    return reason.isEmpty() || table.isPaused() ? table.report() : table.report().stopped(reason);
   }
 
   /** Returns once the starting offsets are known, or the reason for a failure has been logged. */
@@ -72,7 +70,7 @@ public final class JsonTopicReader implements Worker {
   @Override
   public void run() throws InterruptedException {
     try (Store store = Store.open(pipeline.target())) {
-      while (true) {
+      while (!table.isRetired()) {
         try (TopicCursor cursor =
             new TopicCursor(topic, table.target(), store.offsets(), clients)) {
           read(cursor, store);
@@ -93,6 +91,9 @@ public final class JsonTopicReader implements Worker {
     trouble = "";
     tried.countDown();
     Publication publication = awaitPlan();
+    if (publication == null) {
+      return;
+    }
     // Planning may have recreated the target.
     fixStart(cursor, store);
     long doubts = table.doubts().rows();
@@ -149,8 +150,9 @@ public final class JsonTopicReader implements Worker {
     store.session().execute("COMMIT");
   }
 
-  private Publication awaitPlan() throws InterruptedException {
-    while (true) {
+  /** Null once the entry has left the pipeline. */
+  private @Nullable Publication awaitPlan() throws InterruptedException {
+    while (!table.isRetired()) {
       long seen = sequencer.signal().count();
       Publication publication = table.publication();
       if (publication != null && !table.arrears().isHeld()) {
@@ -158,6 +160,7 @@ public final class JsonTopicReader implements Worker {
       }
       sequencer.signal().awaitAfter(seen, Duration.ofSeconds(1));
     }
+    return null;
   }
 
   private void waitOut(String reason) throws InterruptedException {

@@ -75,11 +75,7 @@ final class ColumnHistory {
     Plan plan = lastPlan;
     return plan != null
         && columns.stream()
-            .allMatch(
-                name ->
-                    plan.output(name)
-                        .filter(output -> output.origin() == Output.Origin.COPIED)
-                        .isPresent());
+            .allMatch(name -> plan.outputOf(name).filter(Output::copies).isPresent());
   }
 
   boolean hides() {

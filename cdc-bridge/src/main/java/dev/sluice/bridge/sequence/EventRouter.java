@@ -9,6 +9,7 @@ import dev.sluice.core.schema.Renames;
 import dev.sluice.core.schema.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,9 @@ final class EventRouter {
    */
   private final List<Runnable> unendedRenames = new ArrayList<>();
 
-  /** Fixed before the feed opens, and only read afterwards. */
+  /** The tables without a key that the unfinished transaction has changed. */
+  private final Set<TableTrack> midway = new HashSet<>();
+
   private final Map<TableName, Set<TableTrack>> watchers = new HashMap<>();
 
   EventRouter(SourceView view, Journal journal, StatementWrites writes) {
@@ -36,7 +39,12 @@ final class EventRouter {
     this.journal = journal;
   }
 
+  /**
+   * Routes events to these tables from now on, and returns the names of those whose events they
+   * need.
+   */
   Set<TableName> watch(List<TableTrack> tables) {
+    watchers.clear();
     for (TableTrack table : tables) {
       watch(table.entry().from(), table);
       table.parents().forEach(parent -> watch(parent, table));
@@ -44,10 +52,8 @@ final class EventRouter {
     return Set.copyOf(watchers.keySet());
   }
 
-  /** Whether the feed is open, and does not bring this table the events of all its parents. */
   boolean missesParentOf(TableTrack table) {
-    return !watchers.isEmpty()
-        && table.parents().stream().anyMatch(parent -> !watchersOf(parent).contains(table));
+    return table.parents().stream().anyMatch(parent -> !watchersOf(parent).contains(table));
   }
 
   /** Runs under the sequencer's lock. */
@@ -67,6 +73,8 @@ final class EventRouter {
   private void route(BinlogEvent event) {
     if (event instanceof BinlogEvent.Boundary boundary) {
       takeRenames();
+      midway.forEach(table -> table.setMidway(false));
+      midway.clear();
       journal.reached(boundary.point());
       view.reached(boundary.point());
     } else if (event instanceof BinlogEvent.Rows rows) {
@@ -138,6 +146,9 @@ final class EventRouter {
       return;
     }
     Publication publication = table.publication();
+    if (footing.plan().keyless() && midway.add(table)) {
+      table.setMidway(true);
+    }
     if (rows.table().equals(table.entry().from())
         && !(publication == null
             ? footing.deferKeys(rows.table(), rows.images())

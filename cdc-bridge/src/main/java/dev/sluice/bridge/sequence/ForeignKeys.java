@@ -104,16 +104,17 @@ public record ForeignKeys(Plan plan) {
     for (int i = 0; i < key.columns().size(); i++) {
       String name = key.columns().get(i);
       Column own = Column.find(plan.carried(), name).orElse(null);
-      Column stored = Column.find(plan.target().columns(), name).orElse(null);
+      Column stored =
+          plan.outputOf(name)
+              .filter(Output::copies)
+              .flatMap(output -> Column.find(plan.target().columns(), output.name()))
+              .orElse(null);
       Column theirs = Column.find(schema.columns(), key.referenced().get(i)).orElse(null);
       if (own == null
           || stored == null
           || theirs == null
           || !areAlike(own.type(), stored.type())
-          || !areAlike(own.type(), theirs.type())
-          || plan.output(name)
-              .filter(output -> output.origin() == Output.Origin.COPIED)
-              .isEmpty()) {
+          || !areAlike(own.type(), theirs.type())) {
         return Optional.empty();
       }
       columns.add(own);

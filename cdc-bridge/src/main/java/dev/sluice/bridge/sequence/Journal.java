@@ -19,7 +19,11 @@ final class Journal {
   private static final long SAVE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   private final LanePublisher publisher;
-  private final List<TableTrack> tables;
+  private final Supplier<List<TableTrack>> tables;
+
+  /** The tables that have left the pipeline since the last commit. */
+  private final Map<String, TablesState.Progress> retired = new HashMap<>();
+
   private final BridgeState.@Nullable TargetServer target;
   private final long stepBytes;
   private final Ticker clock;
@@ -38,7 +42,7 @@ final class Journal {
 
   Journal(
       LanePublisher publisher,
-      List<TableTrack> tables,
+      Supplier<List<TableTrack>> tables,
       SavedState saved,
       Retention retention,
       Ticker clock) {
@@ -64,6 +68,20 @@ final class Journal {
   /** Any thread may ask. */
   Milestones milestones() {
     return milestones;
+  }
+
+  /** The end of the last transaction that was read. */
+  ResumePoint resume() {
+    return resume;
+  }
+
+  void retire(TableTrack table) {
+    retired.put(table.target(), table.progress().left());
+  }
+
+  /** Where a table starts that joins the running pipeline. */
+  TablesState.Progress progressOf(String target) {
+    return retired.getOrDefault(target, savedTables.getOrDefault(target, TablesState.Progress.NEW));
   }
 
   void reached(ResumePoint boundary) {
@@ -110,6 +128,7 @@ final class Journal {
     publisher.commit(state);
     savedResume = resume;
     savedTables.putAll(changed);
+    retired.clear();
     savedAtNanos = clock.read();
     published = position.marks();
   }
@@ -118,9 +137,12 @@ final class Journal {
   private Map<String, TablesState.Progress> changedTables() {
     Map<String, TablesState.Progress> changed =
         new HashMap<>(savedResume == null ? savedTables : Map.of());
-    for (TableTrack table : tables) {
+    changed.putAll(retired);
+    for (TableTrack table : tables.get()) {
       TablesState.Progress now = table.progress();
-      if (savedResume == null || !now.equals(savedTables.get(table.target()))) {
+      if (changed.containsKey(table.target())
+          || savedResume == null
+          || !now.equals(savedTables.get(table.target()))) {
         changed.put(table.target(), now);
       }
     }

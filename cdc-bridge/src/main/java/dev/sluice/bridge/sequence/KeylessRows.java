@@ -5,32 +5,100 @@ import dev.sluice.core.lane.Change;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.core.value.Values;
+import dev.sluice.database.source.Visibility;
 import dev.sluice.lanes.LanePublisher;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishes a table that has no key. A row cannot be read again, so its images are passed on as
- * they are, and a doubt is answered by sending the whole table anew.
+ * Publishes a table that has no key. Its rows cannot be read again one by one, so each row event
+ * must count exactly once. To compare or copy the table, its events are held until it is known
+ * which of them a snapshot has seen. The sequencer's lock guards it.
  */
-final class KeylessRows {
-  private static final long COMMIT_BYTES = 4 << 20;
+public final class KeylessRows {
+  private static final long MOST_HELD_BYTES = 32 << 20;
+
+  private enum Phase {
+    FLOWING,
+    HOLDING,
+    /** Retractions are held, since their rows may not be in the target yet. */
+    COPYING
+  }
+
+  private record Held(Change change, BinlogPosition at) {}
 
   private final TableTrack table;
   private final Plan plan;
   private final LanePublisher.Outlet outlet;
-  private final Source source;
+  private final List<Held> held = new ArrayList<>();
+  private volatile Phase phase = Phase.FLOWING;
+  private final AtomicLong heldBytes = new AtomicLong();
 
-  /** The rows that were last sent hold every change up to here. */
-  private @Nullable BinlogPosition sentUpTo;
-
-  private long uncommittedBytes;
-
-  KeylessRows(TableTrack table, Plan plan, LanePublisher.Outlet outlet, Source source) {
+  KeylessRows(TableTrack table, Plan plan, LanePublisher.Outlet outlet) {
     this.table = table;
     this.plan = plan;
     this.outlet = outlet;
-    this.source = source;
+  }
+
+  /** Holds all events from now on. Returns false if someone else does. */
+  public boolean hold() {
+    if (isBusy()) {
+      return false;
+    }
+    phase = Phase.HOLDING;
+    return true;
+  }
+
+  /**
+   * Lets the events pass that a snapshot has seen, once the binlog has been read past it.
+   *
+   * @return false, with nothing done, if that cannot be told of some event
+   */
+  public boolean cut(Visibility.Window snapshot) {
+    if (held.stream()
+        .anyMatch(
+            each -> !snapshot.seen().reached(each.at) && snapshot.unseen().reached(each.at))) {
+      return false;
+    }
+    pass(each -> snapshot.seen().reached(each.at), !awaitsCopy());
+    return true;
+  }
+
+  /** Publishes rows of the snapshot, or the clearing of those that they replace. */
+  public void add(List<Change> changes) {
+    changes.forEach(outlet::add);
+  }
+
+  /** Lets new rows pass, once all that is to be cleared has been. */
+  public void beginCopy() {
+    phase = Phase.COPYING;
+    pass(each -> each.change.kind() != Change.Kind.RETRACT, true);
+  }
+
+  /** Lets all events pass again. */
+  public void release() {
+    pass(each -> true, !awaitsCopy());
+    phase = Phase.FLOWING;
+  }
+
+  /** Whether the target is to be filled anew, so that events until then need not reach it. */
+  public boolean awaitsCopy() {
+    Scan scan = table.doubts().scan();
+    return scan != null && (plan.passesOn() || scan.copying());
+  }
+
+  /** Whether a crash now would leave the target wrong. */
+  boolean isBusy() {
+    return phase != Phase.FLOWING;
+  }
+
+  /** Whether the binlog must wait for the copy to end. Any thread may ask. */
+  boolean isFull() {
+    return phase == Phase.COPYING && heldBytes.get() > MOST_HELD_BYTES;
   }
 
   void publish(
@@ -38,35 +106,46 @@ final class KeylessRows {
       @Nullable Object @Nullable [] after,
       BinlogPosition at,
       boolean trusted) {
-    if (!table.isCalm() || (sentUpTo != null && sentUpTo.reached(at))) {
-      return;
-    }
     if (!trusted || lacksValues(before) || lacksValues(after)) {
       table.doubtRows("the binlog lacks some values of changed rows");
       return;
     }
     if (before != null) {
-      outlet.add(Change.retracted(before));
+      take(Change.retracted(before), at);
     }
     if (after != null) {
-      outlet.add(Change.present(after, 0));
+      take(Change.present(after, 0), at);
     }
   }
 
-  /** One read cannot be resumed, so the binlog waits for all of it. */
-  void resend(Runnable commit) throws InterruptedException {
-    outlet.add(Change.CLEAR);
-    sentUpTo =
-        source.scan(
-            plan,
-            row -> {
-              outlet.add(Change.present(row, 0));
-              uncommittedBytes += Values.size(row);
-              if (uncommittedBytes > COMMIT_BYTES) {
-                uncommittedBytes = 0;
-                commit.run();
-              }
-            });
+  private void take(Change change, BinlogPosition at) {
+    if (phase == Phase.HOLDING
+        || (phase == Phase.COPYING && change.kind() == Change.Kind.RETRACT)) {
+      held.add(new Held(change, at));
+      heldBytes.addAndGet(size(change));
+    } else if (phase == Phase.COPYING || !awaitsCopy()) {
+      outlet.add(change);
+    }
+    if (phase == Phase.HOLDING && heldBytes.get() > MOST_HELD_BYTES) {
+      pass(each -> true, false);
+      table.doubtRows("more changes came than could be held");
+    }
+  }
+
+  private void pass(Predicate<Held> which, boolean publishing) {
+    for (Held each : held) {
+      if (which.test(each)) {
+        heldBytes.addAndGet(-size(each.change));
+        if (publishing) {
+          outlet.add(each.change);
+        }
+      }
+    }
+    held.removeIf(which);
+  }
+
+  private static long size(Change change) {
+    return 64 + Values.size(change.values());
   }
 
   private static boolean lacksValues(@Nullable Object @Nullable [] image) {

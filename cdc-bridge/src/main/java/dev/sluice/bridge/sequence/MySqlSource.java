@@ -10,7 +10,6 @@ import dev.sluice.database.source.Gtids;
 import dev.sluice.database.source.Visibility;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A MySQL or MariaDB source, on one connection. */
@@ -28,13 +27,6 @@ public final class MySqlSource implements Source {
   @Override
   public KeyedRows rows(Plan plan) {
     return TableReader.ofSource(session, plan);
-  }
-
-  @Override
-  public BinlogPosition scan(Plan plan, Consumer<@Nullable Object[]> visitor)
-      throws InterruptedException {
-    return visibility.inSnapshot(
-        plan.source().transactional(), () -> TableReader.ofSource(session, plan).scan(visitor));
   }
 
   @Override

@@ -50,7 +50,7 @@ public final class Publication {
     this.zoned =
         !plan.keyless()
             && plan.carried().stream().anyMatch(column -> column.fill() == Column.Fill.ZONED);
-    this.keyless = new KeylessRows(table, plan, outlet, source);
+    this.keyless = new KeylessRows(table, plan, outlet);
     this.wanted =
         plan.ownColumns().stream()
             .mapToInt(column -> Column.indexOf(plan.source().columns(), column.name()))
@@ -180,7 +180,10 @@ public final class Publication {
     }
     if (before != null && (after == null || !sameKey(before, after))) {
       if (trusted) {
-        add(Change.absent(Key.of(before, keySize)));
+        add(
+            after == null
+                ? Change.absent(Key.of(before, keySize))
+                : Change.voided(Key.of(before, keySize), plan));
       } else {
         stale.add(Key.of(before, keySize));
       }

@@ -1,8 +1,12 @@
 package dev.sluice.bridge.sequence;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ticker;
+import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.binlog.BinlogEvent;
+import dev.sluice.binlog.wire.Subscription;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.lane.MessageRange;
@@ -10,9 +14,12 @@ import dev.sluice.core.pipeline.Retention;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
+import dev.sluice.core.position.ResumePoint;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.value.Key;
 import dev.sluice.lanes.LanePublisher;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +27,10 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,11 +58,17 @@ public final class Sequencer {
   private final ReadHead head = new ReadHead();
   private final Signal signal = new Signal();
   private final Signal deferrals = new Signal();
-  private final List<TableTrack> entries;
-  private final List<TableTrack> tables;
+  private final Ticker clock;
   private final Journal journal;
   private final EventRouter router;
   private final SourceReads reads;
+  private volatile List<TableTrack> entries = List.of();
+  private volatile List<TableTrack> tables = List.of();
+
+  /** The tables whose events the feed brings; absent until it opens. */
+  private @Nullable Set<TableName> subscribed;
+
+  private volatile boolean outgrown;
   private volatile @Nullable RuntimeException failure;
 
   public Sequencer(
@@ -62,12 +78,15 @@ public final class Sequencer {
       StatementWrites writes,
       Surroundings around) {
     this.lock = around.pause();
-    Ticker clock = around.clock();
+    this.clock = around.clock();
     this.disk = around.disk();
     this.publisher = around.publisher();
     this.source = around.source();
     this.view = new SourceView(source, saved.bridge().resume());
-    this.entries =
+    this.journal = new Journal(publisher, () -> this.entries, saved, retention, clock);
+    this.reads = new SourceReads(source, view, journal, () -> tables, clock);
+    this.router = new EventRouter(view, journal, writes);
+    setEntries(
         entries.stream()
             .map(
                 entry ->
@@ -79,11 +98,7 @@ public final class Sequencer {
                             .getOrDefault(entry.name(), TablesState.Progress.NEW),
                         signal,
                         clock))
-            .toList();
-    this.tables = this.entries.stream().filter(each -> !each.entry().readsTopic()).toList();
-    this.journal = new Journal(publisher, this.entries, saved, retention, clock);
-    this.reads = new SourceReads(source, view, journal, tables, clock);
-    this.router = new EventRouter(view, journal, writes);
+            .toList());
   }
 
   /** Every entry: the source's tables, and the JSON topics. */
@@ -145,9 +160,72 @@ public final class Sequencer {
     }
   }
 
-  /** Fixes which tables' events are wanted, from the plans at hand, and returns them. */
-  public Set<TableName> watch() {
-    return router.watch(tables);
+  /**
+   * For a feed that is to be opened between two transactions: where it starts, and which tables it
+   * must bring.
+   */
+  public Subscription subscribe() throws InterruptedException {
+    AtomicReference<Subscription> wanted = new AtomicReference<>();
+    locked(
+        () -> {
+          ResumePoint from = journal.resume();
+          wanted.set(new Subscription(from, router.watch(tables)));
+          subscribed = requireNonNull(wanted.get()).watched();
+          outgrown = false;
+          // An earlier feed has passed over the new tables' transactions, which a read must see
+          // too.
+          view.shown(from.position(), from.gtids());
+        });
+    return requireNonNull(wanted.get());
+  }
+
+  /**
+   * Whether the feed lacks some table's events. No new plan takes effect until it is opened again.
+   */
+  public boolean hasOutgrownFeed() {
+    return outgrown;
+  }
+
+  /** Whether the binlog must wait, because a table without a key holds too much of it. */
+  public boolean isFull() {
+    return tables.stream()
+        .map(TableTrack::publication)
+        .anyMatch(publication -> publication != null && publication.keyless().isFull());
+  }
+
+  /**
+   * Runs these entries from now on. Those that are unchanged go on undisturbed.
+   *
+   * @param introduce is given each new table before any other thread sees it
+   */
+  public void reline(List<TableEntry> wanted, Consumer<TableTrack> introduce)
+      throws InterruptedException {
+    locked(
+        () -> {
+          Map<String, TableEntry> byName = Maps.uniqueIndex(wanted, TableEntry::name);
+          Map<String, TableTrack> staying = new HashMap<>();
+          for (TableTrack table : entries) {
+            TableEntry next = byName.get(table.target());
+            if (next != null && table.follow(next)) {
+              staying.put(table.target(), table);
+            } else {
+              table.retire();
+              journal.retire(table);
+            }
+          }
+          List<TableTrack> all = new ArrayList<>();
+          for (TableEntry entry : wanted) {
+            TableTrack table = staying.get(entry.name());
+            if (table == null) {
+              table = new TableTrack(entry, journal.progressOf(entry.name()), signal, clock);
+              introduce.accept(table);
+            }
+            all.add(table);
+          }
+          setEntries(List.copyOf(all));
+          rewatch();
+          signal.raise();
+        });
   }
 
   /** A stock Canal starts where it likes, so whatever it skipped must be found by comparing. */
@@ -176,10 +254,13 @@ public final class Sequencer {
 
   /** Makes sure that the feed brings the events of the tables that cascade into this one. */
   public void watchParents(TableTrack table, List<Parent> parents) throws InterruptedException {
-    locked(() -> table.setParents(parents));
-    if (router.missesParentOf(table)) {
-      throw new StartOver(table.entry().from() + " has a new cascading foreign key");
-    }
+    locked(
+        () -> {
+          table.setParents(parents);
+          if (router.missesParentOf(table)) {
+            rewatch();
+          }
+        });
   }
 
   /** Says whether the source has a setting under which its binlog may be missing changes. */
@@ -264,9 +345,17 @@ public final class Sequencer {
     return rows.get();
   }
 
-  /** Answers every doubt about a table without a key, by publishing all of it anew. */
-  public void resend(Publication publication) throws InterruptedException {
-    locked(() -> reads.resend(publication, this::commitWhenThereIsRoom));
+  /**
+   * Takes one step in comparing or copying a table without a key.
+   *
+   * @return the step's answer, or false if the plan has ended
+   */
+  @CanIgnoreReturnValue
+  public boolean withKeyless(Publication publication, Predicate<KeylessRows> step)
+      throws InterruptedException {
+    AtomicBoolean answer = new AtomicBoolean();
+    locked(() -> answer.set(publication.isCurrent() && step.test(publication.keyless())));
+    return answer.get();
   }
 
   /**
@@ -306,7 +395,7 @@ public final class Sequencer {
     locked(
         () -> {
           LanePublisher.Outlet outlet = publisher.open(plan);
-          keys.forEach(key -> outlet.add(Change.absent(key)));
+          keys.forEach(key -> outlet.add(Change.voided(key, plan)));
         });
   }
 
@@ -360,18 +449,18 @@ public final class Sequencer {
     failure = new StartOver("the session has ended");
   }
 
-  private void commitWhenThereIsRoom() {
-    journal.commit();
-    try {
-      disk.awaitRoom();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new StartOver("interrupted");
-    }
+  private void setEntries(List<TableTrack> all) {
+    entries = all;
+    tables = all.stream().filter(each -> !each.entry().readsTopic()).toList();
+  }
+
+  private void rewatch() {
+    Set<TableName> brought = subscribed;
+    outgrown = brought != null && !brought.containsAll(router.watch(tables));
   }
 
   private void settle(TableTrack table, Candidate candidate) {
-    if (candidate.equals(table.candidate())) {
+    if (candidate.equals(table.candidate()) && !outgrown) {
       table.settle(candidate, publisher, source);
     }
   }

@@ -4,7 +4,6 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.database.KeyedRows;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 public interface Source {
   /** Reads a plan's carried columns. */
   KeyedRows rows(Plan plan);
-
-  /** Visits all rows in one snapshot, and returns the place in the binlog that it matches. */
-  BinlogPosition scan(Plan plan, Consumer<@Nullable Object[]> visitor) throws InterruptedException;
 
   /**
    * Returns once a read sees every transaction up to this place, these XA transactions included.

@@ -7,6 +7,7 @@ import dev.sluice.database.KeyedRows;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,7 +16,11 @@ import org.slf4j.LoggerFactory;
  * shows all that the binlog has.
  */
 record SourceReads(
-    Source source, SourceView view, Journal journal, List<TableTrack> tables, Ticker clock) {
+    Source source,
+    SourceView view,
+    Journal journal,
+    Supplier<List<TableTrack>> tables,
+    Ticker clock) {
   private static final Logger LOG = LoggerFactory.getLogger(SourceReads.class);
 
   /** How long a copy holds up the binlog at a time. Each turn costs a Kafka transaction. */
@@ -55,20 +60,9 @@ record SourceReads(
     return rows.get();
   }
 
-  /** Publishes all of a table without a key anew, with a commit now and then. */
-  void resend(Publication publication, Runnable commit) throws InterruptedException {
-    TableTrack table = publication.table();
-    read(
-        publication,
-        () -> {
-          publication.keyless().resend(commit);
-          table.scanned(publication.plan(), table.doubts().rows(), null, 0);
-        });
-  }
-
   /** Publishes the row of every stale key, or defers the key if its table cannot be read. */
   void refreshStaleKeys() throws InterruptedException {
-    for (TableTrack table : tables) {
+    for (TableTrack table : tables.get()) {
       Publication publication = table.publication();
       if (publication != null && publication.hasStaleKeys()) {
         read(publication, publication::refresh);
@@ -90,7 +84,7 @@ record SourceReads(
     try {
       // A rename that the binlog has yet to show could put a hidden column under a copied name. A
       // table that hides nothing can still swap names with one that does.
-      if (tables.stream().noneMatch(other -> other.history().hides())
+      if (tables.get().stream().noneMatch(other -> other.history().hides())
           || source.hold(publication.plan())) {
         read.run();
       } else {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Suppliers;
 import com.google.common.base.Ticker;
+import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Drift;
 import dev.sluice.core.plan.ForeignKey;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -37,13 +39,15 @@ import org.jspecify.annotations.Nullable;
 public final class TableTrack {
   static final String CHANGED = "its rules, its columns or its target have changed";
 
-  private final TableEntry entry;
+  private final String target;
+  private final Ticker clock;
   private final Signal signal;
   private final Doubts doubts;
   private final Arrears arrears;
   private final AtomicLong columnDoubts = new AtomicLong();
   private final AtomicLong wrongRows = new AtomicLong();
   private final ColumnHistory history;
+  private volatile TableEntry entry;
   private volatile @Nullable Publication publication;
   private volatile @Nullable Footing footing;
   private volatile @Nullable Candidate candidate;
@@ -51,9 +55,13 @@ public final class TableTrack {
   private volatile boolean paused;
 
   private volatile boolean blind;
+  private volatile boolean retired;
   private volatile List<Parent> parents = List.of();
   private volatile String stopReason = "";
   private volatile String activity = "";
+
+  /** Whether part of a transaction is published that would count twice if it were read again. */
+  private boolean midway;
 
   /** The footing as it is saved. Its plan is at hand only after {@link #recall}. */
   private String footingId;
@@ -65,6 +73,8 @@ public final class TableTrack {
 
   TableTrack(TableEntry entry, TablesState.Progress saved, Signal signal, Ticker clock) {
     this.entry = entry;
+    this.target = entry.name();
+    this.clock = clock;
     this.signal = signal;
     this.doubts = new Doubts(saved, clock);
     this.arrears = new Arrears(clock);
@@ -79,7 +89,7 @@ public final class TableTrack {
   }
 
   public String target() {
-    return entry.name();
+    return target;
   }
 
   public @Nullable Publication publication() {
@@ -144,7 +154,12 @@ public final class TableTrack {
   }
 
   public boolean needsPlan() {
-    return publication == null && candidate == null && !paused;
+    return publication == null && candidate == null && !paused && !retired;
+  }
+
+  /** Whether it has left the pipeline. */
+  public boolean isRetired() {
+    return retired;
   }
 
   public boolean isPaused() {
@@ -180,7 +195,23 @@ public final class TableTrack {
         entry.from(),
         state,
         stopped.isEmpty() || paused ? detail : stopped,
+        behindSinceNanos()
+            .map(since -> TimeUnit.NANOSECONDS.toSeconds(clock.read() - since))
+            .orElse(0L),
+        followedPlan().map(this::unapplied).orElse(List.of()),
         doubts.passes());
+  }
+
+  private List<String> unapplied(Plan plan) {
+    RuleSet written = entry.rules();
+    return Stream.concat(
+            written.keep().stream()
+                .filter(rule -> !plan.rules().keep().contains(rule))
+                .map(rule -> "keep " + rule.name()),
+            written.set().stream()
+                .filter(rule -> !plan.rules().set().contains(rule))
+                .map(rule -> "set " + rule.name()))
+        .toList();
   }
 
   TablesState.Progress progress() {
@@ -189,11 +220,43 @@ public final class TableTrack {
         drift,
         fresh,
         doubts.scan(),
-        blind,
+        blind || midway || holdsEvents(),
         doubts.hasOrphans(),
         history.ddl(),
         null,
         null);
+  }
+
+  private boolean holdsEvents() {
+    Publication present = publication;
+    return present != null && present.keyless().isBusy();
+  }
+
+  void setMidway(boolean now) {
+    midway = now;
+  }
+
+  /** Takes another version of its entry, unless that reads or writes another table. */
+  boolean follow(TableEntry next) {
+    TableEntry before = entry;
+    if (!next.from().equals(before.from())
+        || !next.to().equals(before.to())
+        || (next.readsTopic()
+            ? !next.origin().equals(before.origin())
+            : !next.origin().getClass().equals(before.origin().getClass()))) {
+      return false;
+    }
+    entry = next;
+    if (!next.meaning().equals(before.meaning())
+        || !next.descent().binding().equals(before.descent().binding())) {
+      doubtColumns();
+    }
+    return true;
+  }
+
+  void retire() {
+    retired = true;
+    loseFooting("it has left the pipeline");
   }
 
   /** Notes what a statement renamed. It follows the doubt that the same statement raised. */
@@ -316,6 +379,9 @@ public final class TableTrack {
 
   /** Ends the plan in force. The table keeps its footing. */
   void doubtColumns() {
+    if (holdsEvents()) {
+      doubts.doubtRows("its plan ended while its changes were held");
+    }
     Publication ending = publication;
     if (ending != null) {
       ending.deferStaleKeys();

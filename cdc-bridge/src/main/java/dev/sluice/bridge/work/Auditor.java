@@ -11,6 +11,7 @@ import dev.sluice.core.value.Key;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.TargetStates;
+import dev.sluice.proof.compare.Buckets;
 import dev.sluice.proof.compare.Comparison;
 import dev.sluice.proof.compare.Difference;
 import dev.sluice.proof.compare.Finding;
@@ -72,6 +73,10 @@ public final class Auditor implements Worker {
     String target = pass.publication().table().target();
     TargetStates targets = pass.servers().store().targetStates();
     TableAudit audit = new TableAudit(pass);
+    if (pass.publication().plan().keyless()) {
+      auditKeyless(new KeylessPass(shop, pass, audit), target, pass.servers().store());
+      return;
+    }
     pass.comparison().scan(audit, audit);
     long strays = pass.evictStrays();
     if (strays > 0) {
@@ -88,6 +93,17 @@ public final class Auditor implements Worker {
         && (sink == null || !Stores.holdsRows(sink) || auditSink(pass, sink))) {
       pass.servers().store().recordVerdict(target, 0);
     }
+  }
+
+  private static void auditKeyless(KeylessPass pass, String target, Store store)
+      throws InterruptedException {
+    Buckets.Gap gap = pass.compare();
+    if (!gap.isEmpty()) {
+      LOG.warn("{}: the audit is repairing {} wrong row(s)", target, gap.figures().wrong());
+      store.targetStates().countAuditRepairs(target, gap.figures().wrong());
+      gap = pass.repair(gap);
+    }
+    store.recordVerdict(target, gap.figures().wrong());
   }
 
   /** One table's scan. It keeps to the audit's own rate as well as to the budget. */

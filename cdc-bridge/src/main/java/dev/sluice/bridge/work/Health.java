@@ -1,5 +1,6 @@
 package dev.sluice.bridge.work;
 
+import dev.sluice.core.pipeline.Edition;
 import dev.sluice.core.report.BridgeReport;
 import dev.sluice.core.report.TableReport;
 import java.time.Duration;
@@ -7,6 +8,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,9 +25,11 @@ public final class Health {
 
   private String trouble = STARTING;
   private String lastError = "";
-  private long lagSeconds;
+
   private long recordsBehind;
-  private List<Supplier<TableReport>> tables = List.of();
+  private long sharedLagSeconds;
+  private @Nullable Edition edition;
+  private Supplier<List<TableReport>> tables = List::of;
   private List<Supplier<List<String>>> notes = List.of();
 
   /** Keeps the error that an earlier process reported, until there is a newer one. */
@@ -33,7 +37,12 @@ public final class Health {
     lastError = lastError.isEmpty() ? earlierError : lastError;
   }
 
-  public synchronized void connected(List<Supplier<TableReport>> reports) {
+  synchronized void runs(Edition now) {
+    edition = now;
+  }
+
+  public synchronized void connected(Supplier<List<TableReport>> reports, Edition running) {
+    edition = running;
     tables = reports;
     measuredAtNanos = System.nanoTime();
     setTrouble("");
@@ -65,7 +74,7 @@ public final class Health {
     if (!Thread.currentThread().isInterrupted()) {
       setTrouble(now);
       measuredAtNanos = System.nanoTime();
-      lagSeconds = lag;
+      sharedLagSeconds = lag;
       recordsBehind = records;
     }
   }
@@ -75,12 +84,15 @@ public final class Health {
       setTrouble(
           "The source, the target or Kafka has not answered for several seconds. Check that each is running, and not overloaded.");
     }
+    List<TableReport> reports = tables.get();
     return new BridgeReport(
         trouble,
         lastError,
-        lagSeconds,
+        reports.stream().mapToLong(TableReport::lagSeconds).reduce(sharedLagSeconds, Math::max),
+        sharedLagSeconds,
         recordsBehind,
-        tables.stream().map(Supplier::get).toList(),
-        notes.stream().flatMap(source -> source.get().stream()).toList());
+        reports,
+        notes.stream().flatMap(source -> source.get().stream()).toList(),
+        edition);
   }
 }

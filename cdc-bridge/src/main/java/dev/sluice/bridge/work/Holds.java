@@ -66,7 +66,7 @@ final class Holds {
     return switch (hold) {
       case OUTBOX_FULL -> store.outbox().oldestId(plan.target().name().table()) != null;
       case LOCKED ->
-          !plan.keyless() && isLockedOut(store.session(), lockFirstRows(plan, store.deferrals()));
+          !plan.passesOn() && isLockedOut(store.session(), lockFirstRows(plan, store.deferrals()));
     };
   }
 
@@ -86,7 +86,7 @@ final class Holds {
             .toList();
     return (keys.isEmpty()
             ? sql.add("TRUE LIMIT 1")
-            : new KeyConditions(plan.storedColumns().subList(0, plan.keySize())).among(sql, keys))
+            : new KeyConditions(plan.storedKey()).among(sql, keys))
         .add(" FOR UPDATE");
   }
 

@@ -9,7 +9,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** The age of the oldest source change that is not in the target, by this process's clock alone. */
+/**
+ * The age of the oldest source change that has yet to pass through the lanes, by this process's
+ * clock alone.
+ */
 final class LagMeter {
   private static final int MOST_SAMPLES = 10_000;
 
@@ -32,14 +35,8 @@ final class LagMeter {
     while (!unapplied.isEmpty() && Backlog.between(unapplied.element().marks, applied) == 0) {
       unapplied.remove();
     }
-    long setAside =
-        sequencer.tables().stream()
-            .flatMap(table -> table.behindSinceNanos().stream())
-            .mapToLong(since -> end.setAtNanos() - since)
-            .max()
-            .orElse(0);
-    return TimeUnit.NANOSECONDS.toSeconds(
-        Math.max(setAside, end.setAtNanos() - oldestPendingNanos(end)));
+
+    return TimeUnit.NANOSECONDS.toSeconds(end.setAtNanos() - oldestPendingNanos(end));
   }
 
   private long oldestPendingNanos(Goal end) {

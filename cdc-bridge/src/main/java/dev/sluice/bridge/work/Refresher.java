@@ -22,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Reads deferred rows from the source again: those of a table that was paused, altered or locked,
@@ -72,6 +73,8 @@ public final class Refresher implements Worker {
         new HashMap<>(
             Maps.uniqueIndex(
                 deferrals.summaries(shop.pipeline().name()), Deferrals.Summary::target));
+    Stream.of(rounds, portions)
+        .forEach(byTable -> byTable.keySet().removeIf(TableTrack::isRetired));
     boolean worked = false;
     for (TableTrack table : sequencer.entries()) {
       Deferrals.Summary summary = waiting.remove(table.target());

@@ -40,12 +40,13 @@ public final class RejectRetrier implements Worker {
   @Override
   public void run() throws InterruptedException {
     while (true) {
-      shop.connections().use(this::retryDue);
-      Thread.sleep(1_000);
+      Thread.sleep(shop.connections().use(this::retryDue) ? 1_000 : 2_000);
     }
   }
 
+  /** Returns whether any table has rejects. */
   private boolean retryDue(Servers servers) throws InterruptedException {
+    tries.keySet().removeIf(TableTrack::isRetired);
     Rejects rejects = servers.store().rejects();
     Set<String> rejecting = Set.copyOf(rejects.targets());
     Set<String> clashing =
@@ -85,7 +86,7 @@ public final class RejectRetrier implements Worker {
                 rested));
       }
     }
-    return true;
+    return !rejecting.isEmpty();
   }
 
   /** Returns how many rejects the table has. */

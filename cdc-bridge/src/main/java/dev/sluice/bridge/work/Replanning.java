@@ -1,27 +1,36 @@
 package dev.sluice.bridge.work;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.bridge.sequence.Candidate;
 import dev.sluice.bridge.sequence.Goal;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
+import dev.sluice.core.lane.Deferral;
+import dev.sluice.core.lane.Lookup;
 import dev.sluice.core.lane.Mark;
+import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Drift;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.SeenDdl;
 import dev.sluice.core.plan.Transition;
+import dev.sluice.core.value.Key;
 import dev.sluice.database.Catalog;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
+import dev.sluice.planning.Midnight;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.Proposal;
 import dev.sluice.planning.source.SourceTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * One attempt to plan a table, from the reading of its source to the offer of a plan.
  *
+ * @param entry its entry at that time
  * @param columnDoubts the table's count from before its source was read
  * @param drift the harmless statements up to then
  * @param end the binlog's end after its source was read
@@ -29,6 +38,7 @@ import java.util.Optional;
  */
 record Replanning(
     TableTrack table,
+    TableEntry entry,
     long columnDoubts,
     Drift drift,
     SourceTable source,
@@ -38,10 +48,11 @@ record Replanning(
       throws InterruptedException {
     long doubts = table.columnDoubts();
     Drift drift = table.drift();
-    SourceTable source = planner.read(table.entry());
+    TableEntry entry = table.entry();
+    SourceTable source = planner.read(entry);
     Goal end = Goal.endOf(servers.source());
     sequencer.watchParents(table, source.parents());
-    return new Replanning(table, doubts, drift, source, end, sequencer.published());
+    return new Replanning(table, entry, doubts, drift, source, end, sequencer.published());
   }
 
   boolean isVoid() {
@@ -53,31 +64,63 @@ record Replanning(
    * it was under its last plan, need not. Nor need a JSON topic whose target is gone.
    */
   boolean mustWait(Planner planner, Store store) {
-    Plan previous = planner.previous(table.entry()).orElse(null);
+    Plan previous = planner.previous(entry).orElse(null);
     if (previous == null || !previous.name().equals(table.target())) {
       return false;
     }
-    if (table.entry().readsTopic()
-        && new Catalog(store.session()).table(table.entry().to()).isEmpty()) {
+    if (entry.readsTopic() && new Catalog(store.session()).table(entry.to()).isEmpty()) {
       return false;
     }
     return !table.followedPlan().equals(Optional.of(previous))
         || !drift.equals(Drift.NONE)
+        || previous.marksDeletes()
         || !previous.source().equals(source.schema())
         || !previous.parents().equals(source.parents())
         || !propose(planner).statements().isEmpty();
   }
 
   Proposal propose(Planner planner) {
-    return planner.propose(table.entry(), source, table.seenDdl());
+    return planner.propose(entry, source, table.seenDdl());
   }
 
   /** Whether the target's rows would be right under a plan as they are. */
   boolean keepsRows(Plan plan) {
     return table
         .followedPlan()
-        .filter(last -> new Transition(last, plan, drift).keepsRows())
+        .map(last -> new Transition(last, plan, drift))
+        .filter(
+            step ->
+                step.keepsRows()
+                    && (!step.passesMidnight() || Midnight.crossed(step.from(), plan).isPresent()))
         .isPresent();
+  }
+
+  /** Has the rows read again that the new date may let in or out. */
+  private void deferCrossed(Plan last, Plan plan, Sequencer sequencer, Servers servers)
+      throws InterruptedException {
+    sequencer.awaitVisible();
+    List<Key> keys = new ArrayList<>();
+    Runnable store =
+        () -> {
+          Deferral.of(Lookup.byKey(plan), keys)
+              .forEach(deferral -> servers.store().deferrals().add(table.target(), deferral));
+          keys.clear();
+        };
+    for (Midnight.Span span : Midnight.crossed(last, plan).orElseThrow()) {
+      TableReader.scanKeysOfDays(
+          servers.source(),
+          plan,
+          span.column(),
+          span.first(),
+          span.last(),
+          key -> {
+            keys.add(key);
+            if (keys.size() == Deferral.MOST_VALUES) {
+              store.run();
+            }
+          });
+    }
+    store.run();
   }
 
   /**
@@ -85,8 +128,9 @@ record Replanning(
    *
    * @param mended whether the table's stop, if any, is known to be over
    */
-  void finish(Sequencer sequencer, Planner planner, Store store, boolean mended)
+  void finish(Sequencer sequencer, Planner planner, Servers servers, boolean mended)
       throws InterruptedException {
+    Store store = servers.store();
     SeenDdl ddl = table.seenDdl();
     if (isVoid()) {
       return;
@@ -94,20 +138,23 @@ record Replanning(
     Plan followed =
         table
             .followedPlan()
-            .filter(last -> planner.previous(table.entry()).equals(Optional.of(last)))
+            .filter(last -> planner.previous(entry).equals(Optional.of(last)))
             .filter(
                 last ->
-                    last.keyless()
+                    last.passesOn()
                         || new Catalog(store.session())
-                            .table(table.entry().to())
+                            .table(entry.to())
                             .equals(Optional.of(last.target())))
             .orElse(null);
-    Plan plan = planner.prepare(table.entry(), source, ddl);
+    Plan plan = planner.prepare(entry, source, ddl);
     boolean follows = followed != null && keepsRows(plan);
+    if (follows && new Transition(requireNonNull(followed), plan, drift).passesMidnight()) {
+      deferCrossed(followed, plan, sequencer, servers);
+    }
     boolean empty =
         table.isFresh()
-            && !plan.keyless()
-            && !table.entry().readsTopic()
+            && !plan.passesOn()
+            && !entry.readsTopic()
             && TableReader.isEmpty(store.session(), plan);
     if (empty) {
       store.rejects().clear(table.target());

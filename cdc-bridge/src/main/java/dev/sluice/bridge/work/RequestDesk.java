@@ -2,6 +2,7 @@ package dev.sluice.bridge.work;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
 import dev.sluice.bridge.sequence.Publication;
 import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.format.StoredJson;
@@ -13,6 +14,7 @@ import dev.sluice.database.store.Requests;
 import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
 import dev.sluice.planning.Planner;
+import dev.sluice.proof.compare.Buckets;
 import dev.sluice.proof.compare.Difference;
 import dev.sluice.proof.compare.Finding;
 import dev.sluice.proof.verify.Answer;
@@ -76,7 +78,12 @@ public record RequestDesk(Workshop shop) implements Worker {
       return Answer.UNDECIDED;
     }
     Plan plan = pass.publication().plan();
-    if (question.repair() && question.keys().equals(Question.STRAYS)) {
+    if (plan.keyless()) {
+      return pass.publication().table().isCalm()
+          ? compareAll(new KeylessPass(shop, pass, shop.budget()), question.repair())
+          : Answer.UNDECIDED;
+    }
+    if (question.repair() && question.keys().equals(Question.NO_KEYS)) {
       pass.evictStrays();
     }
     Optional<List<Difference>> confirmed =
@@ -92,7 +99,14 @@ public record RequestDesk(Workshop shop) implements Worker {
                 new Answer(
                     true,
                     confirmed.get().stream().map(found -> Finding.of(found, plan)).toList(),
-                    TablePass.wrongKeys(unmended).size()))
+                    TablePass.wrongKeys(unmended).size(),
+                    null))
         .orElse(Answer.UNDECIDED);
+  }
+
+  private static Answer compareAll(KeylessPass pass, boolean repair) throws InterruptedException {
+    Buckets.Gap gap = pass.compare();
+    Buckets.Gap left = repair && !gap.isEmpty() ? pass.repair(gap) : gap;
+    return new Answer(true, List.of(), Ints.saturatedCast(left.figures().wrong()), gap.figures());
   }
 }

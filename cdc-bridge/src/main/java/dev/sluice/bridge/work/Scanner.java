@@ -10,14 +10,16 @@ import java.util.Map;
 /**
  * Runs every first copy, reconcile and search for orphans. The tables take turns, a chunk or so at
  * a time, so a small table never waits for a large one.
+ *
+ * @param keyless whether it serves the tables without a key, each of which is read in one turn
  */
-public record Scanner(Workshop shop) implements Worker {
+public record Scanner(Workshop shop, boolean keyless) implements Worker {
   @Override
   public void run() throws InterruptedException {
     Sequencer sequencer = shop.sequencer();
     while (true) {
       long seen = sequencer.signal().count();
-      if (sequencer.tables().stream().anyMatch(Scanner::isOwed)) {
+      if (sequencer.tables().stream().anyMatch(this::isOwed)) {
         shop.connections().use(this::scanAll);
       } else {
         sequencer.signal().awaitAfter(seen);
@@ -25,8 +27,9 @@ public record Scanner(Workshop shop) implements Worker {
     }
   }
 
-  private static boolean isOwed(TableTrack table) {
-    return table.publication() != null && !table.isCalm();
+  private boolean isOwed(TableTrack table) {
+    Publication publication = table.publication();
+    return publication != null && publication.plan().keyless() == keyless && !table.isCalm();
   }
 
   /** Returns once no table is owed a scan. */

@@ -20,6 +20,8 @@ import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.TargetStates;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.Proposal;
+import dev.sluice.planning.check.Inspection;
+import dev.sluice.planning.cleaning.Cleaner;
 import dev.sluice.planning.source.SchemaSnapshot;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,6 +34,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 
 /**
  * Plans the tables that are in doubt, and stops those that cannot be planned or written. A changed
@@ -81,7 +84,7 @@ public final class SchemaKeeper implements Worker {
     this.health = health;
     this.sequencer = shop.sequencer();
     this.servers = servers;
-    this.planner = new Planner(shop.pipeline(), servers.source(), servers.store());
+    this.planner = new Planner(shop.lineup(), servers.source(), servers.store());
     this.verdicts = new VerdictWatch(sequencer, servers.store());
     this.pauses = new PauseWatch(shop.pipeline().name(), sequencer, servers.store());
   }
@@ -109,7 +112,8 @@ public final class SchemaKeeper implements Worker {
       if (table.needsPlan()
           && !attempt(table, () -> begin(table))
           && refuseNew
-          && unplanned.contains(table)) {
+          && unplanned.contains(table)
+          && Inspection.isListed(table.entry())) {
         throw new Refusal(List.of(new Problem(table.entry().line(), table.stopReason(), "")));
       }
     }
@@ -124,6 +128,8 @@ public final class SchemaKeeper implements Worker {
         followTargets();
         verdicts.follow();
         collectAlters();
+        Stream.of(retries.keySet(), waiting.keySet(), faulted)
+            .forEach(tables -> tables.removeIf(TableTrack::isRetired));
         for (TableTrack table : sequencer.entries()) {
           Retry retry = retries.get(table);
           if (!table.needsPlan()) {
@@ -151,7 +157,7 @@ public final class SchemaKeeper implements Worker {
     if (next.mustWait(planner, servers.store())) {
       waiting.put(table, next);
     } else {
-      next.finish(sequencer, planner, servers.store(), !faulted.remove(table));
+      next.finish(sequencer, planner, servers, !faulted.remove(table));
     }
   }
 
@@ -174,7 +180,7 @@ public final class SchemaKeeper implements Worker {
     Proposal proposal = next.propose(planner);
     boolean mended = !faulted.remove(table);
     if (proposal.statements().isEmpty()) {
-      next.finish(sequencer, planner, servers.store(), mended);
+      next.finish(sequencer, planner, servers, mended);
       return;
     }
     if (!next.keepsRows(proposal.plan())) {
@@ -195,7 +201,7 @@ public final class SchemaKeeper implements Worker {
                                 next.finish(
                                     sequencer,
                                     new Planner(shop.pipeline(), own.source(), own.store()),
-                                    own.store(),
+                                    own,
                                     mended);
                                 return true;
                               } finally {
@@ -296,9 +302,11 @@ public final class SchemaKeeper implements Worker {
         faulted.add(table);
         stop(
             table,
-            "The target refuses every row: "
-                + fault
-                + ". Mend the target table or its grants; the table then resumes by itself.");
+            fault.equals(Cleaner.WrongKey.REASON)
+                ? "Its rows cannot be masked, since a worker has another mask-key than the bridge. Give both the same, and submit the topology again."
+                : "The target refuses every row: "
+                    + fault
+                    + ". Mend the target table or its grants; the table then resumes by itself.");
       }
     }
   }

@@ -12,6 +12,7 @@ import dev.sluice.planning.check.ServerChecks;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Repeats the checks that a start makes of the source's settings. A server that fails them, such as
@@ -22,13 +23,13 @@ public final class SourceWatch implements Worker {
   private static final int NOTICEABLE_SECONDS = 5;
   private static final Duration TICK = Duration.ofSeconds(3);
 
-  private final Pipeline pipeline;
+  private final Supplier<Pipeline> lineup;
   private final Sequencer sequencer;
   private volatile String problems = "";
   private volatile Optional<ReplicaState> replica = Optional.empty();
 
-  public SourceWatch(Pipeline pipeline, Sequencer sequencer) {
-    this.pipeline = pipeline;
+  public SourceWatch(Supplier<Pipeline> lineup, Sequencer sequencer) {
+    this.lineup = lineup;
     this.sequencer = sequencer;
   }
 
@@ -60,14 +61,15 @@ public final class SourceWatch implements Worker {
 
   @Override
   public void run() throws InterruptedException {
-    try (Session source = Session.open(pipeline.source())) {
+    try (Session source = Session.open(lineup.get().source())) {
       Replication replication = new Replication(source);
       String applied = replication.unloggedProgress();
       while (true) {
         String appliedNow = replication.unloggedProgress();
         String now =
-            ServerChecks.ofSource(pipeline, source, true).stream()
+            ServerChecks.ofSource(lineup.get(), source, true).stream()
                 .map(Problem::toString)
+                .distinct()
                 .collect(joining(" "));
         // A replica may have run only between two looks.
         if (!appliedNow.equals(applied) || !now.equals(problems)) {

@@ -21,6 +21,7 @@ import dev.sluice.database.store.Deferrals;
 import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Servers;
 import dev.sluice.database.write.RefusalBudget;
+import dev.sluice.planning.cleaning.Cleaner;
 import dev.sluice.proof.compare.Comparison;
 import dev.sluice.proof.compare.Difference;
 import dev.sluice.proof.compare.Refusals;
@@ -38,7 +39,8 @@ final class TablePass {
     void run(TablePass pass) throws InterruptedException;
   }
 
-  private static final class PlanEnded extends RuntimeException {
+  /** Ends a job that is to be taken up later, as when its plan has ended. */
+  static final class Abandoned extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
 
@@ -50,6 +52,7 @@ final class TablePass {
   private final Plan plan;
   private final Servers servers;
   private final Backlog backlog;
+  private final Supplier<Cleaner> cleaner;
   private final Supplier<Comparison> comparison;
 
   TablePass(Workshop shop, Publication publication, Servers servers) {
@@ -58,14 +61,23 @@ final class TablePass {
     this.plan = publication.plan();
     this.servers = servers;
     this.backlog = new Backlog(shop.pipeline().name(), sequencer, servers.store());
+    this.cleaner = Suppliers.memoize(() -> compile(shop, publication.plan()));
     this.comparison =
-        Suppliers.memoize(
-            () -> Comparison.byChecksums(publication.plan(), publication.plan().target(), servers));
+        Suppliers.memoize(() -> Comparison.byChecksums(cleaner.get(), plan.target(), servers));
   }
 
-  /** Does nothing for a table without a key, whose rows cannot be found again. */
+  /** A new mask key ends the plans that were made with the old one. */
+  private static Cleaner compile(Workshop shop, Plan plan) {
+    try {
+      return new Cleaner(plan, shop.pipeline().maskKey());
+    } catch (Cleaner.WrongKey e) {
+      throw new Abandoned();
+    }
+  }
+
+  /** Does nothing for a table whose rows are only passed on. */
   static void run(Workshop shop, Publication publication, Job job) throws InterruptedException {
-    if (!publication.plan().keyless()) {
+    if (!publication.plan().passesOn()) {
       shop.connections().use(servers -> new TablePass(shop, publication, servers).attempt(job));
     }
   }
@@ -76,7 +88,7 @@ final class TablePass {
     try {
       job.run(this);
       return true;
-    } catch (PlanEnded e) {
+    } catch (Abandoned e) {
       return false;
     } catch (RuntimeException e) {
       if (e instanceof DatabaseException failure && failure.lockedOut()) {
@@ -90,6 +102,10 @@ final class TablePass {
       }
       return false;
     }
+  }
+
+  Cleaner cleaner() {
+    return cleaner.get();
   }
 
   Comparison comparison() {
@@ -115,7 +131,7 @@ final class TablePass {
   void refresh(List<Key> keys) throws InterruptedException {
     backlog.awaitRoom();
     if (!sequencer.refresh(publication, keys)) {
-      throw new PlanEnded();
+      throw new Abandoned();
     }
   }
 
@@ -244,7 +260,7 @@ final class TablePass {
 
   private void requireCurrent() {
     if (!publication.isCurrent()) {
-      throw new PlanEnded();
+      throw new Abandoned();
     }
   }
 }

@@ -30,6 +30,7 @@ final class TableScan implements Comparison.Observer {
   /** Doubts that keep coming are answered together, after this pause. So is a lock waited out. */
   private static final Duration REST = Duration.ofSeconds(1);
 
+  private final Workshop shop;
   private final Sequencer sequencer;
   private final Budget budget;
   private final Publication publication;
@@ -46,6 +47,7 @@ final class TableScan implements Comparison.Observer {
   private Verdicts.@Nullable Row verdict;
 
   TableScan(Workshop shop, Publication publication, Servers servers) {
+    this.shop = shop;
     this.sequencer = shop.sequencer();
     this.budget = shop.budget();
     this.publication = publication;
@@ -71,7 +73,7 @@ final class TableScan implements Comparison.Observer {
     long doubts = table.doubts().rows();
     Scan scan = table.doubts().scan();
     if (scan != null && publication.plan().keyless()) {
-      sequencer.resend(publication);
+      new KeylessPass(shop, pass, budget).reconcile(scan);
       restUntil = Instant.now().plus(REST);
     } else if (scan != null && scan.copying()) {
       copy(scan);

@@ -1,9 +1,11 @@
 package dev.sluice.bridge.work;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Comparators;
 import dev.sluice.bridge.sequence.Publication;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.plan.Plan;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.Servers;
@@ -13,10 +15,11 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Raises the doubts that the binlog does not: unlogged DDL, and DDL on a target. */
+/** Raises the doubts that the binlog does not: unlogged DDL, DDL on a target, and a new day. */
 public final class TableWatch implements Worker {
   private static final Logger LOG = LoggerFactory.getLogger(TableWatch.class);
   private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(2);
@@ -73,9 +76,14 @@ public final class TableWatch implements Worker {
     List<Publication> watched = sequencer.publications();
     SchemaSnapshot now =
         new SchemaSnapshot(watched.stream().map(Publication::plan).toList(), servers);
+    Supplier<String> today = Suppliers.memoize(servers.source()::today);
     for (Publication publication : watched) {
+      String day = publication.plan().facts().get(Plan.TODAY);
       if (!now.fits(publication.table().entry(), publication.plan())) {
         doubt(publication);
+      } else if (day != null && !day.equals(today.get()) && publication.isCurrent()) {
+        LOG.info("{}: following the new date, {}", publication.table().target(), today.get());
+        sequencer.doubtColumns(publication.table());
       }
     }
     for (int i = 0; i < Math.min(GUARDS_A_SWEEP, watched.size()); i++) {

@@ -31,12 +31,12 @@ public final class BridgeCommand extends FileCommand {
           "The file names no Kafka for the bridge to write to.",
           "Add kafka: {bootstrap-servers: HOST:PORT}, or use sluice run, which embeds a broker.");
     }
-    Lineup lineup = new Lineup(Preflight.of(pipeline).cleared());
+    Lineup lineup = new Lineup(Preflight.clear(pipeline));
     // A bridge that stands by is not ready, and answers probes all the same.
     try (WebServer web = Http.serve(lineup)) {
       RunCommand.printLink(web);
       try (Bridge bridge = Bridge.start(lineup, kafka)) {
-        RunCommand.announceAndWait(pipeline);
+        RunCommand.announceAndWait(lineup.get());
       }
     }
     return ExitStatus.FINE;

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.sluice.cli.running.Preflight;
 import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.pipeline.KafkaAccess;
+import dev.sluice.core.pipeline.MaskKey;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
@@ -14,15 +15,18 @@ import dev.sluice.core.problem.Refusal;
 import dev.sluice.file.PipelineFile;
 import dev.sluice.lanes.KafkaClients;
 import dev.sluice.lanes.TopicSetup;
+import dev.sluice.planning.Proposal;
 import dev.sluice.planning.admission.Notices;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 /** {@code sluice check}. */
 @Command(
@@ -33,6 +37,11 @@ import picocli.CommandLine.Command;
 public final class CheckCommand extends ReportCommand {
   /** What {@code --json} prints. */
   public record Result(List<Problem> problems, List<String> notes) {}
+
+  @Mixin private final Brevity brevity = new Brevity();
+
+  private final List<String> statements = new ArrayList<>();
+  private String summary = "";
 
   @Override
   public Integer call() throws InterruptedException {
@@ -45,22 +54,40 @@ public final class CheckCommand extends ReportCommand {
       checkKafka(pipeline, problems);
     }
     problems.sort(Comparator.comparingInt(Problem::line));
-    forScripts(new Result(problems, notes));
-    problems.forEach(problem -> forPeople(problem.in(file().toString())));
-    notes.forEach(note -> forPeople("Note: " + note));
+    List<String> planned =
+        statements.stream().distinct().map(statement -> "A start will run: " + statement).toList();
+    forScripts(new Result(problems, Stream.concat(notes.stream(), planned.stream()).toList()));
     forPeople(
-        problems.isEmpty()
-            ? "No problems: the pipeline can run."
-            : problems.size() + " problem(s).");
+        (problems.isEmpty()
+                ? "No problems: the pipeline can run."
+                : problems.size() + " problem(s).")
+            + summary);
+    problems.forEach(problem -> forPeople(problem.in(file().toString())));
+    brevity.some(notes, "note", note -> forPeople("Note: " + note), this::forPeople);
+    if (brevity.fits(planned)) {
+      planned.forEach(note -> forPeople("Note: " + note));
+    } else {
+      forPeople(
+          "Note: A start will run "
+              + Printing.count(planned.size())
+              + " statements on the target, which --all lists.");
+    }
     return problems.isEmpty() ? ExitStatus.FINE : ExitStatus.REFUSED;
   }
 
-  private static void checkServers(Pipeline pipeline, List<Problem> problems, List<String> notes) {
+  private void checkServers(Pipeline pipeline, List<Problem> problems, List<String> notes) {
     try {
       Preflight preflight = Preflight.of(pipeline);
       problems.addAll(preflight.refusals());
       problems.addAll(preflight.inspection().stops());
       notes.addAll(preflight.feed().notes());
+      notes.addAll(preflight.pipeline().notes());
+      MaskKey key = pipeline.maskKey();
+      if (key != null && key.setting().value().length() < 16) {
+        notes.add(
+            "The mask-key is short enough to be guessed. Make one with: openssl rand -hex 16");
+      }
+      summary = summary(preflight);
       Map<String, TableEntry> entries =
           preflight.pipeline().tables().stream()
               .collect(toMap(TableEntry::name, entry -> entry, (first, twin) -> first));
@@ -75,10 +102,37 @@ public final class CheckCommand extends ReportCommand {
                           proposal.admission())));
       preflight.inspection().proposals().stream()
           .flatMap(proposal -> proposal.statements().stream())
-          .forEach(statement -> notes.add("A start will run: " + statement));
+          .forEach(statements::add);
     } catch (Refusal e) {
       problems.addAll(e.problems());
     }
+  }
+
+  private static String summary(Preflight preflight) {
+    List<Proposal> proposals = preflight.inspection().proposals();
+    int tables = preflight.pipeline().tables().size();
+    return tables < 2
+        ? ""
+        : " %s of %s tables can be followed: %s to create, %s to alter, %s with hidden columns."
+            .formatted(
+                Printing.count(proposals.size()),
+                Printing.count(tables),
+                Printing.count(
+                    proposals.stream()
+                        .filter(
+                            proposal ->
+                                proposal.present() == null && !proposal.statements().isEmpty())
+                        .count()),
+                Printing.count(
+                    proposals.stream()
+                        .filter(
+                            proposal ->
+                                proposal.present() != null && !proposal.statements().isEmpty())
+                        .count()),
+                Printing.count(
+                    proposals.stream()
+                        .filter(proposal -> !proposal.plan().copiesEveryColumn())
+                        .count()));
   }
 
   private static void checkKafka(Pipeline pipeline, List<Problem> problems)

@@ -49,9 +49,7 @@ public final class PreviewCommand extends ReportCommand {
     preview
         .dropped()
         .forEach((rule, rows) -> forPeople("  " + count(rows) + " dropped by " + rule));
-    forPeople(
-        "  The target would gain %s, lose %s and change %s row(s)."
-            .formatted(count(preview.gain()), count(preview.lose()), count(preview.change())));
+    Printing.effects(preview).forEach(line -> forPeople("  " + line));
     preview.statements().forEach(statement -> forPeople("  A start would run: " + statement));
     for (Preview.Sample sample : preview.samples()) {
       forPeople("  " + sample.what() + ": " + ShownRows.line(sample.before()));

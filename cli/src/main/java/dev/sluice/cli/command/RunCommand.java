@@ -22,7 +22,7 @@ public final class RunCommand extends FileCommand {
     Pipeline pipeline = pipeline();
     try (RunningPipeline running = RunningPipeline.start(pipeline)) {
       printLink(running.web());
-      announceAndWait(pipeline);
+      announceAndWait(running.pipeline());
     }
     return ExitStatus.FINE;
   }

@@ -3,6 +3,9 @@ package dev.sluice.cli.command;
 import static dev.sluice.cli.command.Printing.count;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.TreeMultiset;
 import dev.sluice.cli.embedded.DataDir;
 import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.pipeline.Pipeline;
@@ -11,7 +14,10 @@ import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
 import dev.sluice.planning.source.TableNames;
 import dev.sluice.status.PipelineStatus;
+import java.util.Comparator;
+import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 /** {@code sluice status}. */
 @Command(
@@ -20,37 +26,87 @@ import picocli.CommandLine.Command;
         "Shows the state, the lag, rows kept and dropped, and the last error. Exits 1 unless all is well.",
     footer = "%nExample: sluice status examples/users.yml")
 public final class StatusCommand extends ReportCommand {
+  private static final int CALM = 3;
+
+  @Mixin private final TableOption table = new TableOption();
+  @Mixin private final Brevity brevity = new Brevity();
+
   @Override
   public Integer call() {
-    Pipeline pipeline = pipeline();
+    Pipeline file = pipeline();
     PipelineStatus status;
-    try (Store store = Servers.connectTarget(pipeline)) {
-      status = PipelineStatus.read(TableNames.resolveAsReported(pipeline, store), store);
+    Store store;
+    try {
+      store = Servers.connectTarget(file);
     } catch (Refusal e) {
-      status = PipelineStatus.unknown(pipeline, String.valueOf(e.getMessage()));
+      return report(PipelineStatus.unknown(file, String.valueOf(e.getMessage())), file);
     }
-    if (!status.running() && status.trouble().isEmpty() && DataDir.isFull(pipeline.dataDir())) {
+    try (store) {
+      Pipeline pipeline = TableNames.resolveAsReported(file, store);
       status =
-          status.withTrouble(
-              "The disk under "
-                  + pipeline.dataDir()
-                  + " is full. Free some space; a running sluice run then goes on by itself.");
+          PipelineStatus.read(pipeline.resolved(table.entriesOf(pipeline), List.of()), file, store);
     }
-    print(status);
-    return status.healthy() ? ExitStatus.FINE : ExitStatus.UNHEALTHY;
+    return report(status, file);
   }
 
-  private void print(PipelineStatus status) {
+  private int report(PipelineStatus read, Pipeline file) {
+    PipelineStatus status =
+        !read.running() && read.trouble().isEmpty() && DataDir.isFull(file.dataDir())
+            ? read.withTrouble(
+                "The disk under "
+                    + file.dataDir()
+                    + " is full. Free some space; a running sluice run then goes on by itself.")
+            : read;
     forScripts(status);
     forPeople(status.pipeline() + ": " + headline(status));
     if (!status.trouble().isEmpty()) {
       forPeople("  " + status.trouble());
     }
-    status.notes().forEach(note -> forPeople("  Note: " + note));
-    status.tables().forEach(this::print);
+    if (status.tables().size() > 1) {
+      forPeople("  " + summary(status.tables()));
+    }
+    brevity.some(status.notes(), "note", note -> forPeople("  Note: " + note), this::forPeople);
+    List<PipelineStatus.Table> tables =
+        status.tables().stream().sorted(Comparator.comparing(StatusCommand::urgency)).toList();
+    brevity.some(
+        brevity.fits(tables)
+            ? tables
+            : tables.stream().filter(each -> status.running() && urgency(each) < CALM).toList(),
+        "table",
+        this::print,
+        this::forPeople);
+    if (!brevity.fits(tables)) {
+      forPeople("--all shows every table, and --table one.");
+    }
     if (status.healthy() || !status.lastError().isEmpty()) {
       forPeople("Last error: " + (status.lastError().isEmpty() ? "none" : status.lastError()));
     }
+    return status.healthy() ? ExitStatus.FINE : ExitStatus.UNHEALTHY;
+  }
+
+  /** Lower for a table that needs a look sooner. */
+  private static int urgency(PipelineStatus.Table table) {
+    if (table.needsAttention()) {
+      return 0;
+    }
+    if (table.rejects() > 0 || !table.notices().isEmpty() || table.state().equals("paused")) {
+      return 1;
+    }
+    return table.state().equals("live") && table.detail().isEmpty() ? CALM : 2;
+  }
+
+  private static String summary(List<PipelineStatus.Table> tables) {
+    Multiset<String> states =
+        TreeMultiset.create(Lists.transform(tables, PipelineStatus.Table::state));
+    return "%s tables: %s; %s wrong, %s with rejects, %s with held-back columns"
+        .formatted(
+            count(tables.size()),
+            states.entrySet().stream()
+                .map(state -> count(state.getCount()) + " " + state.getElement())
+                .collect(joining(", ")),
+            count(tables.stream().filter(table -> table.wrongRows() > 0).count()),
+            count(tables.stream().filter(table -> table.rejects() > 0).count()),
+            count(tables.stream().filter(table -> !table.heldBack().isEmpty()).count()));
   }
 
   private static String headline(PipelineStatus status) {
@@ -68,12 +124,16 @@ public final class StatusCommand extends ReportCommand {
         table.provedAt() == null ? "not proved right yet" : "last proved right " + table.provedAt();
     forPeople(table.target() + ": " + table.state() + detail);
     forPeople(
-        "  kept %s, dropped %s, deleted %s, rejects %s"
+        "  kept %s, dropped %s, deleted %s, rejects %s, lag %s s"
             .formatted(
                 count(table.kept()),
                 dropped(table),
                 count(table.deleted()),
-                count(table.rejects())));
+                count(table.rejects()),
+                count(table.lagSeconds())));
+    if (!table.unapplied().isEmpty()) {
+      forPeople("  It lacks the columns of: " + String.join(", ", table.unapplied()));
+    }
     table.notices().forEach(notice -> forPeople("  " + notice));
     if (table.wrongRows() > 0) {
       forPeople(

@@ -5,7 +5,10 @@ import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.LaneRecord;
 import dev.sluice.core.pipeline.KafkaAccess;
+import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.RuleSet;
+import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.lanes.KafkaClients;
@@ -107,22 +110,41 @@ public final class TailCommand extends ReportCommand {
     }
     String time = Instant.ofEpochMilli(message.timestamp()).toString();
     String table = plan.source().name().toString();
-    List<String> omitted = omittedSince(plan, pipeline);
+    List<RuleSet> later = rulesOfSource(plan, pipeline);
     for (Change change : record.changes(plan)) {
-      String kind = change.kind().name().toLowerCase(Locale.ROOT);
-      Map<String, String> values = new LinkedHashMap<>(ShownRows.source(plan, change.values()));
-      values.keySet().removeIf(column -> omitted.stream().anyMatch(column::equalsIgnoreCase));
+      String kind =
+          (change.kind() == Change.Kind.VOID ? Change.Kind.DELETE : change.kind())
+              .name()
+              .toLowerCase(Locale.ROOT);
+      Map<String, String> values =
+          new LinkedHashMap<>(
+              change.kind() == Change.Kind.CLEAR_BUCKET
+                  ? Map.of()
+                  : ShownRows.source(plan, change.values()));
+      values
+          .keySet()
+          .removeIf(
+              column ->
+                  !plan.rules().conceals(column)
+                      && later.stream().anyMatch(rules -> rules.conceals(column)));
       forScripts(new Entry(time, message.partition(), table, kind, values));
       forPeople(String.join(" ", time, table, kind, ShownRows.line(values)));
     }
   }
 
-  /** Kafka keeps a record for days, so its plan may carry columns that the file omits by now. */
-  private static List<String> omittedSince(Plan plan, Pipeline pipeline) {
-    return Stream.concat(pipeline.tables().stream(), pipeline.undeployed().stream())
-        .filter(entry -> entry.to().equalsIgnoreCase(plan.target().name()))
-        .flatMap(entry -> entry.rules().omit().stream())
-        .filter(column -> !plan.omits(column))
+  /** A record's plan may carry columns that the file hides by now. */
+  private static List<RuleSet> rulesOfSource(Plan plan, Pipeline pipeline) {
+    return Stream.concat(pipeline.written().stream(), pipeline.undeployed().stream())
+        .filter(
+            entry ->
+                entry.origin() instanceof Origin.Each each
+                    ? !each.pattern().among(List.of(plan.source().name())).isEmpty()
+                        && !each.excepts(plan.source().name())
+                    : Stream.of(entry.to(), entry.droppedTo())
+                        .anyMatch(
+                            target ->
+                                target != null && target.equalsIgnoreCase(plan.target().name())))
+        .map(TableEntry::rules)
         .toList();
   }
 }

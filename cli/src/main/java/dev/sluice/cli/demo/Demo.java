@@ -42,7 +42,7 @@ public final class Demo implements Callable<Integer> {
         %5$s verify %6$s
         %5$s explain %6$s clean.t_user 3
       A made-up shop keeps writing raw.t_order, for the dashboard to show.
-      Ctrl-C stops everything, and deletes the database.
+      Ctrl-C stops everything, and deletes the database and that file.
       """;
 
   @Option(

@@ -29,7 +29,7 @@ record Example(Path pipelineFile, Path clientFile) {
       data-dir: %s
       source: {url: "%s", user: sluice_reader, password: %s}
       target: {url: "%2$s", user: sluice_writer, password: %s}
-      http: {token: off}
+      http: {token: off, edit-rules: on}
       tables:
         - from: raw.t_user
           to: clean.t_user

@@ -6,6 +6,7 @@ import dev.sluice.database.Session;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,15 +28,17 @@ final class Shop implements AutoCloseable {
   private static final int ORDERS_KEPT = 5_000;
   private static final Duration PAUSE = Duration.ofMillis(500);
 
-  private final Session session;
+  private final Account root;
   private final Random random = new Random(1);
   private final Thread trade = new Thread(this::trade, "shop");
 
   /** Creates the table, with its first orders. */
   Shop(Account root) {
-    session = Session.open(root);
-    session.execute(TABLE);
-    order(ORDERS_KEPT);
+    this.root = root;
+    try (Session session = Session.open(root)) {
+      session.execute(TABLE);
+      order(session, ORDERS_KEPT);
+    }
   }
 
   void open() {
@@ -46,22 +49,29 @@ final class Shop implements AutoCloseable {
   @Override
   public void close() {
     trade.interrupt();
-    session.close();
   }
 
+  /**
+   * A visitor may lock, alter or drop the table, or end the shop's connection. It then tries again.
+   */
   private void trade() {
-    try {
-      for (long tick = 0; ; tick++) {
-        order(1 + random.nextInt(3) + (int) (3 + 3 * Math.sin(tick / 8.0)));
-        session.execute("DELETE FROM raw.t_order WHERE id <= LAST_INSERT_ID() - " + ORDERS_KEPT);
-        Thread.sleep(PAUSE.toMillis());
+    while (!Thread.currentThread().isInterrupted()) {
+      try (Session session = Session.open(root)) {
+        for (long tick = 0; ; tick++) {
+          Thread.sleep(PAUSE.toMillis());
+          order(session, 1 + random.nextInt(3) + (int) (3 + 3 * Math.sin(tick / 8.0)));
+          session.execute("DELETE FROM raw.t_order WHERE id <= LAST_INSERT_ID() - " + ORDERS_KEPT);
+        }
+      } catch (DatabaseException e) {
+        LOG.debug("The shop opens again", e);
+        LockSupport.parkNanos(PAUSE.toNanos());
+      } catch (InterruptedException e) {
+        return;
       }
-    } catch (InterruptedException | DatabaseException e) {
-      LOG.debug("The shop closes", e);
     }
   }
 
-  private void order(int count) {
+  private void order(Session session, int count) {
     StringBuilder sql =
         new StringBuilder("INSERT INTO raw.t_order (email, country, total, card_number) VALUES ");
     for (int i = 0; i < count; i++) {

@@ -104,6 +104,16 @@ public final class DataDir implements AutoCloseable {
     return folder.resolve("tmp");
   }
 
+  /** The lock file goes last, since it marks the folder as Sluice's. A mount's own folder stays. */
+  public void empty() throws IOException {
+    for (Path entry : MoreFiles.listFiles(path)) {
+      if (!entry.endsWith(LOCK_FILE) && !entry.endsWith("lost+found")) {
+        MoreFiles.deleteRecursively(entry, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+    }
+    Files.delete(path.resolve(LOCK_FILE));
+  }
+
   @Override
   public void close() {
     try {

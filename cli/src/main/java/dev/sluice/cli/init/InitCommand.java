@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,7 +31,7 @@ import picocli.CommandLine.Parameters;
     name = "init",
     description = {
       "Lists a server's tables, writes a pipeline file for those you choose, and prints the grants to make. Changes nothing on the server.",
-      "It asks for what the options leave open. With --table it asks only for the password, which "
+      "It asks for what the options leave open. With --table or --database it asks only for the password, which "
           + InitCommand.PASSWORD_VARIABLE
           + " can give."
     },
@@ -62,6 +63,13 @@ public final class InitCommand implements Callable<Integer> {
       paramLabel = "DATABASE.TABLE",
       description = "A table to clean. Repeat it for more.")
   private List<String> tables = new ArrayList<>();
+
+  @Option(
+      names = "--database",
+      paramLabel = "DATABASE",
+      description =
+          "A database to follow whole, with its passwords omitted and its e-mails and phones masked.")
+  private List<String> databases = new ArrayList<>();
 
   @Option(
       names = "--to-database",
@@ -98,16 +106,18 @@ public final class InitCommand implements Callable<Integer> {
     if (Files.exists(file, NOFOLLOW_LINKS)) {
       throw new Refusal(file + " exists, and init never overwrites.", "Name another file.");
     }
-    Prompts prompts = new Prompts(tables.isEmpty());
+    Prompts prompts = new Prompts(isOpen());
     Account account = account(prompts);
     try (Session session = Servers.connectSource(account)) {
       TableChoice choice = new TableChoice(new Catalog(session), prompts);
-      List<TableSchema> chosen = tables.isEmpty() ? choice.asked() : choice.named(tables);
+      TableChoice.Chosen chosen = isOpen() ? choice.asked() : choice.named(tables, databases);
       Outline outline =
           outline(
               account,
               session,
-              Targets.pair(chosen, targetDatabase(chosen, prompts), toServer == null));
+              Targets.pair(
+                  chosen.tables(), targetDatabase(chosen.tables(), prompts), toServer == null),
+              chosen.whole());
       String text = PipelineText.of(outline);
       List<Problem> obstacles =
           new ArrayList<>(ServerChecks.ofSource(PipelineText.read(text), session, false));
@@ -119,6 +129,11 @@ public final class InitCommand implements Callable<Integer> {
       System.out.print("\nWrote " + file + ". Next:\n\n" + steps);
     }
     return ExitStatus.FINE;
+  }
+
+  /** Whether the options leave the choice of tables to questions. */
+  private boolean isOpen() {
+    return tables.isEmpty() && databases.isEmpty();
   }
 
   private Account account(Prompts prompts) {
@@ -137,26 +152,28 @@ public final class InitCommand implements Callable<Integer> {
 
   /** Null if each source database is to get a clean database of its own. */
   private @Nullable String targetDatabase(List<TableSchema> sources, Prompts prompts) {
-    return toDatabase == null && tables.isEmpty()
+    return toDatabase == null && isOpen()
         ? prompts.ask("Database for the clean tables", Targets.usualDatabase(sources.get(0)))
         : toDatabase;
   }
 
-  private Outline outline(Account account, Session session, List<Outline.Table> paired) {
+  private Outline outline(
+      Account account, Session session, List<Outline.Table> paired, Set<String> whole) {
     String url = account.url().value();
     String host = session.first("SELECT SUBSTRING_INDEX(USER(), '@', -1)").orElseThrow();
     return new Outline(
-        name != null ? name : usualName(paired.get(0).source().name()),
+        name != null ? name : usualName(paired.get(0).source().name(), whole),
         new Outline.Login(url, reader, host),
         toServer == null
             ? new Outline.Login(url, writer, host)
             : new Outline.Login(url(toServer), writer, "%"),
-        paired);
+        paired,
+        whole);
   }
 
   /** Pipelines that share a target server need different names. */
-  private static String usualName(TableName table) {
-    String name = table.database() + "-" + table.table();
+  private static String usualName(TableName table, Set<String> whole) {
+    String name = table.database() + (whole.contains(table.database()) ? "" : "-" + table.table());
     return name.matches("[\\w-]{1,48}") ? name : "pipeline-" + Integer.toHexString(name.hashCode());
   }
 

@@ -44,6 +44,12 @@ final class NextSteps {
             List.of(
                 "for v in %s %s; do IFS= read -rsp \"$v: \" $v; echo; export $v; done"
                     .formatted(Outline.READER_VARIABLE, Outline.WRITER_VARIABLE))));
+    if (accounts.outline().masks()) {
+      steps.add(
+          step(
+              "Make the secret of the masks, and keep it safe. Another key gives other masks:",
+              List.of("export " + Outline.MASK_VARIABLE + "=$(openssl rand -hex 16)")));
+    }
     steps.add(
         step(
             "Write your rules into " + file + ", and then:",

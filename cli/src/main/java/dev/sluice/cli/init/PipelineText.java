@@ -2,10 +2,12 @@ package dev.sluice.cli.init;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Setting;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.Family;
+import dev.sluice.core.schema.Index;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.file.PipelineFile;
 import java.io.IOException;
@@ -17,7 +19,10 @@ import java.util.regex.Pattern;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
-/** The pipeline file for an outline. Its rules are comments that work once they are uncommented. */
+/**
+ * The pipeline file for an outline. A single table's rules are comments that work once they are
+ * uncommented.
+ */
 final class PipelineText {
   private static final String HEAD =
       """
@@ -34,8 +39,16 @@ final class PipelineText {
         url: %s
         user: %s
         password: ${%s}
-
+      %smask-key: ${%s}  # the secret of every mask
       tables:
+      """;
+
+  private static final String DATABASE =
+      """
+        - from: %s
+          to: %s
+          # Each rule applies to the tables that have its columns. The lists below go by the columns'
+          # names alone, so check them.
       """;
   private static final String TABLE =
       """
@@ -67,8 +80,14 @@ final class PipelineText {
             Outline.READER_VARIABLE,
             setting(outline.writer().url()),
             setting(outline.writer().user()),
-            Outline.WRITER_VARIABLE)
-        + outline.tables().stream().map(PipelineText::entry).collect(joining("\n"));
+            Outline.WRITER_VARIABLE,
+            outline.masks() ? "" : "# ",
+            Outline.MASK_VARIABLE)
+        + outline.tables().stream()
+            .map(table -> table.source().name().database())
+            .distinct()
+            .map(database -> entries(outline, database))
+            .collect(joining("\n"));
   }
 
   /** Refuses what {@code check} would refuse in the text, before the file is written. */
@@ -81,9 +100,50 @@ final class PipelineText {
     }
   }
 
+  private static String entries(Outline outline, String database) {
+    List<Outline.Table> tables =
+        outline.tables().stream()
+            .filter(table -> table.source().name().database().equals(database))
+            .toList();
+    if (!outline.whole().contains(database)) {
+      return tables.stream().map(PipelineText::entry).collect(joining("\n"));
+    }
+    Sensitive found = Sensitive.in(outline.sourcesIn(database));
+    String except =
+        found.unfit().isEmpty()
+            ? ""
+            : "    except: "
+                + list(Lists.transform(found.unfit(), TableName::table))
+                + "  # their keys would have to be hidden\n";
+    return DATABASE.formatted(
+            name(new TableName(database, "*")),
+            name(new TableName(tables.get(0).target().database(), "*")))
+        + except
+        + hiding(found, "")
+        + "    # keep: {live: is_deleted = 0}  # named conditions; a row must meet them all\n";
+  }
+
+  /** The lines that hide some columns, each after a mark that may make it a comment. */
+  private static String hiding(Sensitive found, String mark) {
+    String masks =
+        found.mask().entrySet().stream()
+            .map(each -> scalar(each.getKey()) + ": " + each.getValue().word())
+            .collect(joining(", "));
+    return "    %somit: %s  # columns to leave out\n"
+            .formatted(found.omit().isEmpty() ? "# " : mark, list(found.omit()))
+        + (masks.isEmpty()
+            ? ""
+            : "    %smask: {%s}  # needs the mask-key above\n".formatted(mark, masks));
+  }
+
+  private static String list(List<String> names) {
+    return names.stream().map(PipelineText::scalar).collect(joining(", ", "[", "]"));
+  }
+
   private static String entry(Outline.Table table) {
     List<Column> columns = table.source().columns();
-    List<String> key = table.source().keys().get(0).columns();
+    List<String> key =
+        table.source().keys().stream().findFirst().map(Index::columns).orElse(List.of());
     List<Column> others = columns.stream().filter(column -> !key.contains(column.name())).toList();
     Optional<String> text =
         others.stream()
@@ -103,7 +163,7 @@ final class PipelineText {
     return TABLE.formatted(name(table.source().name()), name(table.target()), listing)
         + text.map(PipelineText::textRules)
             .orElseGet(() -> RULES.formatted("TRUE", "origin", scalar("'import'")))
-        + "    # omit: []  # columns to leave out\n";
+        + hiding(Sensitive.in(List.of(table.source())), "# ");
   }
 
   private static String textRules(String column) {

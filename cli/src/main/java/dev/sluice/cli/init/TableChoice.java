@@ -11,13 +11,17 @@ import dev.sluice.database.Catalog;
 import dev.sluice.database.store.StoreSchema;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** The tables that an account can see, and the user's choice among them. */
 final class TableChoice {
-  private static final String KEY_REMEDY =
-      "Sluice finds each row's copy by its key. Add a primary key, or a unique key on NOT NULL columns.";
+  /** Some tables, and the databases that were chosen whole. */
+  record Chosen(List<TableSchema> tables, Set<String> whole) {}
 
   private final Catalog catalog;
   private final Prompts prompts;
@@ -41,46 +45,53 @@ final class TableChoice {
     return visible.contains(name);
   }
 
-  List<TableSchema> named(List<String> names) {
-    List<TableSchema> tables = names.stream().map(this::find).distinct().toList();
-    for (TableSchema table : tables) {
-      if (table.keys().isEmpty()) {
-        throw new Refusal(table.name() + " has no key.", KEY_REMEDY);
-      }
+  Chosen named(List<String> names, List<String> databases) {
+    Set<String> whole = new LinkedHashSet<>(databases);
+    List<TableSchema> tables = new ArrayList<>();
+    for (String written : names) {
+      TableName.parse(written)
+          .filter(name -> name.table().equals("*"))
+          .ifPresentOrElse(name -> whole.add(name.database()), () -> tables.add(find(written)));
     }
-    return tables;
+    whole.forEach(database -> tables.addAll(tablesOf(database)));
+    return new Chosen(tables.stream().distinct().toList(), whole);
   }
 
-  /** Lists the tables, and asks until the answer names some that have a key. */
-  List<TableSchema> asked() {
+  private List<TableSchema> tablesOf(String database) {
+    List<TableName> names =
+        visible.stream().filter(name -> name.database().equals(database)).toList();
+    if (names.isEmpty()) {
+      throw new Refusal(
+          "This account can see no table in a database " + database + ".",
+          Spelling.hint(database, visible.stream().map(TableName::database).distinct().toList()));
+    }
+    Map<TableName, TableSchema> schemas = catalog.describe(Set.copyOf(names));
+    return names.stream().map(schemas::get).filter(Objects::nonNull).toList();
+  }
+
+  /** Lists the tables, and asks until the answer names some. */
+  Chosen asked() {
     String database = database();
-    List<TableSchema> all =
-        visible.stream()
-            .filter(name -> name.database().equals(database))
-            .flatMap(name -> catalog.table(name).stream())
-            .toList();
-    List<TableSchema> keyed = all.stream().filter(table -> !table.keys().isEmpty()).toList();
+    List<TableSchema> all = tablesOf(database);
     for (TableSchema table : all) {
-      boolean usable = !table.keys().isEmpty();
       System.err.printf(
-          "%4s  %s  (%s)%n",
-          usable ? String.valueOf(keyed.indexOf(table) + 1) : "-",
+          "%4d  %s  (%s)%n",
+          all.indexOf(table) + 1,
           table.name(),
-          usable ? "key " + String.join(", ", table.keys().get(0).columns()) : "no key");
-    }
-    if (keyed.isEmpty()) {
-      throw new Refusal("No table of " + database + " has a key.", KEY_REMEDY);
-    }
-    if (keyed.size() < all.size()) {
-      System.err.println("A table with no key cannot be chosen. " + KEY_REMEDY);
+          table.keys().isEmpty()
+              ? "no key"
+              : "key " + String.join(", ", table.keys().get(0).columns()));
     }
     while (true) {
       String answer = answer("Tables to clean (numbers, or all)");
-      List<TableSchema> chosen = answer.equalsIgnoreCase("all") ? keyed : pick(keyed, answer);
-      if (!chosen.isEmpty()) {
-        return chosen;
+      if (answer.equalsIgnoreCase("all")) {
+        return new Chosen(all, Set.of(database));
       }
-      System.err.println("Give numbers from 1 to " + keyed.size() + ", as in: 1, 3");
+      List<TableSchema> chosen = pick(all, answer);
+      if (!chosen.isEmpty()) {
+        return new Chosen(chosen, Set.of());
+      }
+      System.err.println("Give numbers from 1 to " + all.size() + ", as in: 1, 3");
     }
   }
 
@@ -109,7 +120,7 @@ final class TableChoice {
             () ->
                 new Refusal(
                     "No table was chosen.",
-                    "Answer the question, or give --table DATABASE.TABLE."));
+                    "Answer the question, or give --table DATABASE.TABLE or --database DATABASE."));
   }
 
   /** None, unless every part of the answer is the number of an item. */

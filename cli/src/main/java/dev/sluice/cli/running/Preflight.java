@@ -2,6 +2,7 @@ package dev.sluice.cli.running;
 
 import dev.sluice.bridge.FeedCheck;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.database.store.Servers;
@@ -9,6 +10,7 @@ import dev.sluice.planning.check.Inspection;
 import dev.sluice.planning.source.TableNames;
 import dev.sluice.web.rows.Inserters;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -22,11 +24,24 @@ import java.util.stream.Stream;
 public record Preflight(
     Pipeline pipeline, Inspection inspection, FeedCheck feed, List<Problem> inserters) {
   public static Preflight of(Pipeline written) {
+    return of(written, entry -> true);
+  }
+
+  /** The pipeline with its names resolved, if it may start. */
+  public static Pipeline clear(Pipeline written) {
+    Preflight preflight = of(written, Inspection::isListed);
+    if (!preflight.refusals().isEmpty()) {
+      throw new Refusal(preflight.refusals());
+    }
+    return preflight.pipeline;
+  }
+
+  private static Preflight of(Pipeline written, Predicate<TableEntry> planned) {
     try (Servers servers = Servers.connect(written)) {
       Pipeline pipeline = TableNames.resolve(written, servers);
       return new Preflight(
           pipeline,
-          Inspection.of(pipeline, servers),
+          Inspection.of(pipeline, planned, servers),
           FeedCheck.of(pipeline, servers),
           Inserters.problems(pipeline));
     }
@@ -37,13 +52,5 @@ public record Preflight(
     return Stream.of(inspection.refusals(), feed.problems(), inserters)
         .flatMap(List::stream)
         .toList();
-  }
-
-  /** The pipeline, if it may start. */
-  public Pipeline cleared() {
-    if (!refusals().isEmpty()) {
-      throw new Refusal(refusals());
-    }
-    return pipeline;
   }
 }

@@ -28,18 +28,27 @@ public final class RunningPipeline implements AutoCloseable {
 
   private @Nullable WebServer web;
 
-  private RunningPipeline() {}
+  private final Lineup lineup;
+
+  private RunningPipeline(Lineup lineup) {
+    this.lineup = lineup;
+  }
 
   /** Returns once no later commit of the source can be missed. */
   public static RunningPipeline start(Pipeline written) throws InterruptedException {
-    RunningPipeline running = new RunningPipeline();
+    RunningPipeline running = new RunningPipeline(new Lineup(Preflight.clear(written)));
     try {
-      running.startParts(Preflight.of(written).cleared());
+      running.startParts(running.pipeline());
       return running;
     } catch (RuntimeException | InterruptedException e) {
       running.close();
       throw e;
     }
+  }
+
+  /** With the entries that run now. */
+  public Pipeline pipeline() {
+    return lineup.get();
   }
 
   /** Absent where the file turns HTTP off. */
@@ -60,7 +69,7 @@ public final class RunningPipeline implements AutoCloseable {
 
   private void startParts(Pipeline pipeline) throws InterruptedException {
     DataDir dataDir = keep(DataDir.lock(pipeline.dataDir()));
-    Lineup lineup = new Lineup(pipeline);
+
     web = Http.serve(lineup, dataDir);
     if (web != null) {
       keep(web);
@@ -75,7 +84,7 @@ public final class RunningPipeline implements AutoCloseable {
         .submit(
             SluiceTopology.name(pipeline),
             SluiceTopology.conf(1),
-            SluiceTopology.build(Wiring.inProcess(pipeline, kafka), pipeline.lanes(), 1));
+            SluiceTopology.build(Wiring.inProcess(lineup, kafka), pipeline.lanes(), 1));
     keep(Bridge.start(lineup, kafka));
   }
 

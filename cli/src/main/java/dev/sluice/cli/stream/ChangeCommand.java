@@ -5,6 +5,8 @@ import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.database.store.Servers;
+import dev.sluice.file.FileChange;
+import dev.sluice.file.StreamEdits;
 import dev.sluice.file.StreamLine;
 import dev.sluice.planning.check.Inspection;
 import dev.sluice.planning.source.TableNames;
@@ -51,7 +53,9 @@ abstract class ChangeCommand extends FileCommand {
   /** Refuses what a running bridge would not deploy. */
   static void inspect(Pipeline pipeline) {
     try (Servers servers = Servers.connect(pipeline)) {
-      FileChange.refuse(Inspection.of(TableNames.resolve(pipeline, servers), servers).refusals());
+      FileChange.refuse(
+          Inspection.of(TableNames.resolve(pipeline, servers), Inspection::isListed, servers)
+              .refusals());
     }
   }
 
@@ -72,8 +76,8 @@ abstract class ChangeCommand extends FileCommand {
 
     @Override
     boolean change(FileChange file) throws IOException {
-      inspect(file.edit(edits -> edits.add(StreamLine.yaml(name, definition))));
-      file.edit(edits -> edits.setDeployed(name, deploy));
+      inspect(file.edit(path -> StreamEdits.of(path).add(StreamLine.yaml(name, definition))));
+      file.edit(path -> StreamEdits.of(path).setDeployed(name, deploy));
       return deploy;
     }
   }
@@ -85,7 +89,7 @@ abstract class ChangeCommand extends FileCommand {
   static final class Deploy extends ChangeCommand {
     @Override
     boolean change(FileChange file) throws IOException {
-      inspect(file.edit(edits -> edits.setDeployed(name, true)));
+      inspect(file.edit(path -> StreamEdits.of(path).setDeployed(name, true)));
       return true;
     }
   }
@@ -97,7 +101,7 @@ abstract class ChangeCommand extends FileCommand {
   static final class Undeploy extends ChangeCommand {
     @Override
     boolean change(FileChange file) throws IOException {
-      file.edit(edits -> edits.setDeployed(name, false));
+      file.edit(path -> StreamEdits.of(path).setDeployed(name, false));
       return false;
     }
   }
@@ -109,7 +113,7 @@ abstract class ChangeCommand extends FileCommand {
   static final class Destroy extends ChangeCommand {
     @Override
     boolean change(FileChange file) throws IOException {
-      file.edit(edits -> edits.remove(name));
+      file.edit(path -> StreamEdits.of(path).remove(name));
       return false;
     }
   }

@@ -60,7 +60,8 @@ final class Rollout {
   private static List<PipelineStatus.Table> tablesHeld(
       Pipeline pipeline, TableEntry stream, Store store) {
     return PipelineStatus.read(
-            TableNames.resolveAsReported(pipeline.withTables(List.of(stream)), store), store)
+            TableNames.resolveAsReported(pipeline.withEntries(List.of(stream), List.of()), store),
+            store)
         .tables()
         .stream()
         .filter(table -> !table.state().equals("not running"))

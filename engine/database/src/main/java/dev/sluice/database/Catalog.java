@@ -132,9 +132,25 @@ public final class Catalog {
   public List<TableName> tables() {
     return session.list(
         Sql.of(
-            "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE <> 'VIEW'"
+            "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE NOT IN ('VIEW', 'SEQUENCE', 'TEMPORARY')"
                 + " AND TABLE_SCHEMA NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')"),
         row -> new TableName(row.getString(1), row.getString(2)));
+  }
+
+  /** The names of these tables' columns, in one query a database. */
+  public ListMultimap<TableName, String> columnNames(Set<TableName> names) {
+    ListMultimap<TableName, String> columns = ArrayListMultimap.create();
+    byDatabase(names)
+        .forEach(
+            (database, tables) ->
+                new Scope(session, database, tables)
+                    .read(
+                        "COLUMN_NAME, TABLE_NAME FROM information_schema.COLUMNS",
+                        "",
+                        row -> row.getString(1))
+                    .forEach(
+                        (table, column) -> columns.put(new TableName(database, table), column)));
+    return columns;
   }
 
   private String attribute(String column, TableName name) {

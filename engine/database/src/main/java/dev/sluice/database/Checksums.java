@@ -3,8 +3,10 @@ package dev.sluice.database;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Suppliers;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.plan.Output;
+import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
@@ -18,7 +20,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,8 +55,10 @@ public final class Checksums {
   private final Session target;
   private final TableReader sourceRows;
   private final TableReader targetRows;
-  private final String sourceSums;
-  private final String targetSums;
+  private final Supplier<Sums> sums;
+
+  /** What each server selects. */
+  private record Sums(String source, String target) {}
 
   private Checksums(Plan plan, Session source, Session target, TableSchema present) {
     this.plan = plan;
@@ -64,67 +70,81 @@ public final class Checksums {
             plan,
             ColumnReader.ofExpressions(plan.keyColumns(), ColumnReader.quoted(plan.keyColumns())));
     this.targetRows = TableReader.ofKeyedTarget(target, plan, present).orElseThrow();
-    String kept =
-        plan.rules().keep().stream()
-            .map(Checksums::sql)
-            .collect(joining(" AND ", "(", plan.rules().keep().isEmpty() ? "TRUE)" : ")"));
-    ColumnReader produced =
-        ColumnReader.ofExpressions(
-            plan.outputs().stream()
-                .map(output -> new Column(output.name(), output.produced(), true))
-                .toList(),
-            plan.outputs().stream().map(this::sql).toList());
-    // A hash is NULL only if its row is too long. The two sides then differ.
-    this.sourceSums =
-        "IFNULL(SUM(IF(%s, IFNULL(%s, 0) + 1, 0)), 0), COUNT(*)".formatted(kept, hash(produced));
-    this.targetSums =
-        "IFNULL(SUM(IFNULL(%s, 1) + 1), 0)"
-            .formatted(
-                hash(
-                    ColumnReader.ofExpressions(
-                        plan.storedColumns(), ColumnReader.quoted(plan.storedColumns()))));
+    this.sums = Suppliers.memoize(this::sums);
   }
 
-  /**
-   * Empty if the target has yet to get the plan's columns, or a rule calls a function of the
-   * user's.
-   */
+  /** Empty if the target has yet to get the plan's columns. */
   public static Optional<Checksums> of(
       Plan plan, Session source, Session target, @Nullable TableSchema present) {
     return present == null
-            || plan.callsUserFunctions()
             || !plan.storedColumns().stream()
                 .allMatch(column -> TableReader.isReadable(column, present))
         ? Optional.empty()
         : Optional.of(new Checksums(plan, source, target, present));
   }
 
+  /** False if a column is masked, or a rule calls a function that the servers do not have. */
+  public boolean canSum() {
+    return plan.outputs().stream().allMatch(output -> output.mask() == null)
+        && Stream.concat(plan.rules().keep().stream(), plan.rules().set().stream())
+            .allMatch(plan::serverComputes);
+  }
+
+  private Sums sums() {
+    String passes =
+        plan.rules().keep().stream()
+            .map(Checksums::sql)
+            .collect(joining(" AND ", "(", plan.rules().keep().isEmpty() ? "TRUE)" : ")"));
+    String kept =
+        plan.rules().mode() == RuleSet.Mode.DROPPED ? "(" + passes + " IS NOT TRUE)" : passes;
+    String live = plan.marksDeletes() ? OwnColumns.DELETED_AT.name() + " IS NULL" : "TRUE";
+    ColumnReader produced =
+        ColumnReader.ofExpressions(
+            plan.outputs().stream()
+                .map(output -> new Column(output.name(), output.produced(), true))
+                .toList(),
+            plan.outputs().stream().map(this::sql).toList());
+    ColumnReader stored =
+        ColumnReader.ofExpressions(plan.storedColumns(), ColumnReader.quoted(plan.storedColumns()));
+    // A hash is NULL only if its row is too long. The two sides then differ.
+    return new Sums(
+        "IFNULL(SUM(IF(%s, IFNULL(%s, 0) + 1, 0)), 0), COUNT(*)".formatted(kept, hash(produced)),
+        "IFNULL(SUM(IF(%1$s, IFNULL(%2$s, 1) + 1, 0)), 0), COUNT(IF(%1$s, 1, NULL)), COUNT(*)"
+            .formatted(live, hash(stored)));
+  }
+
   /** Compares about this many rows at the start of a range. */
   public Range next(@Nullable Key after, @Nullable Key upTo, int rows) {
     Key end = sourceRows.keyAt(after, upTo, rows).orElse(null);
     Key last = end == null ? upTo : end;
-    List<@Nullable String> sums = new ArrayList<>();
+    List<@Nullable String> own = new ArrayList<>();
     if (!ask(
         () ->
-            sums.addAll(
-                source.query(sourceRows.selecting(sourceSums, after, last).text()).get(0)))) {
+            own.addAll(
+                source
+                    .query(sourceRows.selecting(sums.get().source, after, last).text())
+                    .get(0)))) {
       return new Range(end, 0, false);
     }
-    long count = Long.parseLong(requireNonNull(sums.get(1)));
-    String theirs =
-        target.query(targetRows.selecting(targetSums, after, last).text()).get(0).get(0);
+    long count = Long.parseLong(requireNonNull(own.get(1)));
+    List<@Nullable String> theirs =
+        target.query(targetRows.selecting(sums.get().target, after, last).text()).get(0);
+    // A marked row is wrong if the source has its key again, in a row that the rules drop.
+    boolean marksInDoubt =
+        !Objects.equals(theirs.get(1), theirs.get(2)) && !Objects.equals(theirs.get(1), own.get(1));
     return new Range(
         end,
         count,
         count > 0
-            && new BigDecimal(requireNonNull(sums.get(0)))
-                    .compareTo(new BigDecimal(requireNonNull(theirs)))
+            && !marksInDoubt
+            && new BigDecimal(requireNonNull(own.get(0)))
+                    .compareTo(new BigDecimal(requireNonNull(theirs.get(0))))
                 == 0);
   }
 
   /**
    * Has the source compute each rule for each row of a range. It ends early if the server fails on
-   * a row.
+   * a row. A rule that it cannot compute gives NULL.
    *
    * @param setTypes the type of each set rule's values
    */
@@ -134,13 +154,13 @@ public final class Checksums {
     List<String> expressions = new ArrayList<>(ColumnReader.quoted(columns));
     for (RuleSet.Rule rule : plan.rules().keep()) {
       columns.add(new Column(rule.name(), ColumnType.of(SqlType.INT), false));
-      expressions.add("IF(" + sql(rule) + ", 1, 0)");
+      expressions.add(plan.serverComputes(rule) ? "IF(" + sql(rule) + ", 1, 0)" : "NULL");
     }
     int firstSet = columns.size();
     for (int i = 0; i < setTypes.size(); i++) {
       RuleSet.Rule rule = plan.rules().set().get(i);
       columns.add(new Column(rule.name(), setTypes.get(i), true));
-      expressions.add(sql(rule));
+      expressions.add(plan.serverComputes(rule) ? sql(rule) : "NULL");
     }
     ColumnReader reader = ColumnReader.ofExpressions(columns, expressions);
     int carried = plan.carried().size();
@@ -164,7 +184,10 @@ public final class Checksums {
   /** Returns false if a rule fails on some row, as on an overflow. */
   private boolean ask(Runnable query) {
     try {
-      source.asRulesRead(plan.facts().getOrDefault("sql_mode", "ALLOW_INVALID_DATES"), query);
+      source.asRulesRead(
+          plan.facts().getOrDefault("sql_mode", "ALLOW_INVALID_DATES"),
+          plan.facts().get(Plan.TODAY),
+          query);
       return true;
     } catch (DatabaseException e) {
       if (e.connectionLost() || e.lockedOut()) {
@@ -187,15 +210,20 @@ public final class Checksums {
 
   private String sql(Output output) {
     return switch (output.origin()) {
-      case COPIED -> TableName.quote(output.name());
-      case COMPUTED ->
-          sql(
-              plan.rules().set().stream()
-                  .filter(rule -> rule.name().equalsIgnoreCase(output.name()))
-                  .findFirst()
-                  .orElseThrow());
+      case COPIED -> TableName.quote(output.source());
+      case COMPUTED -> sql(plan.ruleOf(output));
+      case OWN -> plan.marksDeletes() ? "NULL" : droppedBy();
       case BLANK -> "NULL";
     };
+  }
+
+  private String droppedBy() {
+    Sql cases = Sql.of("CASE WHEN FALSE THEN NULL");
+    plan.rules()
+        .keep()
+        .forEach(
+            rule -> cases.add(" WHEN " + sql(rule) + " IS NOT TRUE THEN ").string(rule.name()));
+    return cases.add(" END").text();
   }
 
   /** A rule that compiled is one expression, with no comment and no subquery. */

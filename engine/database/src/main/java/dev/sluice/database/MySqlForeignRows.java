@@ -2,6 +2,7 @@ package dev.sluice.database;
 
 import com.google.common.collect.Iterables;
 import dev.sluice.core.lane.Lookup;
+import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.TableName;
@@ -20,15 +21,14 @@ public record MySqlForeignRows(Plan plan, Session source, Session target) implem
   public Optional<List<Key>> keys(Lookup lookup, List<Key> values, int limit) {
     boolean inTarget = lookup.side() == Lookup.Side.TARGET;
     ColumnReader key =
-        inTarget
-            ? ColumnReader.converting(plan.storedColumns().subList(0, plan.keySize()))
-            : ColumnReader.of(plan.keyColumns());
+        inTarget ? ColumnReader.converting(plan.storedKey()) : ColumnReader.of(plan.keyColumns());
     String select =
         "SELECT "
             + key.selectList()
             + " FROM "
             + (inTarget ? targetWhere() : plan.source().name().sql() + " WHERE ");
-    KeyConditions conditions = new KeyConditions(lookup.columns());
+    List<Column> columns = inTarget ? inTarget(lookup.columns()) : lookup.columns();
+    KeyConditions conditions = new KeyConditions(columns);
     List<Sql> queries = new ArrayList<>();
     List<Key> whole = new ArrayList<>();
     for (Key value : values) {
@@ -36,7 +36,7 @@ public record MySqlForeignRows(Plan plan, Session source, Session target) implem
       if (firstNull < 0) {
         whole.add(value);
       } else {
-        queries.add(Sql.of(select).name(lookup.columns().get(firstNull).name()).add(" IS NULL"));
+        queries.add(Sql.of(select).name(columns.get(firstNull).name()).add(" IS NULL"));
       }
     }
     conditions
@@ -57,11 +57,12 @@ public record MySqlForeignRows(Plan plan, Session source, Session target) implem
 
   @Override
   public Orphans orphans(
-      List<Column> columns,
+      List<Column> sourceColumns,
       TableName parent,
       List<Column> referenced,
       @Nullable Key after,
       int limit) {
+    List<Column> columns = inTarget(sourceColumns);
     List<String> names = ColumnReader.quoted(columns);
     Sql distinct =
         Sql.of(
@@ -101,6 +102,20 @@ public record MySqlForeignRows(Plan plan, Session source, Session target) implem
   }
 
   private String targetWhere() {
-    return plan.target().name().sql() + " WHERE " + ShardConditions.within(plan);
+    return plan.target().name().sql()
+        + " WHERE "
+        + ShardConditions.within(plan)
+        + (plan.marksDeletes() ? OwnColumns.DELETED_AT.name() + " IS NULL AND " : "");
+  }
+
+  private List<Column> inTarget(List<Column> columns) {
+    return columns.stream()
+        .map(
+            column ->
+                new Column(
+                    plan.outputOf(column.name()).orElseThrow().name(),
+                    column.type(),
+                    column.nullable()))
+        .toList();
   }
 }

@@ -152,14 +152,39 @@ public final class Session implements AutoCloseable {
             .formatted(isMariaDb() ? seconds : Math.max(1, seconds), Math.max(1, seconds)));
   }
 
-  /** Reads as a rule is meant: in the server's own time zone, and under this SQL mode. */
-  void asRulesRead(String sqlMode, Runnable read) {
+  /**
+   * Reads as a rule is meant: in the server's own time zone, under this SQL mode, and on this day.
+   */
+  void asRulesRead(String sqlMode, @Nullable String day, Runnable read) {
     execute(Sql.of("SET @uniform = @@sql_mode, sql_mode = ").string(sqlMode).text());
     try {
-      inServerZone(read);
+      inServerZone(day == null ? read : () -> onDay(day, read));
     } finally {
       execute("SET sql_mode = @uniform");
     }
+  }
+
+  private void onDay(String day, Runnable read) {
+    execute(Sql.of("SET timestamp = UNIX_TIMESTAMP(").string(day + " 12:00:00").add(")").text());
+    try {
+      read.run();
+    } finally {
+      execute("SET timestamp = DEFAULT");
+    }
+  }
+
+  /** The date in the server's own time zone. */
+  public String today() {
+    return first(
+            "SELECT CAST(DATE(CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', @@global.time_zone)) AS CHAR)")
+        .orElseThrow();
+  }
+
+  /** Starts a transaction whose reads all see one moment. */
+  public void beginSnapshot() {
+    execute("COMMIT");
+    execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+    execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
   }
 
   /** Reads in the server's own time zone, where every other read is in UTC. */

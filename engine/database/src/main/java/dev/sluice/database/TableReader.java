@@ -11,6 +11,7 @@ import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.Values;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -112,15 +113,22 @@ public final class TableReader implements KeyedRows {
         .filter(
             table ->
                 plan.storedColumns().stream()
-                    .limit(plan.keySize())
+                    .limit(plan.storedKeySize())
                     .allMatch(column -> isReadable(column, table)))
-        .map(table -> ofTarget(session, plan, table, "TRUE", KeyOrder.of(plan)));
+        .map(
+            table ->
+                ofTarget(
+                    session,
+                    plan,
+                    table,
+                    "TRUE",
+                    plan.keyless() ? KeyOrder.plain(plan.storedKeySize()) : KeyOrder.of(plan)));
   }
 
   /** Reads only the rows that meet a condition. */
   public static TableReader ofTarget(
       Session session, Plan plan, TableSchema present, String condition) {
-    return ofTarget(session, plan, present, condition, KeyOrder.plain(plan.keySize()));
+    return ofTarget(session, plan, present, condition, KeyOrder.plain(plan.storedKeySize()));
   }
 
   private static TableReader ofTarget(
@@ -140,9 +148,9 @@ public final class TableReader implements KeyedRows {
         session,
         from + " WHERE " + ShardConditions.within(plan) + "(" + condition + ") AND ",
         ColumnReader.converting(stored),
-        stored.subList(0, plan.keySize()),
+        plan.storedKey(),
         order,
-        plan.keySize());
+        plan.storedKeySize());
   }
 
   /** Whether the table has the column, with values of the same form. */
@@ -226,9 +234,36 @@ public final class TableReader implements KeyedRows {
     return sql;
   }
 
-  /** Visits every row in one read, which is the only way through a table without a key. */
-  public void scan(Consumer<@Nullable Object[]> visitor) {
-    visit(Sql.of(select + "TRUE"), visitor);
+  /**
+   * Visits up to this many rows in one read, which is the only way through a table without a key.
+   */
+  public void scan(long most, Consumer<@Nullable Object[]> visitor) {
+    visit(Sql.of(select + "TRUE LIMIT " + most), visitor);
+  }
+
+  /**
+   * Visits the keys of a plan's source rows whose column lies in some days of the server's time
+   * zone.
+   */
+  public static void scanKeysOfDays(
+      Session session,
+      Plan plan,
+      Column column,
+      LocalDate first,
+      LocalDate last,
+      Consumer<Key> visitor) {
+    TableReader reader =
+        ofSource(
+            session,
+            plan,
+            ColumnReader.ofExpressions(plan.keyColumns(), ColumnReader.quoted(plan.keyColumns())));
+    reader.visit(
+        Sql.of(reader.select)
+            .name(column.name())
+            .add(" >= '" + first + "' AND ")
+            .name(column.name())
+            .add(" < '" + last.plusDays(1) + "'"),
+        row -> visitor.accept(new Key(row)));
   }
 
   /** The lowest and the highest key, or any two where the index cannot sort. */

@@ -12,10 +12,13 @@ import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidRequestException;
 import org.apache.kafka.common.errors.PolicyViolationException;
@@ -147,6 +150,25 @@ public record TopicSetup(Admin admin) {
           throw e;
         }
         LOG.debug("The cluster refused some settings of {}", name, e);
+      }
+    }
+  }
+
+  /** Deletes a pipeline's topics and consumer groups, as far as they exist. */
+  public void delete(Topics topics) throws InterruptedException {
+    Set<String> present = KafkaClients.await(admin.listTopics().names());
+    KafkaClients.await(
+        admin.deleteTopics(topics.all().stream().filter(present::contains).toList()).all());
+    List<String> groups =
+        KafkaClients.await(admin.listGroups().all()).stream()
+            .map(GroupListing::groupId)
+            .filter(topics::isOwnGroup)
+            .toList();
+    for (KafkaFuture<Void> deleted : admin.deleteConsumerGroups(groups).deletedGroups().values()) {
+      try {
+        KafkaClients.await(deleted);
+      } catch (GroupIdNotFoundException e) {
+        // Kafka removes a group by itself once the topics of its offsets are gone.
       }
     }
   }

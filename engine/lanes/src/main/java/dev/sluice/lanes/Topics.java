@@ -1,5 +1,6 @@
 package dev.sluice.lanes;
 
+import java.util.List;
 import org.apache.kafka.common.TopicPartition;
 
 /** The names that a pipeline takes in Kafka. */
@@ -33,5 +34,13 @@ public record Topics(String pipeline) {
   /** The transactional id and the group of the courier of one Kafka target. */
   public String courierId(String mirror) {
     return "sluice." + pipeline + "." + mirror;
+  }
+
+  public List<String> all() {
+    return List.of(lanes(), plans().topic(), state().topic());
+  }
+
+  boolean isOwnGroup(String group) {
+    return group.startsWith("sluice." + pipeline + ".");
   }
 }

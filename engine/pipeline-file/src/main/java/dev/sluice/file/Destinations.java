@@ -64,9 +64,47 @@ final class Destinations {
         .flatMap(
             table ->
                 TablePattern.isPattern(table)
-                    ? to.refuse(
-                        "to holds a *, which only from may.",
-                        "Name the one table that the shards are merged into.")
-                    : Optional.of(new Destination(table, null, Map.of())));
+                    ? keepingApart(to, table, source)
+                    : Optional.of(table))
+        .map(table -> new Destination(table, null, Map.of()));
+  }
+
+  /** Reads a {@code dropped-to}. It has a {@code *} if the entry's {@code to} has one. */
+  Optional<TableName> dropped(Value value, TableName source, boolean apart, @Nullable Sink sink) {
+    if (Stores.holdsRows(sink)) {
+      return value.refuse(
+          "dropped-to does not go with " + sink + ".", "Give it to an entry whose to is a table.");
+    }
+    return value
+        .text()
+        .flatMap(text -> TableEntries.table(value, text))
+        .flatMap(
+            table ->
+                apart
+                    ? keepingApart(value, table, source)
+                    : TablePattern.isPattern(table)
+                        ? value.refuse("dropped-to holds a *, and to does not.", "Name one table.")
+                        : Optional.of(table));
+  }
+
+  /** A target's pattern must give each of the source's tables a name of its own. */
+  private static Optional<TableName> keepingApart(Value value, TableName target, TableName source) {
+    TablePattern from = new TablePattern(source);
+    TablePattern to = new TablePattern(target);
+    if (!TablePattern.isPattern(source)) {
+      return value.refuse(
+          value.name() + " holds a *, and from does not.",
+          "Name one table, or put a * in from too.");
+    }
+    if (from.tableVaries() && !to.tableVaries()) {
+      return value.refuse(
+          value.name() + " would give several tables one name.",
+          "Put a * for the table's own name, as in clean.* or clean.*_copy.");
+    }
+    return from.databaseVaries() && !to.databaseVaries()
+        ? value.refuse(
+            value.name() + " would put the tables of several databases in one.",
+            "Put a * for the database's own name, as in \"*_clean.*\". To merge shards, give each table an entry.")
+        : Optional.of(target);
   }
 }

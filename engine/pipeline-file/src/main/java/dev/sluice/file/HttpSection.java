@@ -11,7 +11,7 @@ import java.util.Set;
 
 /** Reads {@code http}: on, off, an address, or a section. */
 record HttpSection(Variables variables) {
-  static final List<String> KEYS = List.of("address", "hosts", "token");
+  static final List<String> KEYS = List.of("address", "hosts", "token", "edit-rules");
   private static final Set<String> ON = Set.of("true", "yes", "on");
   private static final Set<String> OFF = Set.of("false", "no", "off");
   private static final HttpAccess USUAL = HttpAccess.DEFAULT;
@@ -26,7 +26,8 @@ record HttpSection(Variables variables) {
                       http,
                       section.optional("address"),
                       section.optional("hosts").map(HttpSection::hosts).orElse(List.of()),
-                      section.optional("token")));
+                      section.optional("token"),
+                      section.optional("edit-rules").flatMap(Value::flag).orElse(false)));
     }
     return isAmong(http, OFF)
         ? Optional.empty()
@@ -35,11 +36,16 @@ record HttpSection(Variables variables) {
                 http,
                 Optional.of(http).filter(value -> !isAmong(value, ON)),
                 List.of(),
-                Optional.empty()));
+                Optional.empty(),
+                false));
   }
 
   private HttpAccess access(
-      Value http, Optional<Value> written, List<String> hosts, Optional<Value> token) {
+      Value http,
+      Optional<Value> written,
+      List<String> hosts,
+      Optional<Value> token,
+      boolean editsRules) {
     Optional<HostAndPort> address = written.flatMap(this::address);
     String host = address.map(HostAndPort::getHost).orElse(USUAL.host());
     boolean open = token.filter(value -> isAmong(value, OFF)).isPresent();
@@ -57,6 +63,7 @@ record HttpSection(Variables variables) {
         hosts,
         !open,
         token.filter(value -> !open && !isAmong(value, ON)).flatMap(this::token).orElse(null),
+        editsRules,
         http.line());
   }
 

@@ -12,8 +12,12 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reads the {@code from} of an entry, and the keys that belong to its kind of source. */
-record Origins(Section file) {
+/**
+ * Reads the {@code from} of an entry, and the keys that belong to its kind of source.
+ *
+ * @param apart whether the entry's {@code to} holds a {@code *}, which keeps its tables apart
+ */
+record Origins(Section file, EntryRules parts, boolean apart) {
   private static final String KAFKA = "kafka:";
   private static final RuleSet.Rule MARK =
       new RuleSet.Rule(Shard.COLUMN, "CONCAT(_database, '.', _table)");
@@ -26,14 +30,25 @@ record Origins(Section file) {
     read.map(From::origin)
         .ifPresent(
             origin -> {
-              onlyIf(origin instanceof Origin.Table, entry, "api", "one table");
+              onlyIf(origin instanceof Origin.Table, entry, "api", "one table under from");
               onlyIf(
                   origin instanceof Origin.Shards,
                   entry,
                   "unique-across-shards",
-                  "a pattern with a *");
-              onlyIf(origin instanceof Origin.Topic, entry, "columns", "kafka:TOPIC");
-              onlyIf(origin instanceof Origin.Topic, entry, "start", "kafka:TOPIC");
+                  "a pattern with a * under from, and none under to");
+              onlyIf(
+                  origin instanceof Origin.Each,
+                  entry,
+                  "except",
+                  "a pattern with a * under both from and to");
+              onlyIf(
+                  !(origin instanceof Origin.Each),
+                  entry,
+                  "key",
+                  "one table or its shards under from");
+              onlyIf(!(origin instanceof Origin.Topic), entry, "deletes", "a table under from");
+              onlyIf(origin instanceof Origin.Topic, entry, "columns", "kafka:TOPIC under from");
+              onlyIf(origin instanceof Origin.Topic, entry, "start", "kafka:TOPIC under from");
             });
     return read;
   }
@@ -45,7 +60,7 @@ record Origins(Section file) {
     }
     Stream<RuleSet.Rule> own =
         rules.set().stream().filter(rule -> !rule.name().equalsIgnoreCase(MARK.name()));
-    return new RuleSet(rules.keep(), Stream.concat(own, Stream.of(MARK)).toList(), rules.omit());
+    return rules.withExpressions(rules.keep(), Stream.concat(own, Stream.of(MARK)).toList());
   }
 
   private Optional<From> read(Section entry, Value from, String text) {
@@ -68,9 +83,12 @@ record Origins(Section file) {
             table ->
                 new From(
                     table,
-                    TablePattern.isPattern(table)
-                        ? new Origin.Shards(new TablePattern(table), uniqueKeys, List.of())
-                        : new Origin.Table()));
+                    !TablePattern.isPattern(table)
+                        ? new Origin.Table()
+                        : apart
+                            ? new Origin.Each(
+                                new TablePattern(table), parts.names("except", "table"))
+                            : new Origin.Shards(new TablePattern(table), uniqueKeys, List.of())));
   }
 
   private static Optional<Boolean> startsNow(Value start) {
@@ -90,8 +108,7 @@ record Origins(Section file) {
     if (!fits) {
       entry
           .optional(key)
-          .ifPresent(
-              value -> value.refuse(key + " needs " + source + " under from.", "Remove it."));
+          .ifPresent(value -> value.refuse(key + " needs " + source + ".", "Remove it."));
     }
   }
 }

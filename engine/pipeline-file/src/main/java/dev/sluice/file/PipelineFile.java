@@ -5,9 +5,11 @@ import dev.sluice.core.pipeline.AuditSchedule;
 import dev.sluice.core.pipeline.CanalAccess;
 import dev.sluice.core.pipeline.HttpAccess;
 import dev.sluice.core.pipeline.KafkaAccess;
+import dev.sluice.core.pipeline.MaskKey;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Retention;
 import dev.sluice.core.pipeline.ScanLimits;
+import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.TablePattern;
@@ -33,6 +35,7 @@ public final class PipelineFile {
                   "scans",
                   "audit",
                   "http",
+                  "mask-key",
                   "tables"))
           .flatMap(keys -> keys)
           .toList();
@@ -127,6 +130,13 @@ public final class PipelineFile {
         file.required("tables", "[{from: raw.t_user, to: clean.t_user}]")
             .map(value -> TableEntries.read(value, apis, destinations))
             .orElse(List.of());
+    MaskKey maskKey =
+        file.optional("mask-key").flatMap(variables::setting).map(MaskKey::new).orElse(null);
+    List<TableEntry> deployed =
+        tables.stream()
+            .filter(TableEntries.Listed::deployed)
+            .map(TableEntries.Listed::entry)
+            .toList();
     if (source.isEmpty() || target.isEmpty()) {
       return Optional.empty();
     }
@@ -146,14 +156,14 @@ public final class PipelineFile {
             scans,
             audit,
             http,
-            tables.stream()
-                .filter(TableEntries.Listed::deployed)
-                .map(TableEntries.Listed::entry)
-                .toList(),
+            maskKey,
+            deployed,
             tables.stream()
                 .filter(listed -> !listed.deployed())
                 .map(TableEntries.Listed::entry)
-                .toList()));
+                .toList(),
+            deployed,
+            List.of()));
   }
 
   private static Optional<String> name(Value value) {

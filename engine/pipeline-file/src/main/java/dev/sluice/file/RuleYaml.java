@@ -37,9 +37,23 @@ public final class RuleYaml {
   }
 
   static String list(String key, List<String> names) {
-    return names.isEmpty()
-        ? ""
-        : names.stream().map(RuleYaml::name).collect(joining(", ", "    " + key + ": [", "]\n"));
+    return names.isEmpty() ? "" : "    " + key + ": " + inBrackets(names) + "\n";
+  }
+
+  static String inBrackets(List<String> names) {
+    return names.stream().map(RuleYaml::name).collect(joining(", ", "[", "]"));
+  }
+
+  static String inBraces(List<Rule> rules) {
+    return rules.stream()
+        .map(
+            rule ->
+                name(rule.name())
+                    + ": "
+                    + (rule.expression().matches("(?s).*[,?\\[\\]{}].*")
+                        ? JSON.toJSONString(rule.expression())
+                        : text(rule.expression())))
+        .collect(joining(", ", "{", "}"));
   }
 
   static String name(String name) {

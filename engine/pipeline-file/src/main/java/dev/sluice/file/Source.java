@@ -19,7 +19,7 @@ final class Source {
   private final String text;
   private final int[] codePoints;
 
-  private Source(String text) {
+  Source(String text) {
     this.text = text;
     this.codePoints = text.codePoints().toArray();
   }

@@ -2,6 +2,7 @@ package dev.sluice.file;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.core.pipeline.Descent;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.RuleSet.Rule;
@@ -9,21 +10,19 @@ import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.pipeline.TableApi;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.problem.Problem;
+import dev.sluice.core.schema.Glob;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.store.StoreType;
 import dev.sluice.store.Stores;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.nodes.ScalarNode;
 
 /** Reads the list under {@code tables}. */
 final class TableEntries {
@@ -33,9 +32,15 @@ final class TableEntries {
                   "name",
                   "from",
                   "to",
+                  "except",
                   "keep",
                   "set",
+                  "mask",
+                  "only",
                   "omit",
+                  "rename",
+                  "deletes",
+                  "dropped-to",
                   "admit",
                   "key",
                   "unique-across-shards",
@@ -79,7 +84,7 @@ final class TableEntries {
     }
     for (Listed earlier : entries) {
       TableEntry first = earlier.entry;
-      if (entry.hasTargetOf(first)) {
+      if (entry.isPattern() ? entry.name().equals(first.name()) : entry.hasTargetOf(first)) {
         problems.add(
             entry.lineOf("to"),
             entry.destination()
@@ -132,7 +137,7 @@ final class TableEntries {
           set.add(rule);
           lines.put("set." + rule.name(), line);
         });
-    return new RuleSet(rules.keep(), List.copyOf(set), rules.omit());
+    return rules.withExpressions(rules.keep(), List.copyOf(set));
   }
 
   private static boolean feeds(TableEntry writer, TableEntry reader) {
@@ -145,23 +150,41 @@ final class TableEntries {
     for (String key : KEYS) {
       section.optional(key).ifPresent(value -> lines.put(key, value.line()));
     }
+    EntryRules parts = new EntryRules(section, lines);
+    boolean apart =
+        section
+            .optional("to")
+            .flatMap(Value::text)
+            .filter(text -> !SCHEME.matcher(text).lookingAt() && Glob.isPattern(text))
+            .isPresent();
     Optional<Origins.From> from =
         section
             .required("from", "raw.t_user")
-            .flatMap(value -> new Origins(destinations.file()).read(section, value));
+            .flatMap(value -> new Origins(destinations.file(), parts, apart).read(section, value));
     TableName source = from.map(Origins.From::table).orElse(new TableName("", ""));
     Optional<Destinations.Destination> to =
         section
             .required("to", "clean.t_user")
             .flatMap(value -> destinations.read(section, value, source));
-    RuleSet rules =
-        new RuleSet(
-            rules(section.optional("keep").map(TableEntries::conditions), "keep.", lines),
-            rules(section.optional("set").map(set -> Section.entries(set, "set.")), "set.", lines),
-            columns(section, "omit", lines));
-
-    List<String> admit = columns(section, "admit", lines);
-    List<String> key = columns(section, "key", lines);
+    RuleSet rules = parts.read();
+    List<String> admit = parts.names("admit", "name");
+    List<String> key = parts.names("key", "column");
+    TableName droppedTo =
+        section
+            .optional("dropped-to")
+            .flatMap(
+                value ->
+                    destinations.dropped(
+                        value, source, apart, to.map(Destinations.Destination::sink).orElse(null)))
+            .orElse(null);
+    if (!rules.mask().isEmpty() && destinations.file().optional("mask-key").isEmpty()) {
+      section
+          .optional("mask")
+          .orElseThrow()
+          .refuse(
+              "mask needs a mask-key.",
+              "Make a secret with `openssl rand -hex 16`, export it as MASK_KEY, and add `mask-key: ${MASK_KEY}` at the top of the file.");
+    }
     boolean adopt = section.optional("adopt").flatMap(Value::flag).orElse(false);
     TableApi api = apis.read(section).orElse(null);
     boolean deployed = section.optional("deployed").flatMap(Value::flag).orElse(true);
@@ -174,6 +197,7 @@ final class TableEntries {
       return Optional.empty();
     }
     Origin origin = from.get().origin();
+    RuleSet all = Origins.marking(origin, adding(to.get().addedRules(), rules, lines));
     return Optional.of(
         new Listed(
             new TableEntry(
@@ -181,14 +205,16 @@ final class TableEntries {
                 origin,
                 to.get().table(),
                 to.get().sink(),
-                Origins.marking(origin, adding(to.get().addedRules(), rules, lines)),
+                all,
                 admit,
                 key,
+                droppedTo,
                 adopt,
                 api,
                 stream,
                 line,
-                Map.copyOf(lines)),
+                Map.copyOf(lines),
+                Descent.of(all)),
             deployed));
   }
 
@@ -219,40 +245,5 @@ final class TableEntries {
                 value.refuse(
                     value.name() + " does not name a table with its database.",
                     "Write it as database.table, with backticks around a part that holds a dot."));
-  }
-
-  private static Map<String, Value> conditions(Value keep) {
-    return keep.node() instanceof ScalarNode && !keep.isAbsent()
-        ? Map.of("keep", keep)
-        : Section.entries(keep, "keep.");
-  }
-
-  private static List<Rule> rules(
-      Optional<Map<String, Value>> named, String prefix, Map<String, Integer> lines) {
-    List<Rule> rules = new ArrayList<>();
-    named
-        .orElse(Map.of())
-        .forEach(
-            (name, value) -> {
-              lines.put(prefix + name, value.line());
-              RuleText.read(value).ifPresent(text -> rules.add(new Rule(name, text)));
-            });
-    return List.copyOf(rules);
-  }
-
-  private static List<String> columns(Section section, String key, Map<String, Integer> lines) {
-    Map<String, String> columns = new LinkedHashMap<>();
-    for (Value item :
-        section.optional(key).map(list -> list.items("A column of " + key)).orElse(List.of())) {
-      item.text()
-          .ifPresent(
-              column -> {
-                lines.putIfAbsent(key + "." + column, item.line());
-                if (columns.putIfAbsent(column.toLowerCase(Locale.ROOT), column) != null) {
-                  item.refuse(key + " names " + column + " twice.", "Keep one of the two.");
-                }
-              });
-    }
-    return List.copyOf(columns.values());
   }
 }

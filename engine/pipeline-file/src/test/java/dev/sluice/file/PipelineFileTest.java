@@ -120,13 +120,13 @@ class PipelineFileTest {
     assertThat(pipeline.http())
         .isEqualTo(
             new HttpAccess(
-                "::", 9000, true, List.of("bridge"), true, new Setting("${PW}-0123456789"), 29));
+                "::", 9000, true, List.of("bridge"), true, new Setting("${PW}-0123456789"), false, 29));
     assertThat(pipeline.tables().get(0).api().name()).isEqualTo("order");
     assertThat(pipeline.tables().get(0).api().inserter()).hasToString("poster@db:3307");
     assertThat(read(MINIMAL).orRefuse().http()).isEqualTo(HttpAccess.DEFAULT);
     assertThat(read(MINIMAL + "http: Off").orRefuse().http()).isNull();
     assertThat(read(MINIMAL + "http: 9000").orRefuse().http())
-        .isEqualTo(new HttpAccess("127.0.0.1", 9000, true, List.of(), true, null, 7));
+        .isEqualTo(new HttpAccess("127.0.0.1", 9000, true, List.of(), true, null, false, 7));
     assertThat(read(MINIMAL + "http: {token: off}").orRefuse().http().needsToken()).isFalse();
   }
 

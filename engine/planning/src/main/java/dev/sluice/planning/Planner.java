@@ -20,8 +20,10 @@ import dev.sluice.planning.admission.Gatekeeper;
 import dev.sluice.planning.admission.Notices;
 import dev.sluice.planning.draft.Draft;
 import dev.sluice.planning.draft.Drafter;
+import dev.sluice.planning.draft.Tailor;
 import dev.sluice.planning.ownership.Ownership;
 import dev.sluice.planning.shaping.Concession;
+import dev.sluice.planning.shaping.MarkedRows;
 import dev.sluice.planning.shaping.NewTarget;
 import dev.sluice.planning.shaping.Outputs;
 import dev.sluice.planning.shaping.Shaping;
@@ -29,10 +31,10 @@ import dev.sluice.planning.shaping.TargetChange;
 import dev.sluice.planning.shaping.TargetTable;
 import dev.sluice.planning.source.SourceTable;
 import dev.sluice.rules.compile.RuleCompiler;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,8 +44,8 @@ public final class Planner {
   private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
   private static final int MOST_ROUNDS = 10;
 
+  private final Supplier<Pipeline> lineup;
   private final String pipeline;
-  private final Gatekeeper gatekeeper;
   private final Ownership ownership;
   private final boolean feedGivesKeysOnly;
   private final Session source;
@@ -51,8 +53,14 @@ public final class Planner {
   private final RuleCompiler compilers;
 
   public Planner(Pipeline pipeline, Session source, Store store) {
+    this(() -> pipeline, source, store);
+  }
+
+  /** For a pipeline whose entries change while it runs. */
+  public Planner(Supplier<Pipeline> lineup, Session source, Store store) {
+    Pipeline pipeline = lineup.get();
+    this.lineup = lineup;
     this.pipeline = pipeline.name();
-    this.gatekeeper = new Gatekeeper(pipeline, source, store);
     this.ownership = new Ownership(pipeline.name(), store);
     this.feedGivesKeysOnly = pipeline.canal() instanceof CanalAccess.Topics;
     this.source = source;
@@ -92,7 +100,19 @@ public final class Planner {
 
   /** Which of its source's columns an entry would take now. Writes nothing. */
   public Admission admission(TableEntry entry) {
-    return gatekeeper.decide(entry, read(entry), SeenDdl.UNKNOWN, previous(entry).orElse(null));
+    SourceTable table = read(entry);
+    Plan previous = previous(entry).orElse(null);
+    return gatekeeper()
+        .decide(tailor(table.schema()).fit(entry, previous), table, SeenDdl.UNKNOWN, previous);
+  }
+
+  /** Tells which rules apply to a table. */
+  public Tailor tailor(TableSchema table) {
+    return new Tailor(compilers, table);
+  }
+
+  private Gatekeeper gatekeeper() {
+    return new Gatekeeper(lineup.get(), source, store);
   }
 
   /**
@@ -105,18 +125,24 @@ public final class Planner {
   }
 
   /** As {@link #propose(TableEntry)}, for a source that has been read. */
-  public Proposal propose(TableEntry entry, SourceTable table, SeenDdl ddl) {
-    Plan previous = previous(entry).orElse(null);
-    Admission admission = gatekeeper.decide(entry, table, ddl, previous);
+  public Proposal propose(TableEntry written, SourceTable table, SeenDdl ddl) {
+    Plan previous = previous(written).orElse(null);
+    TableEntry entry = tailor(table.schema()).fit(written, previous);
+    Admission admission = gatekeeper().decide(entry, table, ddl, previous);
     return fit(entry, draft(entry, table, admission, previous), ddl, Set.of(), admission, previous)
         .proposal;
   }
 
   private Draft draft(
       TableEntry entry, SourceTable table, Admission admission, @Nullable Plan previous) {
+    boolean wasKeyless = previous != null && previous.keyless();
+    boolean hasTarget =
+        previous != null
+            && (wasKeyless == table.schema().keys().isEmpty()
+                || new Catalog(store.session()).table(entry.to()).isPresent());
     Draft draft =
         new Drafter(entry, table.schema(), compilers.fresh(), admission, previous)
-            .draft(table.parents());
+            .draft(table.parents(), lineup.get().maskKey(), hasTarget);
     if (draft.keySize() == 0 && feedGivesKeysOnly) {
       throw new Refusal(
           entry.problem(
@@ -138,7 +164,7 @@ public final class Planner {
       @Nullable Plan previous) {
     TableSchema present = new Catalog(store.session()).table(entry.to()).orElse(null);
     TargetChange change =
-        draft.keySize() == 0
+        draft.storedKey().isEmpty()
             ? NewTarget.imagine(draft, entry.to())
             : new TargetTable(store, entry, present, previous)
                 .fit(draft, ddl, concessions, ownership.comment(entry.to()));
@@ -158,31 +184,16 @@ public final class Planner {
     Admission left =
         admission.withLeftovers(
             admission.leftovers().stream().filter(name -> isUnwritten(name, plan)).toList());
-    return new Fitted(new Proposal(plan, change.statements(), present, previous, left), change);
+    return new Fitted(
+        new Proposal(plan, change.statements(), present, previous, left, lineup.get().maskKey()),
+        change);
   }
 
   private static boolean isUnwritten(String column, Plan plan) {
     return Column.indexOf(plan.target().columns(), column) >= 0 && plan.output(column).isEmpty();
   }
 
-  /** Proposes a plan for each entry, or refuses with the problems of all of them. */
-  public List<Proposal> proposeAll(List<TableEntry> entries) {
-    List<Proposal> proposals = new ArrayList<>();
-    List<Problem> problems = new ArrayList<>();
-    for (TableEntry entry : entries) {
-      try {
-        proposals.add(propose(entry));
-      } catch (Refusal e) {
-        problems.addAll(e.problems());
-      }
-    }
-    if (!problems.isEmpty()) {
-      throw new Refusal(problems);
-    }
-    return proposals;
-  }
-
-  /** Why an entry's rows cannot be read by key and compared with its target, if they cannot. */
+  /** Why an entry's rows cannot be compared with its target, if they cannot. */
   public Optional<String> whyIncomparable(TableEntry entry) {
     if (entry.readsTopic()) {
       return Optional.of("Its source is a topic, so there is no table to compare with.");
@@ -203,6 +214,11 @@ public final class Planner {
     return propose(entry);
   }
 
+  /** Whether a bridge has planned a pattern entry's tables before. */
+  public boolean hasRun(TableEntry pattern) {
+    return store.rosters().flatMap(rosters -> rosters.of(pipeline, pattern.name())).isPresent();
+  }
+
   /** As {@link #prepare(TableEntry, SourceTable, SeenDdl)}, where no binlog is read. */
   public Plan prepare(TableEntry entry) {
     return prepare(entry, read(entry), SeenDdl.UNKNOWN);
@@ -212,8 +228,18 @@ public final class Planner {
    * Takes the target over, shapes it, and returns the plan that fits it. Inspect it first, and let
    * nothing write the entry's rows meanwhile.
    */
-  public Plan prepare(TableEntry entry, SourceTable table, SeenDdl ddl) {
-    Plan previous = previous(entry).orElse(null);
+  public Plan prepare(TableEntry written, SourceTable table, SeenDdl ddl) {
+    Plan previous = previous(written).orElse(null);
+    TableEntry entry = tailor(table.schema()).fit(written, previous);
+    Gatekeeper gatekeeper = gatekeeper();
+    // A table of a pattern may come at any time, and was then never inspected.
+    Optional<Problem> foreign =
+        previous == null && !entry.descent().patterns().isEmpty()
+            ? ownership.check(entry)
+            : Optional.empty();
+    if (foreign.isPresent()) {
+      throw new Refusal(foreign.get());
+    }
     Admission admission = gatekeeper.decide(entry, table, ddl, previous);
     if (entry.readsTopic() && new Catalog(store.session()).table(entry.to()).isEmpty()) {
       // A target that is made anew starts as a new entry would.
@@ -233,6 +259,7 @@ public final class Planner {
       // No reconcile follows a topic's plan.
       new TargetRows(store, pipeline, plan).emptyBlanks();
     }
+    new TargetRows(store, pipeline, plan).emptyInMarkedRows(MarkedRows.outdated(previous, plan));
     List<String> told =
         gatekeeper.stored(entry).map(last -> Notices.of(entry, last)).orElse(List.of());
     Notices.of(entry, shaped.admission()).stream()

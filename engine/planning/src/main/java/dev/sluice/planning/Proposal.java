@@ -1,8 +1,10 @@
 package dev.sluice.planning;
 
+import dev.sluice.core.pipeline.MaskKey;
 import dev.sluice.core.plan.Admission;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableSchema;
+import dev.sluice.planning.cleaning.Cleaner;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +16,16 @@ import org.jspecify.annotations.Nullable;
  * @param present the target as it is, unless it is missing
  * @param previous the plan that the target was last shaped for
  * @param admission which of the source's columns the plan takes
+ * @param maskKey the key of the plan's masks
  */
 public record Proposal(
     Plan plan,
     List<String> statements,
     @Nullable TableSchema present,
     @Nullable Plan previous,
-    Admission admission) {}
+    Admission admission,
+    @Nullable MaskKey maskKey) {
+  public Cleaner cleaner() {
+    return new Cleaner(plan, maskKey);
+  }
+}

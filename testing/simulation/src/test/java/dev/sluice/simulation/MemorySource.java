@@ -22,7 +22,6 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -218,11 +217,6 @@ final class MemorySource implements Source {
   @Override
   public KeyedRows rows(Plan plan) {
     return new MemoryRows(() -> visible().select(Column.names(plan.carried())), meanwhile);
-  }
-
-  @Override
-  public BinlogPosition scan(Plan plan, Consumer<Object[]> visitor) {
-    throw new AssertionError("The table has a key");
   }
 
   @Override

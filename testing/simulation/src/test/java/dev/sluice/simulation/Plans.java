@@ -1,5 +1,6 @@
 package dev.sluice.simulation;
 
+import dev.sluice.core.pipeline.Descent;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableEntry;
@@ -37,21 +38,24 @@ final class Plans {
   private Plan last;
 
   Plans(Habits habits, MemoryLog log, MemoryTable first) {
+    RuleSet rules =
+        new RuleSet(List.of(new RuleSet.Rule("old", habits.keepRule())), List.of(), List.of("ssn"));
     this.entry =
         new TableEntry(
             MemoryTable.NAME,
             new Origin.Table(),
             new TableName("clean", "t"),
             null,
-            new RuleSet(
-                List.of(new RuleSet.Rule("old", habits.keepRule())), List.of(), List.of("ssn")),
+            rules,
             habits.gentle() ? List.of("*") : List.of(),
             List.of(),
+            null,
             false,
             null,
             null,
             0,
-            Map.of());
+            Map.of(),
+            Descent.of(rules));
     this.parents = habits.parents();
     this.log = log;
     this.admission = Gate.taking(first.columns(), entry.rules());
@@ -64,7 +68,7 @@ final class Plans {
   /** As a worker finds it: in Kafka. */
   Cleaner cleaner(String planId) {
     return cleaners.computeIfAbsent(
-        planId, id -> new Cleaner(log.latest(id, Plan.class).orElseThrow()));
+        planId, id -> new Cleaner(log.latest(id, Plan.class).orElseThrow(), null));
   }
 
   Plan prepare(TableSchema source, SeenDdl ddl) {
@@ -74,7 +78,8 @@ final class Plans {
       gate.guessRenames(last.source().columns());
     }
     admission = gate.decide(name -> false);
-    Draft draft = new Drafter(entry, source, COMPILER.fresh(), admission, last).draft(parents);
+    Draft draft =
+        new Drafter(entry, source, COMPILER.fresh(), admission, last).draft(parents, null, true);
     TargetChange change = NewTarget.imagine(draft, entry.to());
     last =
         new Plan(

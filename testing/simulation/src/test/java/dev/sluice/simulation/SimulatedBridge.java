@@ -98,7 +98,7 @@ final class SimulatedBridge {
             plan -> sequencer.recall(table, plan), () -> table.beginAt(world.source.end()));
     sequencer.watchParents(table, world.habits.parents());
     plan();
-    sequencer.watch();
+    sequencer.subscribe();
     sequencer.accept(List.of(new BinlogEvent.Boundary(state.resume(), 0)));
   }
 

@@ -22,16 +22,24 @@ public record Bookkeeping(TableEntry entry) {
         || (Stores.holdsRows(entry.sink()) && Counters.isCounter(column));
   }
 
-  /** The entry's rules as its file has them. */
+  /** The entry's rules as its file has them, with those of its patterns. */
   public RuleSet writtenRules() {
-    RuleSet rules = entry.rules();
+    return written(entry.rules());
+  }
+
+  /** The rules of its own entry in the file, if it has one. */
+  public RuleSet ownRules() {
+    return written(entry.descent().binding());
+  }
+
+  private RuleSet written(RuleSet rules) {
     List<Rule> set = rules.set().stream().filter(rule -> !owns(rule.name())).toList();
-    return new RuleSet(rules.keep(), set, rules.omit());
+    return rules.withExpressions(rules.keep(), set);
   }
 
   /** The given set rules, followed by those that Sluice adds to the entry. */
   public List<Rule> addedTo(List<Rule> set) {
-    Stream<Rule> own = entry.rules().set().stream().filter(rule -> owns(rule.name()));
+    Stream<Rule> own = entry.descent().binding().set().stream().filter(rule -> owns(rule.name()));
     return Stream.concat(set.stream(), own).toList();
   }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.web.rows;
 
+import dev.sluice.core.pipeline.MaskKey;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.problem.Refusal;
@@ -10,6 +11,7 @@ import dev.sluice.database.DatabaseException;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Servers;
 import dev.sluice.database.write.PostedRows.Cell;
+import dev.sluice.planning.cleaning.Cleaner;
 import dev.sluice.proof.compare.Comparison;
 import dev.sluice.proof.compare.Difference;
 import dev.sluice.proof.compare.Refusals;
@@ -42,14 +44,14 @@ record Arrival(TableEntry entry, List<List<Cell>> rows, List<BigDecimal> autoInc
    */
   boolean await(Databases databases) throws InterruptedException {
     try {
-      return databases.onBoth(this::awaitOn);
-    } catch (ApiError | DatabaseException | Refusal e) {
+      return databases.onBoth(servers -> awaitOn(servers, databases.pipeline().maskKey()));
+    } catch (ApiError | DatabaseException | Refusal | Cleaner.WrongKey e) {
       LOG.debug("Posted rows cannot be followed", e);
       return false;
     }
   }
 
-  private boolean awaitOn(Servers servers) throws InterruptedException {
+  private boolean awaitOn(Servers servers, @Nullable MaskKey maskKey) throws InterruptedException {
     Plan plan = servers.store().targetStates().plan(entry.name()).orElse(null);
     if (plan == null || plan.keyless()) {
       return false;
@@ -62,7 +64,7 @@ record Arrival(TableEntry entry, List<List<Cell>> rows, List<BigDecimal> autoInc
     if (pending.size() != rows.size()) {
       return false;
     }
-    Comparison comparison = new Comparison(plan, plan.target(), servers);
+    Comparison comparison = new Comparison(new Cleaner(plan, maskKey), plan.target(), servers);
     Instant deadline = Instant.now().plus(PATIENCE);
     List<Key> keys = pending;
     while (!keys.isEmpty() && Instant.now().isBefore(deadline)) {

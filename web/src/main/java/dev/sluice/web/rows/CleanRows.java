@@ -16,7 +16,7 @@ public record CleanRows(Databases databases, Tables tables) {
 
   public void list(Context context) throws InterruptedException {
     TableEntry entry = tables.of(context);
-    Query query = new Query(context, "limit", "after", "key");
+    Query query = new Query(context, "limit", "after", "from", "key");
     int limit = query.limit();
     List<String> key = query.all("key");
     CleanTable.Page page =
@@ -24,7 +24,7 @@ public record CleanRows(Databases databases, Tables tables) {
             store -> {
               CleanTable table = CleanTable.open(entry, store);
               return key.isEmpty()
-                  ? table.page(query.first("after").orElse(null), limit)
+                  ? table.page(query.first("after").orElse(null), query.all("from"), limit)
                   : table.lookUp(key);
             });
     if (page.next() != null) {

@@ -1,7 +1,9 @@
 package dev.sluice.web.rows;
 
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
+import dev.sluice.core.report.TableReport;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.core.value.Key;
@@ -34,18 +36,21 @@ final class CleanTable {
   private final List<Column> key;
   private final TableReader reader;
 
-  private CleanTable(TableEntry entry, Plan plan, TableReader reader) {
+  private final boolean masksAreWritten;
+
+  private CleanTable(TableEntry entry, Plan plan, TableReader reader, boolean masksAreWritten) {
+    this.masksAreWritten = masksAreWritten;
     this.entry = entry;
     this.plan = plan;
     this.columns = plan.storedColumns();
-    this.key = columns.subList(0, plan.keySize());
+    this.key = plan.storedKey();
     this.reader = reader;
   }
 
   static CleanTable open(TableEntry entry, Store store) {
     Optional<Plan> plan =
         store.hasSchema() ? store.targetStates().plan(entry.name()) : Optional.empty();
-    if (plan.filter(Plan::keyless).isPresent()) {
+    if (plan.filter(Plan::passesOn).isPresent()) {
       throw new ApiError(
           HttpStatus.NOT_FOUND,
           entry.source() + " has no key, so Sluice sends its rows on and keeps none.",
@@ -59,7 +64,24 @@ final class CleanTable {
           "Try again once /api/status shows it as copying or live.");
     }
     return new CleanTable(
-        entry, plan.get(), TableReader.ofTarget(store.session(), plan.get(), present.get()));
+        entry,
+        plan.get(),
+        TableReader.ofTarget(store.session(), plan.get(), present.get()),
+        !plan.get().facts().containsKey(Plan.MASK_KEY) || masksAreWritten(entry, store));
+  }
+
+  /** Until a table has caught up with a new mask, some of its rows still have the raw value. */
+  private static boolean masksAreWritten(TableEntry entry, Store store) {
+    return Optional.ofNullable(store.targetStates().owner(entry.name()))
+        .flatMap(store.bridges()::report)
+        .flatMap(report -> report.table(entry.name()))
+        .filter(
+            table ->
+                table.state() == TableReport.State.COPYING
+                    || (table.state() == TableReport.State.LIVE
+                        && table.lagSeconds() == 0
+                        && table.detail().isEmpty()))
+        .isPresent();
   }
 
   Page lookUp(List<String> typedKey) {
@@ -70,10 +92,14 @@ final class CleanTable {
     return new Page(rows, null);
   }
 
-  /** A page of large rows ends early. */
-  Page page(@Nullable String cursor, int limit) {
+  /** The page after a cursor, or else from a typed key on. A page of large rows ends early. */
+  Page page(@Nullable String cursor, List<String> from, int limit) {
     List<Map<String, @Nullable Object>> rows = new ArrayList<>();
     Key after = cursor == null ? null : Cursor.read(cursor, key);
+    if (after == null && !from.isEmpty()) {
+      after = TypedKey.parse(TypedKey.inShard(from, plan).orElse(from), key);
+      reader.lookUp(List.of(after), row -> rows.add(json(row)));
+    }
     long bytes = 0;
     while (true) {
       // One row more than is wanted tells whether another page follows.
@@ -95,19 +121,24 @@ final class CleanTable {
 
   private Map<String, @Nullable Object> json(@Nullable Object[] row) {
     Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    for (int i = 0; i < row.length; i++) {
+    for (int i = plan.storedKeySize() - plan.keySize(); i < row.length; i++) {
       String name = columns.get(i).name();
-      if (!isHidden(name)) {
+      if (!isHidden(plan.outputs().get(i))) {
         json.put(name, JsonValues.write(row[i], columns.get(i).type()));
       }
     }
     return json;
   }
 
-  /** The stored plan may be older than the file, so a column that either omits is left out. */
-  private boolean isHidden(String column) {
-    return plan.omits(column)
-        || entry.rules().omit().stream().anyMatch(column::equalsIgnoreCase)
-        || new Bookkeeping(entry).owns(column);
+  /** The stored plan may be older than the file, so a column that either hides is left out. */
+  private boolean isHidden(Output output) {
+    String column = output.source();
+    boolean mayBeRaw =
+        output.mask() == null ? entry.rules().maskOf(column).isPresent() : !masksAreWritten;
+    return output.origin() != Output.Origin.OWN
+        && (plan.rules().omits(column)
+            || entry.rules().omits(column)
+            || mayBeRaw
+            || new Bookkeeping(entry).owns(column));
   }
 }

@@ -8,9 +8,11 @@ import dev.sluice.core.plan.Admission;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.database.store.Servers;
+import dev.sluice.file.RuleEdits;
 import dev.sluice.file.RuleYaml;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.Proposal;
+import dev.sluice.planning.check.Inspection;
 import dev.sluice.planning.cleaning.Cleaner;
 import dev.sluice.proof.show.ShownRows;
 import dev.sluice.proof.show.Trial;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -76,20 +79,34 @@ final class Draft {
   }
 
   Result tryOn(Pipeline pipeline, Servers servers) {
-    String yaml = RuleYaml.of(rules);
+    String yaml = yaml(pipeline);
     try {
       if (faults.isEmpty()) {
         Planner planner = new Planner(pipeline, servers.source(), servers.store());
         // Naming a column in a rule would admit it, so what is kept out is decided by the file
         // alone.
-        Admission admission = planner.admission(running.withRules(running.rules(), Map.of()));
-        secrets.addAll(running.rules().omit());
+        Admission admission =
+            planner.admission(running.withOwnRules(running.descent().binding(), Map.of()));
+        admission.hidden().stream().filter(running.rules()::omits).forEach(secrets::add);
         secrets.addAll(admission.heldBack());
         admission.hidden().stream().filter(admission::suspects).forEach(secrets::add);
         Proposal proposal = planner.proposeComparable(entry());
-        Cleaner cleaner = new Cleaner(proposal.plan());
-        checkReads("keep", rules.keep(), running.rules().keep(), cleaner.keepRules(), cleaner);
-        checkReads("set", rules.set(), running.rules().set(), cleaner.setRules(), cleaner);
+        Cleaner cleaner = proposal.cleaner();
+        RuleSet planned = proposal.plan().rules();
+        checkReads(
+            "keep",
+            rules.keep(),
+            running.rules().keep(),
+            rule -> planned.keep().indexOf(rule),
+            cleaner.keepRules(),
+            cleaner);
+        checkReads(
+            "set",
+            rules.set(),
+            running.rules().set(),
+            rule -> planned.set().indexOf(rule),
+            cleaner.setRules(),
+            cleaner);
         if (faults.isEmpty()) {
           // A sink's statements shape its mirror, which is no table of the user's.
           List<String> statements = running.sink() == null ? proposal.statements() : List.of();
@@ -99,10 +116,29 @@ final class Draft {
     } catch (Refusal e) {
       for (Problem problem : e.problems()) {
         Place place = placesByLine.get(problem.line());
-        faults.add(new Fault(place.part, place.index, problem.cause(), problem.remedy()));
+        // What is typed here is no YAML, so quotes around it would become part of the rule.
+        faults.add(
+            new Fault(
+                place.part,
+                place.index,
+                problem.cause(),
+                problem
+                    .remedy()
+                    .replaceFirst("YAML drops outer quotes: write \"(.*)\"", "write $1")));
       }
     }
     return new Result(faults, yaml, List.of(), null);
+  }
+
+  /** As the entry's place in the file wants it. */
+  private String yaml(Pipeline pipeline) {
+    try {
+      return Inspection.isListed(running)
+          ? new RuleEdits(pipeline.file(), running.line()).snippet(rules)
+          : RuleYaml.of(rules);
+    } catch (Refusal e) {
+      return RuleYaml.of(rules);
+    }
   }
 
   private void place(String part, List<String> names) {
@@ -126,27 +162,36 @@ final class Draft {
     List<String> omit =
         Stream.concat(secrets.stream(), rules.omit().stream().filter(name -> !isSecret(name)))
             .toList();
-    return running.withRules(
-        new RuleSet(rules.keep(), bookkeeping.addedTo(rules.set()), omit), lines);
+    return running.withOwnRules(
+        running
+            .descent()
+            .binding()
+            .withExpressions(rules.keep(), bookkeeping.addedTo(rules.set()))
+            .withOmit(omit),
+        lines);
   }
 
   private void checkReads(
       String part,
       List<Rule> drafted,
       List<Rule> own,
+      ToIntFunction<Rule> position,
       List<Cleaner.Rule> compiled,
       Cleaner cleaner) {
     for (int i = 0; i < drafted.size(); i++) {
+      int planned = position.applyAsInt(drafted.get(i));
       List<String> read =
-          ShownRows.columnsRead(cleaner.plan(), compiled.get(i).expression()).stream()
-              .filter(this::isSecret)
-              .toList();
+          planned < 0
+              ? List.of()
+              : ShownRows.columnsRead(cleaner.plan(), compiled.get(planned).expression()).stream()
+                  .filter(column -> isSecret(column) || running.rules().conceals(column))
+                  .toList();
       if (!read.isEmpty() && !own.contains(drafted.get(i))) {
         faults.add(
             new Fault(
                 part,
                 i,
-                "It reads %s, which the pipeline file omits or holds back, so it cannot be tried here."
+                "It reads %s, which the pipeline file omits, masks or holds back, so it cannot be tried here."
                     .formatted(read.get(0)),
                 "Put it in the file, and run sluice preview."));
       }

@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** Reads rules in the form that {@code /api/tables} gives them. A missing part is empty. */
 final class DraftBody {
   private static final Set<String> PARTS = Set.of("keep", "set", "omit");
+
+  /** A draft may repeat these, and cannot change them. */
+  private static final Set<String> READ_ONLY = Set.of("only", "mask", "rename", "mode");
+
   private static final int MOST_OF_A_PART = 200;
 
   private DraftBody() {}
@@ -23,7 +27,7 @@ final class DraftBody {
       throw misshapen("The body is not one JSON object.");
     }
     for (Object name : json.keySet()) {
-      if (!PARTS.contains(name)) {
+      if (!PARTS.contains(name) && !READ_ONLY.contains(name)) {
         throw misshapen("The body has the unknown part " + name + ".");
       }
     }

@@ -1,6 +1,8 @@
 package dev.sluice.web.watch;
 
+import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.database.DatabaseException;
+import dev.sluice.file.PipelineFile;
 import dev.sluice.status.PipelineStatus;
 import dev.sluice.web.api.Answers;
 import dev.sluice.web.api.ApiError;
@@ -58,7 +60,13 @@ public record StatusRoutes(Databases databases) {
 
   private PipelineStatus read() throws InterruptedException {
     try {
-      return databases.onTarget(store -> PipelineStatus.read(databases.pipeline(), store));
+      return databases.onTarget(
+          store -> {
+            Pipeline running = databases.pipeline();
+            PipelineFile.Reading file = PipelineFile.read(running.file());
+            return PipelineStatus.read(
+                running, file.problems().isEmpty() ? file.orRefuse() : running, store);
+          });
     } catch (ApiError | DatabaseException e) {
       return PipelineStatus.unknown(databases.pipeline(), Answers.describe(e).text());
     }

@@ -1,5 +1,6 @@
 package dev.sluice.core.lane;
 
+import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.RowLimit;
 import java.util.Arrays;
@@ -21,10 +22,16 @@ public record Change(Kind kind, @Nullable Object[] values) {
     UPSERT("u"),
     DELETE("d"),
     OVERSIZED("x"),
+    /**
+     * The key has no row, and no mark is to stay: its row has another key now, or never belonged.
+     */
+    VOID("v"),
     /** A row of a table without a key is gone. */
     RETRACT("r"),
     /** All rows of a table without a key are gone. */
-    CLEAR("c");
+    CLEAR("c"),
+    /** Those in one bucket are gone. The value is the bucket's number. */
+    CLEAR_BUCKET("b");
 
     final String code;
 
@@ -39,6 +46,8 @@ public record Change(Kind kind, @Nullable Object[] values) {
         case "x" -> OVERSIZED;
         case "r" -> RETRACT;
         case "c" -> CLEAR;
+        case "b" -> CLEAR_BUCKET;
+        case "v" -> VOID;
         default -> throw new IllegalArgumentException("Unknown kind of change: " + code);
       };
     }
@@ -58,5 +67,14 @@ public record Change(Kind kind, @Nullable Object[] values) {
 
   public static Change absent(Key key) {
     return new Change(Kind.DELETE, key.values());
+  }
+
+  /** The absence of a row that was not deleted, and so is not to be marked. */
+  public static Change voided(Key key, Plan plan) {
+    return new Change(plan.marksDeletes() ? Kind.VOID : Kind.DELETE, key.values());
+  }
+
+  public static Change clearBucket(int bucket) {
+    return new Change(Kind.CLEAR_BUCKET, new Object[] {(long) bucket});
   }
 }

@@ -73,7 +73,10 @@ public final class LaneRecord {
             kind == Change.Kind.UPSERT || kind == Change.Kind.RETRACT
                 ? plan.carried().size()
                 : plan.keySize();
-        changes.add(new Change(kind, ValueJson.read(json, plan.carried(), count)));
+        changes.add(
+            kind == Change.Kind.CLEAR_BUCKET
+                ? Change.clearBucket(json.readInt32Value())
+                : new Change(kind, ValueJson.read(json, plan.carried(), count)));
         json.nextIfArrayEnd();
         json.nextIfComma();
       }

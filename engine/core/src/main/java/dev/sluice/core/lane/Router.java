@@ -19,7 +19,10 @@ public final class Router {
     this.home = Math.floorMod(plan.target().name().toString().hashCode(), lanes);
     this.keySize = plan.keySize();
     this.spread =
-        plan.sink() == null && plan.keysCompareExactly() && !plan.targetHasSecondUniqueKey();
+        plan.sink() == null
+            && !plan.keyless()
+            && plan.keysCompareExactly()
+            && !plan.targetHasSecondUniqueKey();
   }
 
   /** The lane of a key, or of a row that starts with one. */

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param hosts further names by which it may be reached, in lower case
  * @param needsToken whether the API asks for a token
  * @param token absent for one that is generated into the data-dir
+ * @param editsRules whether the dashboard may write rules into the file, and apply them
  * @param line where the pipeline file gives it
  */
 public record HttpAccess(
@@ -21,7 +22,8 @@ public record HttpAccess(
     List<String> hosts,
     boolean needsToken,
     @Nullable Setting token,
+    boolean editsRules,
     int line) {
   public static final HttpAccess DEFAULT =
-      new HttpAccess("127.0.0.1", 8087, false, List.of(), true, null, 0);
+      new HttpAccess("127.0.0.1", 8087, false, List.of(), true, null, false, 0);
 }

@@ -2,6 +2,7 @@ package dev.sluice.core.pipeline;
 
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
+import dev.sluice.core.schema.Glob;
 import dev.sluice.core.schema.Index;
 import dev.sluice.core.schema.SqlType;
 import dev.sluice.core.schema.TableName;
@@ -15,6 +16,19 @@ import java.util.stream.Stream;
 public sealed interface Origin {
   /** One table. */
   record Table() implements Origin {}
+
+  /**
+   * Every table that a pattern matches, each into a target of its own. Such an entry never runs
+   * itself: it stands for one entry for each table.
+   *
+   * @param except names and patterns of the tables that are left out, with or without a database
+   */
+  record Each(TablePattern pattern, List<String> except) implements Origin {
+    public boolean excepts(TableName table) {
+      return Glob.anyMatches(except, table.table())
+          || Glob.anyMatches(except, table.database() + "." + table.table());
+    }
+  }
 
   /**
    * Every table that a pattern matches. Such an entry runs as one entry for each of them.

@@ -27,8 +27,11 @@ import org.jspecify.annotations.Nullable;
  * @param scans what scans may ask of the source
  * @param audit absent when the audit is off
  * @param http absent when no HTTP is served
- * @param tables the entries that run
- * @param undeployed the streams that do not
+ * @param maskKey absent when the file gives none
+ * @param written the file's entries, less the undeployed streams
+ * @param undeployed those streams
+ * @param tables the entries that run: one for each table, once the names are resolved
+ * @param notes the tables of patterns that do not run, and why
  */
 public record Pipeline(
     Path file,
@@ -45,42 +48,45 @@ public record Pipeline(
     ScanLimits scans,
     @Nullable AuditSchedule audit,
     @Nullable HttpAccess http,
+    @Nullable MaskKey maskKey,
+    List<TableEntry> written,
+    List<TableEntry> undeployed,
     List<TableEntry> tables,
-    List<TableEntry> undeployed) {
+    List<String> notes) {
 
   /** The entries whose rows come through the binlog. */
   public List<TableEntry> sourceTables() {
     return tables.stream().filter(entry -> !entry.readsTopic()).toList();
   }
 
-  public Pipeline withTables(List<TableEntry> running) {
-    return with(running, undeployed);
+  /** With other entries, whose names are yet to be resolved. */
+  public Pipeline withEntries(List<TableEntry> deployed, List<TableEntry> resting) {
+    return with(scans, maskKey, deployed, resting, deployed, List.of());
   }
 
-  public Pipeline with(List<TableEntry> running, List<TableEntry> resting) {
-    return new Pipeline(
-        file, name, dataDir, source, target, kafka, canal, lanes, workers, retention, harmless,
-        scans, audit, http, running, resting);
+  /** With the entries and the mask key of another reading of the file. */
+  public Pipeline withRulesOf(Pipeline other) {
+    return with(scans, other.maskKey, other.written, other.undeployed, other.tables, other.notes);
+  }
+
+  public Pipeline resolved(List<TableEntry> running, List<String> leftOut) {
+    return with(scans, maskKey, written, undeployed, running, leftOut);
   }
 
   public Pipeline withScans(ScanLimits limits) {
+    return with(limits, maskKey, written, undeployed, tables, notes);
+  }
+
+  private Pipeline with(
+      ScanLimits limits,
+      @Nullable MaskKey key,
+      List<TableEntry> deployed,
+      List<TableEntry> resting,
+      List<TableEntry> running,
+      List<String> leftOut) {
     return new Pipeline(
-        file,
-        name,
-        dataDir,
-        source,
-        target,
-        kafka,
-        canal,
-        lanes,
-        workers,
-        retention,
-        harmless,
-        limits,
-        audit,
-        http,
-        tables,
-        undeployed);
+        file, name, dataDir, source, target, kafka, canal, lanes, workers, retention, harmless,
+        limits, audit, http, key, deployed, resting, running, leftOut);
   }
 
   /**
@@ -107,9 +113,17 @@ public record Pipeline(
             .filter(
                 entry ->
                     meant.test(entry.to())
-                        || meant.test(entry.from())
+                        || (meant.test(entry.from()) && entry.descent().droppedFrom() == null)
+                        || entry.descent().patterns().stream()
+                            .anyMatch(
+                                pattern ->
+                                    wanted.equalsIgnoreCase(pattern.destination())
+                                        || wanted.equalsIgnoreCase(pattern.source()))
                         || Stream.of(
-                                entry.name(), entry.destination(), entry.source(), entry.stream())
+                                entry.name(),
+                                entry.destination(),
+                                entry.descent().droppedFrom() == null ? entry.source() : null,
+                                entry.stream())
                             .anyMatch(wanted::equalsIgnoreCase))
             .toList();
     if (entries.isEmpty()) {

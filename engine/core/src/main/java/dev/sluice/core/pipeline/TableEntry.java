@@ -1,9 +1,11 @@
 package dev.sluice.core.pipeline;
 
+import com.alibaba.fastjson2.JSON;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.schema.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,12 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param rules what is kept, set and omitted
  * @param admit the new columns that may come in, or {@code *} for all
  * @param key the key's columns, or none for the source's own key
+ * @param droppedTo the table for the rows that the rules drop, if there is one
  * @param adopt whether a target that already holds rows may be taken over
  * @param api absent where the table has no name under {@code /api/}
  * @param stream its name, if it can be deployed and undeployed while the pipeline runs
  * @param line where the entry starts
- * @param lines where its parts are: each key, {@code keep.NAME}, {@code set.NAME} and {@code
- *     omit.NAME}
+ * @param lines where its parts are: each key, and each name under one, as in {@code keep.NAME}
+ * @param descent the entries of the file that it came from
  */
 public record TableEntry(
     TableName from,
@@ -31,11 +34,13 @@ public record TableEntry(
     RuleSet rules,
     List<String> admit,
     List<String> key,
+    @Nullable TableName droppedTo,
     boolean adopt,
     @Nullable TableApi api,
     @Nullable String stream,
     int line,
-    Map<String, Integer> lines) {
+    Map<String, Integer> lines,
+    Descent descent) {
 
   /** An entry from one table to another, with no further settings. */
   public static TableEntry of(TableName from, TableName to, RuleSet rules) {
@@ -47,16 +52,18 @@ public record TableEntry(
         rules,
         List.of(),
         List.of(),
+        null,
         false,
         null,
         null,
         0,
-        Map.of());
+        Map.of(),
+        Descent.of(rules));
   }
 
   /** What its state, counts and rejects are kept and shown under. */
   public String name() {
-    return origin instanceof Origin.Shards || sink != null
+    return origin instanceof Origin.Shards || isPattern() || sink != null
         ? namePrefix() + source()
         : destination();
   }
@@ -91,17 +98,66 @@ public record TableEntry(
 
   public TableEntry withTables(TableName source, Origin newOrigin, TableName target) {
     return new TableEntry(
-        source, newOrigin, target, sink, rules, admit, key, adopt, api, stream, line, lines);
+        source, newOrigin, target, sink, rules, admit, key, droppedTo, adopt, api, stream, line,
+        lines, descent);
   }
 
-  /** With rules that stand in no file, and the places that their problems are to name. */
-  public TableEntry withRules(RuleSet others, Map<String, Integer> places) {
+  /**
+   * With rules of its own that stand in no file, and the places that their problems are to name.
+   */
+  public TableEntry withOwnRules(RuleSet own, Map<String, Integer> places) {
+    RuleSet all =
+        descent.patterns().stream()
+            .map(TableEntry::rules)
+            .reduce(RuleSet.NONE, RuleSet::and)
+            .and(own);
     return new TableEntry(
-        from, origin, to, sink, others, admit, key, adopt, api, stream, 0, places);
+        from,
+        origin,
+        to,
+        sink,
+        all,
+        admit,
+        key,
+        droppedTo,
+        adopt,
+        api,
+        stream,
+        0,
+        places,
+        new Descent(descent.patterns(), own, descent.droppedFrom()));
   }
 
   /** Whether its rows come from a JSON topic, and not from the source server. */
   public boolean readsTopic() {
     return origin instanceof Origin.Topic;
+  }
+
+  /** Whether it stands for many tables, each with a target of its own. */
+  public boolean isPattern() {
+    return origin instanceof Origin.Each;
+  }
+
+  /** Equal for two entries that give a target the same rows, wherever they stand in the file. */
+  public List<Object> meaning() {
+    return List.of(
+        from,
+        origin instanceof Origin.Shards shards
+            ? new Origin.Shards(shards.pattern(), shards.uniqueKeys(), List.of())
+            : origin,
+        to,
+        Optional.ofNullable(sink).map(JSON::toJSONString),
+        rules,
+        admit,
+        key,
+        Optional.ofNullable(droppedTo),
+        adopt);
+  }
+
+  /** With only those of its rules that apply to its table. */
+  public TableEntry withTailored(RuleSet applying) {
+    return new TableEntry(
+        from, origin, to, sink, applying, admit, key, droppedTo, adopt, api, stream, line, lines,
+        descent);
   }
 }

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * last two lists.
  *
  * @param known the columns that the entry takes without {@code admit}
- * @param hidden the source columns, present or former, that the entry omits or replaces
+ * @param hidden the source columns, present or former, that the entry omits, masks or replaces
  * @param suspect names that may stand for the values of a hidden column, as after a rename
  * @param admit the entry's {@code admit}
- * @param ruled the names under the entry's {@code omit} and {@code set}
+ * @param ruled the names under the entry's {@code omit}, {@code only}, {@code mask} and {@code set}
  * @param formulas the expression of each generated column and default; absent where not yet read
  * @param heldBack the source columns that go nowhere until the user admits them
  * @param leftovers target columns that format 1 kept after the source or the rules lost them

@@ -48,14 +48,43 @@ public record Plan(
   /** Starts the name of the fact that describes a function of the user's. */
   public static final String USER_FUNCTION = "function ";
 
+  /** The fact that holds the fingerprint of the mask key, where a column is masked. */
+  public static final String MASK_KEY = "mask-key";
+
+  /** The fact that holds the source's date, where a rule reads it. */
+  public static final String TODAY = "today";
+
   /** A digest of the whole plan. It is computed on each call. */
   public String id() {
     return Hashing.sha256().hashString(StoredJson.write(this), UTF_8).toString().substring(0, 16);
   }
 
-  /** Such a table goes to a sink, and has no mirror. */
+  /** Whether the source has no key. */
   public boolean keyless() {
     return keySize == 0;
+  }
+
+  /** Whether rows are passed on and not kept: those without a key, on their way to a sink. */
+  public boolean passesOn() {
+    return keyless() && sink != null;
+  }
+
+  public boolean marksDeletes() {
+    return rules.mode() == RuleSet.Mode.MARKING;
+  }
+
+  /** Where {@code _deleted_at} is among the outputs, or -1 if deletes are not marked. */
+  public int markPosition() {
+    return marksDeletes() ? Column.indexOf(storedColumns(), OwnColumns.DELETED_AT.name()) : -1;
+  }
+
+  /** How many of the first outputs are the key in the target. */
+  public int storedKeySize() {
+    return keyless() && sink == null ? OwnColumns.KEY.size() : keySize;
+  }
+
+  public List<Column> storedKey() {
+    return storedColumns().subList(0, storedKeySize());
   }
 
   public List<Column> keyColumns() {
@@ -71,7 +100,7 @@ public record Plan(
   public List<String> targetKey() {
     return Stream.concat(
             shard != null && shard.inKey() ? shard.marks().keySet().stream() : Stream.empty(),
-            Column.names(keyColumns()).stream())
+            Column.names(storedKey()).stream())
         .toList();
   }
 
@@ -108,20 +137,37 @@ public record Plan(
     return outputs.stream().filter(output -> output.name().equalsIgnoreCase(name)).findFirst();
   }
 
-  /** Whether a rule calls a function that the servers do not have. */
-  public boolean callsUserFunctions() {
-    return facts.keySet().stream().anyMatch(fact -> fact.startsWith(USER_FUNCTION));
+  /** The output that a source column, or a column that {@code set} adds, goes to. */
+  public Optional<Output> outputOf(String source) {
+    return outputs.stream()
+        .filter(
+            output ->
+                output.origin() == Output.Origin.COPIED
+                    || output.origin() == Output.Origin.COMPUTED)
+        .filter(output -> output.source().equalsIgnoreCase(source))
+        .findFirst();
   }
 
-  /** Whether nothing of the source is omitted, replaced or held back. */
+  /** The set rule of a computed output. */
+  public RuleSet.Rule ruleOf(Output output) {
+    return rules.set().stream()
+        .filter(rule -> rule.name().equalsIgnoreCase(output.source()))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** False if the rule calls a function that the servers do not have. */
+  public boolean serverComputes(RuleSet.Rule rule) {
+    return facts.keySet().stream()
+        .noneMatch(
+            fact ->
+                fact.startsWith(USER_FUNCTION)
+                    && rule.mayName(fact.substring(USER_FUNCTION.length())));
+  }
+
+  /** Whether nothing of the source is omitted, masked, replaced or held back. */
   public boolean copiesEveryColumn() {
-    return outputs.stream().filter(output -> output.origin() == Output.Origin.COPIED).count()
-        == source.columns().size();
-  }
-
-  /** Whether a source column's values must not be shown. */
-  public boolean omits(String column) {
-    return rules.omits(column);
+    return outputs.stream().filter(Output::copies).count() == source.columns().size();
   }
 
   /** Whether two rows with different keys can clash in the target. */

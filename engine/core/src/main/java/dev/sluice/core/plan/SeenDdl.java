@@ -1,5 +1,7 @@
 package dev.sluice.core.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Maps;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.schema.Column;
@@ -12,7 +14,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param dropped the names whose columns were dropped, though others may have them now
  * @param vacated the names whose columns were renamed in the table itself, not in a copy
  * @param harmless present if the table may have swapped names with one whose entry hides columns:
- *     the columns which that entry copied, and its {@linkplain #masked rules}
+ *     the columns which that entry copied, and its {@linkplain #treatment rules}
  * @param complete false if some of that binlog was not read, so that renames must be guessed
  */
 public record SeenDdl(
@@ -97,22 +98,27 @@ public record SeenDdl(
     Predicate<String> stands =
         name -> !origins.containsKey(name) && !dropped.contains(name) && !vacated.contains(name);
     return Optional.of(
-        Stream.concat(
-                plan.outputs().stream()
-                    .filter(output -> output.origin() == Output.Origin.COPIED)
-                    .map(output -> Admission.fold(output.name()))
-                    .filter(stands),
-                plan.rules().set().stream()
-                    .filter(rule -> stands.test(Admission.fold(rule.name())))
-                    .map(SeenDdl::masked))
+        plan.outputs().stream()
+            .filter(
+                output ->
+                    output.origin() == Output.Origin.COPIED
+                        || output.origin() == Output.Origin.COMPUTED)
+            .filter(output -> stands.test(Admission.fold(output.source())))
+            .map(output -> treatment(output.source(), plan.rules()))
             .filter(name -> harmless == null || harmless.contains(name))
             .toList());
   }
 
   /**
-   * Stands for a column that is harmless only under this rule. No column's name ends in a space.
+   * A column's name if it is copied. Otherwise it stands for a column that is harmless only under
+   * its rule and its mask, and ends in a space, as no name does.
    */
-  public static String masked(RuleSet.Rule rule) {
-    return Admission.fold(rule.name()) + " = " + rule.expression() + " ";
+  public static String treatment(String column, RuleSet rules) {
+    return Admission.fold(column)
+        + rules.set().stream()
+            .filter(rule -> rule.name().equalsIgnoreCase(column))
+            .map(rule -> " = " + rule.expression() + " ")
+            .collect(joining())
+        + rules.maskOf(column).map(mask -> " masked as " + mask.word() + " ").orElse("");
   }
 }

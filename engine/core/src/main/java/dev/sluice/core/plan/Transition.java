@@ -1,5 +1,6 @@
 package dev.sluice.core.plan;
 
+import com.google.common.collect.Maps;
 import dev.sluice.core.schema.Alteration;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
@@ -9,6 +10,7 @@ import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
@@ -26,14 +28,19 @@ public record Transition(Plan from, Plan to, Drift drift) {
       List.of(
           SqlType.VARCHAR, SqlType.TINYTEXT, SqlType.TEXT, SqlType.MEDIUMTEXT, SqlType.LONGTEXT);
 
-  /** The target must have been as the old plan has it, and changed only to fit the new one. */
+  /**
+   * The target must have been as the old plan has it, and changed only to fit the new one. A new
+   * date is no change here: the caller must find the rows that it affects.
+   */
   public boolean keepsRows() {
     if (from.equals(to) && drift.statements().isEmpty()) {
       return true;
     }
     return !to.keyless()
-        && from.rules().equals(to.rules())
-        && from.facts().equals(to.facts())
+        && from.rules().keep().equals(to.rules().keep())
+        && from.rules().set().equals(to.rules().set())
+        && from.rules().mode() == to.rules().mode()
+        && lastingFacts(from).equals(lastingFacts(to))
         && Objects.equals(from.sink(), to.sink())
         && Objects.equals(from.shard(), to.shard())
         && from.keyColumns().equals(to.keyColumns())
@@ -43,6 +50,15 @@ public record Transition(Plan from, Plan to, Drift drift) {
         && to.outputs().stream().allMatch(this::keepsValues)
         && from.outputs().stream()
             .allMatch(output -> to.output(output.name()).isPresent() || isDropped(output));
+  }
+
+  /** Whether the two plans are of different days. */
+  public boolean passesMidnight() {
+    return !Objects.equals(from.facts().get(Plan.TODAY), to.facts().get(Plan.TODAY));
+  }
+
+  private static Map<String, String> lastingFacts(Plan plan) {
+    return Maps.filterKeys(plan.facts(), fact -> !fact.equals(Plan.TODAY));
   }
 
   /** Whether the statements account for every difference between two schemas of a table. */
@@ -128,12 +144,15 @@ public record Transition(Plan from, Plan to, Drift drift) {
   private boolean keepsValues(Output output) {
     Output old = from.output(output.name()).orElse(null);
     if (old != null) {
+
       return old.origin() == output.origin()
+          && old.mask() == output.mask()
+          && old.source().equals(output.source())
           && holdsUnchanged(output.stored().type(), old.stored().type());
     }
     // If another column went at the same time, the target may have taken the two for a rename.
     return output.origin() == Output.Origin.COPIED
-        && Column.find(to.carried(), output.name()).filter(this::isNewAndEmpty).isPresent()
+        && Column.find(to.carried(), output.source()).filter(this::isNewAndEmpty).isPresent()
         && Column.indexOf(from.target().columns(), output.name()) < 0
         && to.target().columns().size() > from.target().columns().size()
         && from.target().columns().stream()

@@ -1,51 +1,44 @@
 package dev.sluice.core.schema;
 
-import static java.util.stream.Collectors.joining;
-
-import com.google.common.base.Splitter;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /** A table's name in which {@code *} stands for any run of characters. */
 public record TablePattern(TableName written) {
   public static boolean isPattern(TableName name) {
-    return name.toString().contains("*");
+    return Glob.isPattern(name.toString());
   }
 
   public boolean databaseVaries() {
-    return written.database().contains("*");
+    return Glob.isPattern(written.database());
   }
 
   public boolean tableVaries() {
-    return written.table().contains("*");
+    return Glob.isPattern(written.table());
   }
 
   /** The matching names in order; those in another letter case only if no other matches. */
   public List<TableName> among(Collection<TableName> names) {
-    List<TableName> exact = among(names, 0);
-    return exact.isEmpty() ? among(names, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE) : exact;
+    List<TableName> exact = among(names, false);
+    return exact.isEmpty() ? among(names, true) : exact;
   }
 
-  private List<TableName> among(Collection<TableName> names, int flags) {
-    Predicate<String> database = glob(written.database(), flags);
-    Predicate<String> table = glob(written.table(), flags);
+  /** The name in which each {@code *} is a table's own database or name. */
+  public TableName filledWith(TableName table) {
+    return new TableName(
+        written.database().replace("*", table.database()),
+        written.table().replace("*", table.table()));
+  }
+
+  private List<TableName> among(Collection<TableName> names, boolean ignoreCase) {
     return names.stream()
-        .filter(name -> database.test(name.database()) && table.test(name.table()))
+        .filter(
+            name ->
+                Glob.matches(written.database(), name.database(), ignoreCase)
+                    && Glob.matches(written.table(), name.table(), ignoreCase))
         .distinct()
         .sorted(Comparator.comparing(TableName::toString))
         .toList();
-  }
-
-  private static Predicate<String> glob(String part, int flags) {
-    return Pattern.compile(
-            Splitter.onPattern("\\*+")
-                .splitToStream(part)
-                .map(Pattern::quote)
-                .collect(joining(".*")),
-            flags | Pattern.DOTALL)
-        .asMatchPredicate();
   }
 }

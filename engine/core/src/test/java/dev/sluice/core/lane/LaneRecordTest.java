@@ -82,7 +82,14 @@ class LaneRecordTest {
 
     assertThat(record.mark()).isEqualTo(new Mark(7, 3));
     assertThat(record.planId()).isEqualTo("abc");
-    assertThat(record.changes(PLAN)).extracting(Change::kind).containsExactly(Change.Kind.values());
+    assertThat(record.changes(PLAN))
+        .extracting(Change::kind)
+        .containsExactly(
+            Change.Kind.UPSERT,
+            Change.Kind.DELETE,
+            Change.Kind.OVERSIZED,
+            Change.Kind.RETRACT,
+            Change.Kind.CLEAR);
     assertThat(record.changes(PLAN).get(0).values())
         .containsExactly(
             1L,

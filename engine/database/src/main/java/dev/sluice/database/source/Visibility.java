@@ -151,23 +151,27 @@ public final class Visibility {
   }
 
   /**
-   * Runs a read, and returns a position before which it saw every change. On MariaDB, with an
-   * engine that has snapshots, it saw none after.
+   * The part of the binlog in which a read's moment lies. The read sees every change up to the one
+   * end, and none after the other.
    */
-  public BinlogPosition inSnapshot(boolean transactional, Runnable read)
-      throws InterruptedException {
+  public record Window(BinlogPosition seen, BinlogPosition unseen) {}
+
+  /** The binlog's end, once a read sees all of it. */
+  public BinlogPosition visibleEnd() throws InterruptedException {
     BinlogPosition end = BinlogStatus.read(session).end();
     await(end, null, Set.of());
-    session.execute("COMMIT");
-    session.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-    session.execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
-    try {
-      BinlogPosition seen = session.isMariaDb() && transactional ? snapshotPosition() : end;
-      read.run();
-      return seen;
-    } finally {
-      session.execute("COMMIT");
+    return end;
+  }
+
+  /** Starts a snapshot, which the caller must end. Only MariaDB tells its exact place. */
+  public Window beginSnapshot() throws InterruptedException {
+    BinlogPosition seen = visibleEnd();
+    session.beginSnapshot();
+    if (!session.isMariaDb()) {
+      return new Window(seen, BinlogStatus.read(session).end());
     }
+    BinlogPosition exact = snapshotPosition();
+    return new Window(exact, exact);
   }
 
   private BinlogPosition snapshotPosition() {

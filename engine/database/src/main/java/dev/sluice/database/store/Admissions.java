@@ -21,6 +21,11 @@ public interface Admissions {
   @Select("SELECT target, admission FROM sluice.admissions")
   List<Row> all();
 
+  /** Those that hide or suspect some column. */
+  @Select(
+      "SELECT target, admission FROM sluice.admissions WHERE admission NOT LIKE '%\"hidden\":[]%' OR admission NOT LIKE '%\"suspect\":[]%'")
+  List<Row> hiding();
+
   @Select("SELECT target, admission FROM sluice.admissions WHERE target = #{target}")
   @Nullable Row row(String target);
 

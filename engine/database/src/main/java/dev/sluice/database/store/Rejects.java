@@ -48,6 +48,15 @@ public interface Rejects {
           Rejects.id(new Key(new Object[] {identity, ""})), "[]", shown, column, reason, false);
     }
 
+    /** For a table without a key, whose rejects are told apart by their reasons alone. */
+    public static Row withoutKey(Outcome.Rejected reject) {
+      return withoutKey(
+          reject.column() + reject.reason(),
+          "rows without a key",
+          reject.column(),
+          reject.reason());
+    }
+
     public Key key(List<Column> keyColumns) {
       return ValueJson.readKeys(keyJson, keyColumns).get(0);
     }
@@ -88,6 +97,12 @@ public interface Rejects {
 
   @Select("SELECT COUNT(*) FROM sluice.rejects WHERE target = #{target}")
   long count(String target);
+
+  /** How many entries a table has. */
+  record Total(String target, long rows) {}
+
+  @Select("SELECT target, COUNT(*) FROM sluice.rejects GROUP BY target")
+  List<Total> totals();
 
   @Select("SELECT DISTINCT target FROM sluice.rejects")
   List<String> targets();

@@ -54,6 +54,16 @@ public final class Store implements AutoCloseable {
     return hasFormat(2) ? Optional.of(mapper(Verdicts.class)) : Optional.empty();
   }
 
+  /** Empty until a bridge of this release has created or upgraded the database. */
+  public Optional<Rosters> rosters() {
+    return hasFormat(3) ? Optional.of(mapper(Rosters.class)) : Optional.empty();
+  }
+
+  /** Empty until a bridge of this release has created or upgraded the database. */
+  public Optional<Applies> applies() {
+    return hasFormat(3) ? Optional.of(mapper(Applies.class)) : Optional.empty();
+  }
+
   /** Records what a comparison of a whole table has left wrong, which may be nothing. */
   public void recordVerdict(String target, long wrongRows) {
     if (wrongRows == 0) {
@@ -150,6 +160,8 @@ public final class Store implements AutoCloseable {
             Admissions.class,
             Verdicts.class,
             Deferrals.class,
+            Rosters.class,
+            Applies.class,
             Statements.class)
         .forEach(configuration::addMapper);
     return new SqlSessionFactoryBuilder().build(configuration);

@@ -10,12 +10,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /**
- * Creates the {@code sluice} database, and checks its format version. Format 2 only adds tables to
- * format 1, so the same script upgrades it.
+ * Creates the {@code sluice} database, and checks its format version. Each format only adds tables
+ * to the one before, so the same script upgrades it.
  */
 public final class StoreSchema {
   public static final String DATABASE = "sluice";
-  static final int FORMAT = 2;
+  static final int FORMAT = 3;
 
   private StoreSchema() {}
 

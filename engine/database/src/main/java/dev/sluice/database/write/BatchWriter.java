@@ -32,7 +32,7 @@ final class BatchWriter {
   List<Counts.Row> write(TableBatch batch, boolean hasRejects, RefusalBudget budget) {
     Plan plan = batch.plan();
     if (plan.keyless()) {
-      passOn(batch);
+      writeKeyless(batch);
       return batch.counts(0);
     }
     List<Outcome.Rejected> refused =
@@ -85,10 +85,32 @@ final class BatchWriter {
     Lists.partition(rejects, 200).forEach(some -> store.rejects().add(target, some));
   }
 
-  /** Rows without a key have no mirror. Their rejects are told apart by their reasons alone. */
+  private void writeKeyless(TableBatch batch) {
+    List<Outcome> outcomes = new ArrayList<>(batch.outcomes());
+    if (batch.plan().passesOn()) {
+      passOn(batch);
+    } else {
+      outcomes.addAll(new CopiesWriter(store, batch.plan(), packetBytes).write(batch.outcomes()));
+    }
+    Map<String, Rejects.Row> rejects = new HashMap<>();
+    for (Outcome outcome : outcomes) {
+      if (outcome instanceof Outcome.Cleared && batch.plan().passesOn()) {
+        rejects.clear();
+        store.rejects().clear(batch.target());
+      } else if (outcome instanceof Outcome.Rejected reject) {
+        Rejects.Row row = Rejects.Row.withoutKey(reject);
+        rejects.put(row.id(), row);
+      }
+    }
+    if (!rejects.isEmpty()) {
+      store.rejects().remove(batch.target(), List.copyOf(rejects.keySet()));
+      record(batch.target(), List.copyOf(rejects.values()));
+    }
+  }
+
+  /** Rows without a key have no mirror. */
   private void passOn(TableBatch batch) {
     Packer packer = new Packer(store, pipeline, batch.plan());
-    Map<String, Rejects.Row> rejects = new HashMap<>();
     for (Outcome outcome : batch.outcomes()) {
       if (outcome instanceof Outcome.Kept kept) {
         packer.add(new Delta(null, kept.row()));
@@ -96,22 +118,8 @@ final class BatchWriter {
         packer.add(new Delta(retracted.row(), null));
       } else if (outcome instanceof Outcome.Cleared) {
         packer.add(Delta.TRUNCATE);
-        rejects.clear();
-        store.rejects().clear(batch.target());
-      } else if (outcome instanceof Outcome.Rejected reject) {
-        Rejects.Row row =
-            Rejects.Row.withoutKey(
-                reject.column() + reject.reason(),
-                "rows without a key",
-                reject.column(),
-                reject.reason());
-        rejects.put(row.id(), row);
       }
     }
     packer.flush();
-    if (!rejects.isEmpty()) {
-      store.rejects().remove(batch.target(), List.copyOf(rejects.keySet()));
-      record(batch.target(), List.copyOf(rejects.values()));
-    }
   }
 }

@@ -93,7 +93,11 @@ public final class MySqlLaneTarget implements LaneTarget {
     List<Counts.Row> counts = new ArrayList<>();
     for (TableBatch batch : batches) {
       TargetStates.Condition condition = store.targetStates().condition(batch.target());
-      if (condition.faulted()) {
+      String fault = batch.fault();
+      if (fault != null) {
+        stop(batch.target(), fault);
+      }
+      if (fault != null || condition.faulted()) {
         holds.remove(batch.target());
         continue;
       }
@@ -120,7 +124,7 @@ public final class MySqlLaneTarget implements LaneTarget {
             throw e;
           }
         } else {
-          writer.recover(batch, e).ifPresent(fault -> stop(batch.target(), fault));
+          writer.recover(batch, e).ifPresent(cause -> stop(batch.target(), cause));
         }
         return false;
       }

@@ -56,7 +56,7 @@ record RefusalProbe(Store store, Plan plan, long packetBytes, DatabaseException 
         new TableWriter(store, plan, packetBytes, any -> true, RefusalBudget.unlimited());
     store.session().execute("BEGIN");
     try {
-      writer.write(List.of(new Outcome.Deleted(row.key())));
+      writer.write(List.of(Outcome.none(row.key())));
       return writer.write(List.of(row)).stream().anyMatch(reject -> reject.reason().equals(reason));
     } finally {
       store.session().execute("ROLLBACK");

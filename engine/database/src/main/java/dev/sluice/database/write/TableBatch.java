@@ -7,11 +7,15 @@ import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.store.Counts;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -22,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableBatch {
   private final Plan plan;
   private @Nullable MessageRange messages;
+  private @Nullable String fault;
   private long kept;
   private final Map<Key, Outcome> last = new LinkedHashMap<>();
   private final List<Outcome> keyless = new ArrayList<>();
@@ -44,13 +49,41 @@ public final class TableBatch {
     for (Outcome outcome : outcomes) {
       if (plan.keyless()) {
         keyless.add(outcome);
-      } else if (last.put(outcome.key(), outcome) != null) {
-        // Keys that are equal only to the database must be written in the order of their changes.
-        last.remove(outcome.key());
-        last.put(outcome.key(), outcome);
+      } else {
+        Outcome earlier = last.put(outcome.key(), outcome);
+        if (earlier != null) {
+          // Keys that are equal only to the database must be written in the order of their changes.
+          last.remove(outcome.key());
+          last.put(
+              outcome.key(),
+              outcome instanceof Outcome.Deleted && plan.marksDeletes()
+                  ? marking(earlier)
+                  : outcome);
+        }
       }
       count(outcome, 1);
     }
+  }
+
+  /** What a delete makes of an outcome that is yet to be written. */
+  private Outcome marking(Outcome earlier) {
+    if (!(earlier instanceof Outcome.Kept row)) {
+      return earlier instanceof Outcome.Deleted ? earlier : Outcome.none(earlier.key());
+    }
+    @Nullable Object[] marked = row.row().clone();
+    marked[plan.markPosition()] =
+        DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT)
+            .format(LocalDateTime.now(ZoneOffset.UTC));
+    return new Outcome.Kept(row.key(), marked);
+  }
+
+  /** Says why some of the table's rows could not be cleaned, so that the table must stop. */
+  public void fail(String reason) {
+    fault = reason;
+  }
+
+  @Nullable String fault() {
+    return fault;
   }
 
   public void add(Deferral deferral) {
@@ -96,7 +129,7 @@ public final class TableBatch {
   private void count(Outcome outcome, long step) {
     if (outcome instanceof Outcome.Kept) {
       kept += step;
-    } else if (outcome instanceof Outcome.Dropped dropped) {
+    } else if (outcome instanceof Outcome.Dropped dropped && !dropped.rule().isEmpty()) {
       counts.merge(Counts.DROPPED_BY + dropped.rule(), step, Long::sum);
     } else if (outcome instanceof Outcome.Deleted || outcome instanceof Outcome.Retracted) {
       counts.merge(Counts.DELETED, step, Long::sum);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import dev.sluice.core.lane.Outcome;
+import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
@@ -20,6 +21,7 @@ import dev.sluice.database.store.Store;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -59,19 +61,23 @@ final class TableWriter {
     this.plan = plan;
     this.packetBytes = packetBytes;
     this.columns = plan.storedColumns();
-    this.keys = new KeyConditions(columns.subList(0, plan.keySize()));
+    this.keys = new KeyConditions(plan.storedKey());
     this.deletesFirst = plan.targetHasSecondUniqueKey();
   }
 
   /** Returns the kept rows that the target refused, which have no copy left in it. */
   List<Outcome.Rejected> write(Collection<Outcome> outcomes) {
     List<Key> gone = new ArrayList<>();
+    List<Key> marked = new ArrayList<>();
     for (Outcome outcome : outcomes) {
-      if (deletesFirst || !(outcome instanceof Outcome.Kept)) {
+      if (outcome instanceof Outcome.Deleted && plan.marksDeletes()) {
+        marked.add(outcome.key());
+      } else if (deletesFirst || !(outcome instanceof Outcome.Kept)) {
         gone.add(outcome.key());
       }
     }
     delete(gone);
+    byKeys(marked, this::mark);
     long budget = Math.min(STATEMENT_BYTES, packetBytes / (2 * GROWTH));
     List<Outcome.Kept> rows = new ArrayList<>();
     long bytes = 0;
@@ -92,16 +98,34 @@ final class TableWriter {
   }
 
   private void delete(List<Key> gone) {
-    for (List<Key> some : keys.statements(gone)) {
+    byKeys(gone, this::deleteWithoutCascades);
+  }
+
+  private void mark(List<Key> some) {
+    store
+        .statements()
+        .run(
+            keys.among(
+                Sql.of(
+                    "UPDATE %1$s SET %2$s = NOW() WHERE %3$s%2$s IS NULL AND "
+                        .formatted(
+                            plan.target().name().sql(),
+                            OwnColumns.DELETED_AT.name(),
+                            ShardConditions.within(plan))),
+                some));
+  }
+
+  private void byKeys(List<Key> all, Consumer<List<Key>> statement) {
+    for (List<Key> some : keys.statements(all)) {
       try {
-        deleteWithoutCascades(some);
+        statement.accept(some);
       } catch (DatabaseException e) {
-        // A key that the target's column cannot even hold has no row there to delete.
+        // A key that the target's column cannot even hold has no row there.
         if (!e.state().startsWith("22")) {
           throw e;
         }
         if (some.size() > 1) {
-          Lists.partition(some, (some.size() + 1) / 2).forEach(this::delete);
+          Lists.partition(some, (some.size() + 1) / 2).forEach(half -> byKeys(half, statement));
         }
       }
     }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Output;
+import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.value.Key;
@@ -22,20 +23,29 @@ import org.jspecify.annotations.Nullable;
 public record TargetRows(Store store, String pipeline, Plan plan) {
   /** Deletes the rows that meet a condition. */
   public void delete(String condition) {
-    rewrite(condition, row -> new Outcome.Deleted(Key.of(row, plan.keySize())));
+    rewrite(condition, row -> Outcome.none(Key.of(row, plan.keySize())));
   }
 
   /** Puts NULL in the plan's blank columns, wherever they hold a value. */
   public void emptyBlanks() {
-    List<Output> blanks =
-        plan.outputs().stream().filter(output -> output.origin() == Output.Origin.BLANK).toList();
+    empty(
+        plan.outputs().stream().filter(output -> output.origin() == Output.Origin.BLANK).toList(),
+        "TRUE");
+  }
+
+  /** Puts NULL in some columns of the rows that are marked as deleted. */
+  public void emptyInMarkedRows(List<Output> outputs) {
+    empty(outputs, OwnColumns.DELETED_AT.name() + " IS NOT NULL");
+  }
+
+  private void empty(List<Output> blanks, String condition) {
     if (blanks.isEmpty()) {
       return;
     }
     rewrite(
         blanks.stream()
             .map(blank -> TableName.quote(blank.name()) + " IS NOT NULL")
-            .collect(joining(" OR ")),
+            .collect(joining(" OR ", condition + " AND (", ")")),
         (@Nullable Object[] row) -> {
           blanks.forEach(blank -> row[plan.outputs().indexOf(blank)] = null);
           return new Outcome.Kept(Key.of(row, plan.keySize()), row);

@@ -102,6 +102,20 @@ CREATE TABLE IF NOT EXISTS sluice.holds (
   cause VARCHAR(16) NOT NULL
 ) ENGINE = InnoDB COLLATE = utf8mb4_bin;
 
+CREATE TABLE IF NOT EXISTS sluice.patterns (
+  pipeline VARCHAR(48) NOT NULL,
+  pattern VARCHAR(500) NOT NULL,
+  roster LONGTEXT NOT NULL,
+  PRIMARY KEY (pipeline, pattern)
+) ENGINE = InnoDB COLLATE = utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS sluice.applies (
+  pipeline VARCHAR(48) PRIMARY KEY,
+  wanted CHAR(16) NOT NULL,
+  answer TEXT,
+  applied CHAR(16)
+) ENGINE = InnoDB COLLATE = utf8mb4_bin;
+
 CREATE TABLE IF NOT EXISTS sluice.format (version INT PRIMARY KEY) ENGINE = InnoDB;
 
-INSERT IGNORE INTO sluice.format VALUES (2);
+INSERT IGNORE INTO sluice.format VALUES (3);

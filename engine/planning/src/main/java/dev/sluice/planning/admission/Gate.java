@@ -1,5 +1,6 @@
 package dev.sluice.planning.admission;
 
+import dev.sluice.core.pipeline.Mask;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Admission;
@@ -12,6 +13,7 @@ import dev.sluice.store.Stores;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -25,6 +27,9 @@ import java.util.stream.Stream;
 public final class Gate {
   private static final String ALL = "*";
 
+  /** Marks a name under {@code only} among the ruled ones. */
+  private static final String ONLY = "only: ";
+
   private final TableEntry entry;
   private final SourceTable source;
   private final Admission before;
@@ -32,6 +37,7 @@ public final class Gate {
   private final Set<String> hidden = new TreeSet<>();
   private final Set<String> suspect = new TreeSet<>();
   private final Set<String> known = new TreeSet<>();
+  private boolean patternHides;
 
   public Gate(TableEntry entry, SourceTable source, Admission before) {
     this.entry = entry;
@@ -41,17 +47,22 @@ public final class Gate {
     suspect.addAll(before.suspect());
     known.addAll(before.known());
     // A column that a rule replaced stays hidden once it is gone, since it may have been renamed.
-    ruled(entry.rules()).stream()
-        .filter(name -> present.contains(name) || before.hidden().contains(name))
+    Stream.concat(present.stream(), before.hidden().stream())
+        .filter(name -> hides(entry.rules(), name))
         .forEach(hidden::add);
   }
 
   /** The admission of an entry that has run with these columns, and holds nothing back. */
   public static Admission taking(Collection<String> columns, RuleSet rules) {
     List<String> known = Admission.fold(columns);
-    List<String> hidden = ruled(rules).stream().filter(known::contains).toList();
+    List<String> hidden = known.stream().filter(name -> hides(rules, name)).toList();
     return new Admission(
         known, hidden, List.of(), List.of(), ruled(rules), null, List.of(), List.of());
+  }
+
+  /** Says that the entry's pattern replaces a column of some other table. */
+  public void hideWithPattern() {
+    patternHides = true;
   }
 
   /** Follows the column renames and drops that the binlog has shown. */
@@ -66,18 +77,12 @@ public final class Gate {
       if (!hides()) {
         present.stream().filter(harmless::contains).forEach(known::add);
       }
-      List<String> maskedAlike =
-          Admission.fold(
-              entry.rules().set().stream()
-                  .filter(rule -> harmless.contains(SeenDdl.masked(rule)))
-                  .map(RuleSet.Rule::name)
-                  .toList());
       present.stream()
           .filter(
               name ->
                   !harmless.contains(name)
                       && !entry.rules().omits(name)
-                      && !maskedAlike.contains(name))
+                      && !harmless.contains(SeenDdl.treatment(name, entry.rules())))
           .forEach(suspect::add);
     }
   }
@@ -90,6 +95,9 @@ public final class Gate {
       if (vouched && before.known().contains(name)) {
         known.add(name);
       }
+      return;
+    }
+    if (isMaskedAlike(name, origin)) {
       return;
     }
     boolean replacesTaken = before.known().contains(name) || isListed(name);
@@ -105,6 +113,16 @@ public final class Gate {
       // copy, and does not count.
       known.add(name);
     }
+  }
+
+  private boolean isMaskedAlike(String name, String origin) {
+    RuleSet rules = entry.rules();
+    return rules.maskOf(name).isPresent()
+        && rules.maskOf(name).equals(rules.maskOf(origin))
+        && !origin.isEmpty()
+        && !rules.omits(origin)
+        && !rules.sets(origin)
+        && !before.suspects(origin);
   }
 
   /**
@@ -132,6 +150,12 @@ public final class Gate {
     List<String> admit = Admission.fold(entry.admit());
     suspect.removeIf(name -> isListed(name) && !lists(before.admit(), name));
     suspect.removeIf(name -> ruled(entry.rules()).contains(name) && !before.ruled().contains(name));
+    for (String name : Admission.fold(entry.rules().only())) {
+      if (!before.ruled().contains(ONLY + name)) {
+        suspect.remove(name);
+        known.add(name);
+      }
+    }
     suspectRewrittenFormulas();
     known.retainAll(present);
     if (!hides()) {
@@ -188,6 +212,11 @@ public final class Gate {
 
   private boolean isHeldBack(String name) {
     List<String> cells = Admission.fold(Stores.cells(entry.sink()));
+    if (hidden.contains(name) && suspect.contains(name)) {
+      // This mask lets all other characters through.
+      return entry.rules().maskOf(name).equals(Optional.of(Mask.DIGITS))
+          && !entry.rules().omits(name);
+    }
     if (hidden.contains(name) || (!cells.isEmpty() && !cells.contains(name))) {
       return false;
     }
@@ -200,7 +229,11 @@ public final class Gate {
   }
 
   private boolean hides() {
-    return !hidden.isEmpty() || !entry.rules().omit().isEmpty() || !suspect.isEmpty();
+    return !hidden.isEmpty() || entry.rules().concealsAny() || !suspect.isEmpty() || patternHides;
+  }
+
+  private static boolean hides(RuleSet rules, String column) {
+    return rules.conceals(column) || rules.sets(column);
   }
 
   private boolean isAdmitted(String name) {
@@ -218,7 +251,12 @@ public final class Gate {
 
   private static List<String> ruled(RuleSet rules) {
     return Admission.fold(
-        Stream.concat(rules.omit().stream(), rules.set().stream().map(RuleSet.Rule::name))
+        Stream.of(
+                rules.omit().stream(),
+                rules.set().stream().map(RuleSet.Rule::name),
+                rules.mask().stream().map(RuleSet.Masked::column),
+                rules.only().stream().map(name -> ONLY + name))
+            .flatMap(names -> names)
             .toList());
   }
 }

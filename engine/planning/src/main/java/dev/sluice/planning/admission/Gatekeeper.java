@@ -1,6 +1,7 @@
 package dev.sluice.planning.admission;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
@@ -8,6 +9,7 @@ import dev.sluice.core.plan.Admission;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.SeenDdl;
 import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.Glob;
 import dev.sluice.database.Catalog;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.Admissions;
@@ -18,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +30,13 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
   /** Writes nothing. */
   public Admission decide(
       TableEntry entry, SourceTable table, SeenDdl ddl, @Nullable Plan previous) {
-    Gate gate = new Gate(entry, table, last(entry, table, previous));
+    Supplier<Predicate<String>> elsewhere = Suppliers.memoize(() -> hiddenByOthers(entry));
+    Gate gate = new Gate(entry, table, last(entry, table, previous, elsewhere));
+    if (entry.descent().patterns().stream()
+        .flatMap(pattern -> pattern.rules().set().stream())
+        .anyMatch(rule -> elsewhere.get().test(Admission.fold(rule.name())))) {
+      gate.hideWithPattern();
+    }
     gate.follow(ddl);
     // A new shard may have been created like another shard, whose columns have changed since its
     // last plan.
@@ -38,8 +47,7 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
       gate.guessRenames(previous.source().columns());
     }
 
-    Supplier<Set<String>> elsewhere = Suppliers.memoize(() -> hiddenByOthers(entry));
-    return gate.decide(name -> elsewhere.get().contains(name));
+    return gate.decide(name -> elsewhere.get().test(name));
   }
 
   /**
@@ -87,7 +95,11 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
   }
 
   /** The admission that the entry last ran under, or the best substitute for it. */
-  private Admission last(TableEntry entry, SourceTable table, @Nullable Plan previous) {
+  private Admission last(
+      TableEntry entry,
+      SourceTable table,
+      @Nullable Plan previous,
+      Supplier<Predicate<String>> elsewhere) {
     Admission first = Gate.taking(Column.names(table.schema().columns()), entry.rules());
     boolean sharded = entry.origin() instanceof Origin.Shards;
     if (entry.readsTopic()
@@ -98,10 +110,33 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
       return first.withLeftovers(stored(entry).map(Admission::leftovers).orElse(List.of()));
     }
     return stored(entry)
+        .or(
+            () ->
+                Optional.ofNullable(entry.descent().droppedFrom())
+                    .flatMap(name -> store.admissions().flatMap(all -> all.of(name)))
+                    .map(theirs -> theirs.withLeftovers(List.of())))
         .or(() -> sharded ? ofOtherShards(entry) : Optional.empty())
         .or(() -> Optional.ofNullable(previous).map(Gatekeeper::impliedBy))
         .or(() -> ofCreatedTarget(entry, first))
-        .orElse(first);
+        .orElseGet(
+            () ->
+                cameLate(entry)
+                    ? first.withKnown(
+                        first.known().stream().filter(elsewhere.get().negate()).toList())
+                    : first);
+  }
+
+  /** All columns of a table that joins a running pattern are new. */
+  private boolean cameLate(TableEntry entry) {
+    return entry.descent().own() == null
+        && entry.descent().patterns().stream()
+            .anyMatch(
+                pattern ->
+                    store
+                        .rosters()
+                        .flatMap(rosters -> rosters.of(pipeline.name(), pattern.name()))
+                        .filter(roster -> !roster.first().contains(entry.from()))
+                        .isPresent());
   }
 
   /** Format 1 stored no admission, and held nothing back. */
@@ -135,29 +170,36 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
         .map(
             target ->
                 first.withKnown(
-                    Stream.concat(Column.names(target.columns()).stream(), first.hidden().stream())
+                    first.known().stream()
+                        .filter(
+                            name ->
+                                first.hidden().contains(name)
+                                    || Column.indexOf(
+                                            target.columns(), entry.rules().targetName(name))
+                                        >= 0)
                         .toList()));
   }
 
   /** The names that the file's other entries hide or suspect, deployed or not. */
-  private Set<String> hiddenByOthers(TableEntry entry) {
-    List<TableEntry> others =
-        Stream.concat(pipeline.tables().stream(), pipeline.undeployed().stream())
-            .filter(other -> !other.hasTargetOf(entry))
-            .toList();
+  private Predicate<String> hiddenByOthers(TableEntry entry) {
+    Set<String> written = new HashSet<>();
+    Set<String> others = new HashSet<>();
+    for (TableEntry other : Iterables.concat(pipeline.tables(), pipeline.undeployed())) {
+      if (!other.hasTargetOf(entry)) {
+        written.addAll(other.rules().omit());
+        other.rules().mask().forEach(each -> written.add(each.column()));
+        others.add(other.destination());
+      }
+    }
     Set<String> names = new HashSet<>();
-    others.forEach(other -> names.addAll(Admission.fold(other.rules().omit())));
-    for (Admissions.Row row : store.admissions().map(Admissions::all).orElse(List.of())) {
-      if (others.stream()
-          .anyMatch(
-              other ->
-                  row.target().equals(other.name())
-                      || row.target().startsWith(other.namePrefix()))) {
+    for (Admissions.Row row : store.admissions().map(Admissions::hiding).orElse(List.of())) {
+      if (others.contains(row.target())
+          || others.contains(row.target().replaceFirst("(?s) from .*", ""))) {
         Admission theirs = row.admission();
         names.addAll(theirs.hidden());
         Admission.fold(theirs.heldBack()).stream().filter(theirs::suspects).forEach(names::add);
       }
     }
-    return names;
+    return name -> names.contains(name) || Glob.anyMatches(written, name);
   }
 }

@@ -21,7 +21,8 @@ public final class Notices {
     for (String column : admission.heldBack()) {
       notices.add(
           "The column %s of %s is held back, since %s. %s"
-              .formatted(column, entry.source(), why(column, admission), remedy(entry, column)));
+              .formatted(
+                  column, entry.source(), why(entry, column, admission), remedy(entry, column)));
     }
     if (!admission.leftovers().isEmpty()) {
       notices.add(
@@ -37,20 +38,29 @@ public final class Notices {
     return notices;
   }
 
-  public static String why(String column, Admission admission) {
+  public static String why(TableEntry entry, String column, Admission admission) {
     if (admission.suspects(column)) {
       return "it may now hold the values of a hidden column";
     }
-    return admission.hidden().isEmpty() && admission.suspect().isEmpty()
+    return admission.hidden().isEmpty()
+            && admission.suspect().isEmpty()
+            && !entry.rules().concealsAny()
         ? "it is new, and another entry hides a column of that name"
         : "it is new, and this entry hides columns";
   }
 
   public static String remedy(TableEntry entry, String column) {
     if (entry.admit().stream().anyMatch(column::equalsIgnoreCase)) {
-      return "It has changed since it was admitted. To let it in, restart once without it under admit, and then list it again.";
+      return "It has changed since it was admitted. To let it in, apply the file once without it under admit, and then list it again.";
     }
-    return "To let it in, give the entry this line and restart: "
-        + RuleYaml.line("admit", Stream.concat(entry.admit().stream(), Stream.of(column)).toList());
+    boolean listed = entry.descent().own() != null;
+    TableEntry written = listed ? entry : entry.descent().patterns().get(0);
+    return "To let it in, give the entry this line and run sluice apply: "
+        + RuleYaml.line(
+            "admit",
+            Stream.concat(
+                    written.admit().stream(),
+                    Stream.of(listed ? column : entry.from().table() + "." + column))
+                .toList());
   }
 }

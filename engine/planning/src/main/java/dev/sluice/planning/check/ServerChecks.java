@@ -1,11 +1,14 @@
 package dev.sluice.planning.check;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TablePattern;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.Grants;
 import dev.sluice.database.Session;
@@ -17,7 +20,10 @@ import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.StoreSchema;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The servers' settings and the accounts' grants, apart from those on single tables. */
 public final class ServerChecks {
@@ -143,10 +149,15 @@ public final class ServerChecks {
 
   private void loops(Session target) {
     boolean oneServer = ServerIdentity.of(source).equals(ServerIdentity.of(target));
+    Map<String, TableEntry> writers = new HashMap<>();
+    Set<TableName> read = pipeline.tables().stream().map(TableEntry::from).collect(toSet());
+    List<TableEntry> patterns =
+        pipeline.written().stream().filter(entry -> TablePattern.isPattern(entry.from())).toList();
     for (TableEntry entry : pipeline.tables()) {
       if (oneServer
           && entry.sink() == null
-          && pipeline.tables().stream().anyMatch(other -> reads(other, entry.to()))) {
+          && (read.contains(entry.to())
+              || patterns.stream().anyMatch(other -> reads(other, entry.to())))) {
         problems.add(
             entry.problem(
                 "to",
@@ -162,11 +173,9 @@ public final class ServerChecks {
                 "The database sluice holds Sluice's own tables.",
                 "Use another database."));
       }
-      if (pipeline.tables().stream()
-          .anyMatch(
-              other ->
-                  other.line() < entry.line()
-                      && (other.to().equals(entry.to()) || other.name().equals(entry.name())))) {
+      TableEntry first = writers.computeIfAbsent(entry.to().toString(), any -> entry);
+      if (writers.put("entry " + entry.name(), entry) != null
+          || first.lineOf("to") != entry.lineOf("to")) {
         problems.add(
             entry.problem(
                 "to",
@@ -177,9 +186,8 @@ public final class ServerChecks {
   }
 
   private static boolean reads(TableEntry entry, TableName table) {
-    return entry.origin() instanceof Origin.Shards shards
-        ? !shards.pattern().among(List.of(table)).isEmpty()
-        : entry.from().equals(table);
+    return !new TablePattern(entry.from()).among(List.of(table)).isEmpty()
+        && !(entry.origin() instanceof Origin.Each each && each.excepts(table));
   }
 
   private static String variable(Session session, String name) {

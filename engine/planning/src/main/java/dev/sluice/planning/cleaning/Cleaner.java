@@ -1,13 +1,20 @@
 package dev.sluice.planning.cleaning;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.Outcome;
+import dev.sluice.core.pipeline.Mask;
+import dev.sluice.core.pipeline.MaskKey;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.plan.Output;
+import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.value.Key;
+import dev.sluice.core.value.RowDigest;
 import dev.sluice.core.value.RowLimit;
 import dev.sluice.core.value.Values;
 import dev.sluice.rules.Expression;
@@ -37,9 +44,37 @@ public final class Cleaner {
   private final List<Rule> keep = new ArrayList<>();
   private final List<Rule> set = new ArrayList<>();
   private final Step[] steps;
+  private final List<Column> columns;
+  private final boolean wantsDropped;
+  private final boolean digests;
 
-  public Cleaner(Plan plan) {
+  /** The plan has masks, and was made with another key than this process has. */
+  public static final class WrongKey extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public static final String REASON =
+        "The rows were planned with another mask-key than this process has.";
+
+    private WrongKey() {
+      super(REASON);
+    }
+  }
+
+  /**
+   * Compiles a plan.
+   *
+   * @throws WrongKey unless the key is the one that the plan's masks, if any, were planned with
+   */
+  public Cleaner(Plan plan, @Nullable MaskKey key) {
+    String fingerprint = plan.facts().get(Plan.MASK_KEY);
+    if (fingerprint != null && (key == null || !fingerprint.equals(key.fingerprint()))) {
+      throw new WrongKey();
+    }
+    Masks masks = fingerprint == null ? null : new Masks(requireNonNull(key));
     this.plan = plan;
+    this.wantsDropped = plan.rules().mode() == RuleSet.Mode.DROPPED;
+    this.columns = plan.storedColumns();
+    this.digests = plan.keyless() && !plan.passesOn();
     RuleCompiler compiler = RuleCompiler.knowing(plan.facts());
     for (RuleSet.Rule rule : plan.rules().keep()) {
       keep.add(new Rule(rule.name(), compiler.compileCondition(rule.sql(), plan.carried())));
@@ -47,7 +82,7 @@ public final class Cleaner {
     for (RuleSet.Rule rule : plan.rules().set()) {
       set.add(new Rule(rule.name(), compiler.compile(rule.sql(), plan.carried())));
     }
-    steps = plan.outputs().stream().map(output -> step(output, plan, set)).toArray(Step[]::new);
+    steps = plan.outputs().stream().map(output -> step(output, masks)).toArray(Step[]::new);
   }
 
   public Plan plan() {
@@ -67,11 +102,12 @@ public final class Cleaner {
     return switch (change.kind()) {
       case UPSERT -> clean(key, change.values());
       case DELETE -> new Outcome.Deleted(key);
+      case VOID -> Outcome.none(key);
       case RETRACT ->
           clean(key, change.values()) instanceof Outcome.Kept kept
               ? new Outcome.Retracted(key, kept.row())
               : new Outcome.Deleted(key);
-      case CLEAR -> new Outcome.Cleared(key);
+      case CLEAR, CLEAR_BUCKET -> new Outcome.Cleared(new Key(change.values()));
       case OVERSIZED -> new Outcome.Rejected(key, "", RowLimit.REASON, false);
     };
   }
@@ -82,6 +118,15 @@ public final class Cleaner {
   }
 
   private Outcome clean(Key key, @Nullable Object[] row) {
+    Outcome against = objection(key, row);
+    if (wantsDropped) {
+      return against instanceof Outcome.Dropped ? build(key, row) : Outcome.none(key);
+    }
+    return against == null ? build(key, row) : against;
+  }
+
+  /** What the keep rules have against a row, or null. */
+  private @Nullable Outcome objection(Key key, @Nullable Object[] row) {
     // A row that any rule drops is dropped, even if an earlier rule fails on it.
     Outcome failed = null;
     for (Rule rule : keep) {
@@ -93,9 +138,10 @@ public final class Cleaner {
         failed = failed != null ? failed : reject(key, rule.name, e);
       }
     }
-    if (failed != null) {
-      return failed;
-    }
+    return failed;
+  }
+
+  private Outcome build(Key key, @Nullable Object[] row) {
     @Nullable Object[] cleaned = new Object[steps.length];
     long built = 0;
     for (int i = 0; i < steps.length; i++) {
@@ -117,6 +163,9 @@ public final class Cleaner {
         return reject(key, step.stored.name(), e);
       }
     }
+    if (digests) {
+      cleaned[0] = RowDigest.of(cleaned, OwnColumns.KEY.size(), columns);
+    }
     Sink sink = plan.sink();
     Optional<String> tooLarge =
         sink == null ? Optional.empty() : Stores.whyUnfit(sink, key, cleaned);
@@ -129,20 +178,22 @@ public final class Cleaner {
     return new Outcome.Rejected(key, name, String.valueOf(failure.getMessage()), false);
   }
 
-  private static Step step(Output output, Plan plan, List<Rule> set) {
+  private Step step(Output output, @Nullable Masks masks) {
     Function<@Nullable Object[], @Nullable Object> value =
         switch (output.origin()) {
           case COPIED -> {
-            int position = Column.indexOf(plan.carried(), output.name());
-            yield row -> row[position];
+            int position = Column.indexOf(plan.carried(), output.source());
+            yield masked(row -> row[position], plan.carried().get(position).type(), output, masks);
           }
-          case COMPUTED ->
-              set.stream()
-                      .filter(rule -> rule.name.equalsIgnoreCase(output.name()))
-                      .findFirst()
-                      .orElseThrow()
-                      .expression()
-                  ::evaluate;
+          case COMPUTED -> {
+            Expression rule = set.get(plan.rules().set().indexOf(plan.ruleOf(output))).expression;
+            yield masked(
+                wantsDropped ? row -> orNull(rule, row) : rule::evaluate,
+                rule.type(),
+                output,
+                masks);
+          }
+          case OWN -> own(output.name());
           case BLANK -> row -> null;
         };
     return new Step(
@@ -150,5 +201,41 @@ public final class Cleaner {
         output.origin() == Output.Origin.COMPUTED,
         value,
         Fit.between(output.produced(), output.stored().type()).orElseThrow());
+  }
+
+  private static Function<@Nullable Object[], @Nullable Object> masked(
+      Function<@Nullable Object[], @Nullable Object> raw,
+      ColumnType type,
+      Output output,
+      @Nullable Masks masks) {
+    Mask mask = output.mask();
+    if (mask == null) {
+      return raw;
+    }
+    return row -> {
+      Object value = raw.apply(row);
+      return value == null ? null : requireNonNull(masks).apply(mask, value, type);
+    };
+  }
+
+  /** A set rule may count on the keep rules, which a dropped row does not meet. */
+  private static @Nullable Object orNull(Expression rule, @Nullable Object[] row) {
+    try {
+      return rule.evaluate(row);
+    } catch (RuleFailure e) {
+      return null;
+    }
+  }
+
+  /** A row's digest and number are filled in later. */
+  private Function<@Nullable Object[], @Nullable Object> own(String name) {
+    if (name.equals(OwnColumns.DROPPED_BY.name())) {
+      return row -> ((Outcome.Dropped) requireNonNull(objection(Key.of(row, 0), row))).rule();
+    }
+    Object value =
+        name.equals(OwnColumns.ROW.name())
+            ? new byte[0]
+            : name.equals(OwnColumns.COPY.name()) ? 1L : null;
+    return row -> value;
   }
 }

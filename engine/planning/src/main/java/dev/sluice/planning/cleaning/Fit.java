@@ -195,7 +195,7 @@ public final class Fit {
     return to.labels().stream().filter(parts::contains).collect(joining(","));
   }
 
-  private static String text(Object value, ColumnType from) {
+  static String text(Object value, ColumnType from) {
     if (value instanceof byte[] bytes) {
       return Values.decode(bytes, from)
           .orElseThrow(() -> new RuleFailure("The value is not well-formed text."));

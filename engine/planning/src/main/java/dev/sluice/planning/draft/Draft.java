@@ -1,6 +1,9 @@
 package dev.sluice.planning.draft;
 
+import dev.sluice.core.pipeline.Mask;
+import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.plan.Output;
+import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Shard;
 import dev.sluice.core.schema.Column;
@@ -33,11 +36,27 @@ public record Draft(
     @Nullable Shard shard,
     List<Parent> parents,
     Map<String, String> facts) {
-  /** A column of the clean row, as the source or a rule gives it. */
-  public record Product(Column column, Output.Origin origin) {}
+  /**
+   * A column of the clean row.
+   *
+   * @param column as the target is to have it
+   * @param source its name in the source and in the rules
+   */
+  public record Product(Column column, Output.Origin origin, String source, @Nullable Mask mask) {}
 
   public List<Column> key() {
     return carried.subList(0, keySize);
+  }
+
+  /** The columns that hold the source's key in the target, or that take its place there. */
+  public List<Column> storedKey() {
+    return keySize > 0
+        ? key().stream().map(column -> productOf(column.name()).orElseThrow().column).toList()
+        : products.stream()
+            .filter(product -> product.origin == Output.Origin.OWN)
+            .map(Product::column)
+            .filter(OwnColumns.KEY::contains)
+            .toList();
   }
 
   /** The target's key: the columns that name the shard, if any, and then the source's key. */
@@ -46,9 +65,21 @@ public record Draft(
         shard != null && shard.inKey()
             ? shard.marks().keySet().stream().map(name -> product(name).orElseThrow().column)
             : Stream.empty();
-    return Stream.concat(marks, key().stream()).toList();
+    return Stream.concat(marks, storedKey().stream()).toList();
   }
 
+  /** By its name in the source. */
+  public Optional<Product> productOf(String source) {
+    return products.stream().filter(product -> product.source.equalsIgnoreCase(source)).findFirst();
+  }
+
+  /** Whether the rules leave out a column of the target, as opposed to never having given it. */
+  public boolean omits(String column, RuleSet rules) {
+    return rules.omit().stream().anyMatch(column::equalsIgnoreCase)
+        || (Column.indexOf(source.columns(), column) >= 0 && rules.omits(column));
+  }
+
+  /** By its name in the target. */
   public Optional<Product> product(String name) {
     return products.stream()
         .filter(product -> product.column.name().equalsIgnoreCase(name))

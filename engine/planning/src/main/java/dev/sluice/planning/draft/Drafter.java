@@ -1,11 +1,8 @@
 package dev.sluice.planning.draft;
 
-import static dev.sluice.core.plan.Output.Origin.COMPUTED;
-import static dev.sluice.core.plan.Output.Origin.COPIED;
-
+import dev.sluice.core.pipeline.MaskKey;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.RuleSet;
-import dev.sluice.core.pipeline.Spelling;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Admission;
 import dev.sluice.core.plan.Counters;
@@ -24,12 +21,10 @@ import dev.sluice.rules.Expression;
 import dev.sluice.rules.InvalidRule;
 import dev.sluice.rules.RuleFailure;
 import dev.sluice.rules.compile.RuleCompiler;
-import dev.sluice.store.Stores;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,11 +36,9 @@ import org.jspecify.annotations.Nullable;
 /** Works out the clean row that an entry's rules make of its source, or finds every problem. */
 public final class Drafter {
 
-  private static final int LONGEST_NAME = 64;
-
   private final TableEntry entry;
   private final TableSchema source;
-  private final List<String> cells;
+  private final Products products;
   private final List<Column> readable;
   private final RuleCompiler compiler;
   private final Admission admission;
@@ -61,23 +54,29 @@ public final class Drafter {
       @Nullable Plan previous) {
     this.entry = entry;
     this.source = source;
-    this.cells = Stores.cells(entry.sink());
+    this.products = new Products(entry, source, admission);
     this.readable = Provenance.readable(source);
     this.compiler = compiler;
     this.admission = admission;
     this.previous = previous;
   }
 
-  public Draft draft(List<Parent> parents) {
+  /**
+   * Drafts it.
+   *
+   * @param hasTarget whether the target exists, which holds the entry to its choice of a key or
+   *     none
+   */
+  public Draft draft(List<Parent> parents, @Nullable MaskKey maskKey, boolean hasTarget) {
     entry.rules().keep().forEach(rule -> compile("keep", rule));
     Map<String, Expression> set = new LinkedHashMap<>();
     for (RuleSet.Rule rule : entry.rules().set()) {
       compile("set", rule).ifPresent(compiled -> set.put(rule.name(), compiled));
     }
-    checkOmitted();
-    checkCells();
+    NameChecks names = new NameChecks(entry, source, admission, previous, problems::add);
+    names.checkWritten();
     set.forEach(this::checkCountable);
-    set.keySet().forEach(this::checkName);
+
     Merging merging =
         entry.origin() instanceof Origin.Shards shards
             ? new Merging(entry, shards, source, set)
@@ -85,7 +84,8 @@ public final class Drafter {
     List<String> keyNames =
         entry.key().stream().filter(name -> merging == null || !merging.marks(name)).toList();
     KeyChoice choice = new KeyChoice(entry, source, problems::add);
-    Optional<Index> keyIndex = choice.index(keyNames, previous);
+    Optional<Index> keyIndex =
+        choice.index(keyNames, hasTarget || entry.sink() != null ? previous : null);
     List<Column> key =
         keyIndex
             .map(index -> choice.columns(keyNames.isEmpty() ? index.columns() : keyNames))
@@ -94,19 +94,33 @@ public final class Drafter {
         .map(Column::name)
         .filter(admission::holdsBack)
         .forEach(name -> refuseHeldBack("from", "The key of " + source.name() + " has", name));
-    if (!problems.isEmpty()) {
-      throw new Refusal(problems);
+    if (entry.readsTopic() && compiler.facts().containsKey(Plan.TODAY)) {
+      problem(
+          "from",
+          "A rule reads CURDATE(), and a topic's rows cannot be read again when the day changes.",
+          "Apply that condition in a query on the clean table.");
     }
+    refuseIfAnyProblem();
     Shard shard = merging == null ? null : merging.shard();
+    List<Draft.Product> columns = products.list(key, set, shard);
+    names.checkProducts(columns, shard);
+    refuseIfAnyProblem();
+    boolean masks = columns.stream().anyMatch(product -> product.mask() != null);
     return new Draft(
         source,
         key.size(),
         keyIndex.orElseThrow(),
         carried(key),
-        products(key, set, shard),
+        columns,
         shard,
         parents,
-        facts());
+        facts(masks ? maskKey : null));
+  }
+
+  private void refuseIfAnyProblem() {
+    if (!problems.isEmpty()) {
+      throw new Refusal(problems);
+    }
   }
 
   /** The key, and then each other column that is copied or that a rule reads. */
@@ -114,7 +128,7 @@ public final class Drafter {
     List<Column> carried = new ArrayList<>(key);
     for (int i = 0; i < readable.size(); i++) {
       Column column = readable.get(i);
-      boolean copied = i < source.columns().size() && isCopied(column);
+      boolean copied = i < source.columns().size() && products.isCopied(column);
       if ((copied || readByRules.contains(i)) && !key.contains(column)) {
         carried.add(column);
       }
@@ -122,47 +136,18 @@ public final class Drafter {
     return carried;
   }
 
-  /** The source's columns in their order, copied or replaced, and then those that rules add. */
-  private List<Draft.Product> products(
-      List<Column> key, Map<String, Expression> set, @Nullable Shard shard) {
-    Map<String, Column> added = new LinkedHashMap<>();
-    set.forEach(
-        (name, rule) -> {
-          boolean inKey = shard != null && shard.inKey() && shard.marks().containsKey(name);
-          added.put(name.toLowerCase(Locale.ROOT), new Column(name, rule.type(), !inKey));
-        });
-    List<Draft.Product> products = new ArrayList<>();
-    for (Column column : source.columns()) {
-      Column replacement = added.remove(column.name().toLowerCase(Locale.ROOT));
-      if (replacement != null) {
-        products.add(
-            new Draft.Product(new Column(column.name(), replacement.type(), true), COMPUTED));
-      } else if (key.contains(column) || isCopied(column)) {
-        products.add(
-            new Draft.Product(new Column(column.name(), column.type(), column.nullable()), COPIED));
-      }
-    }
-    added.values().forEach(column -> products.add(new Draft.Product(column, COMPUTED)));
-    return products;
-  }
-
-  private boolean isCopied(Column column) {
-    String name = column.name();
-    return !entry.rules().sets(name)
-        && !entry.rules().omits(name)
-        && !admission.holdsBack(name)
-        && (cells.isEmpty() || cells.stream().anyMatch(name::equalsIgnoreCase));
-  }
-
   /**
    * Notes in the plan when a rule's {@code $$} stands for one dollar sign, since format 1 read it
    * as two.
    */
-  private Map<String, String> facts() {
+  private Map<String, String> facts(@Nullable MaskKey maskKey) {
     Map<String, String> facts = new TreeMap<>(compiler.facts());
     if (Stream.concat(entry.rules().keep().stream(), entry.rules().set().stream())
         .anyMatch(rule -> !rule.sql().equals(rule.expression()))) {
       facts.put("escapes", "dollar");
+    }
+    if (maskKey != null) {
+      facts.put(Plan.MASK_KEY, maskKey.fingerprint());
     }
     return facts;
   }
@@ -186,7 +171,7 @@ public final class Drafter {
         problem(
             part,
             subject + " reads the column " + lost + ", which has been dropped or renamed.",
-            "Put the column back, or change or remove the rule and restart.");
+            "Put the column back, or change or remove the rule and run sluice apply.");
       } else {
         problem(part, subject + " is refused: " + e.getMessage(), e.remedy());
       }
@@ -209,7 +194,9 @@ public final class Drafter {
 
   private Expression condition(RuleSet.Rule rule) {
     Expression condition = compiler.compileCondition(rule.sql(), readable);
-    if (condition.columnsRead().isEmpty() && !isTrue(condition)) {
+    if (condition.columnsRead().isEmpty()
+        && !isTrue(condition)
+        && !compiler.facts().containsKey(Plan.TODAY)) {
       throw new InvalidRule(
           "It reads no column and is not true, so it would drop every row.",
           "Single quotes make text. Write a column's name bare, or in backticks.");
@@ -229,52 +216,8 @@ public final class Drafter {
     problem(
         part,
         "%s the column %s, which is held back, since %s."
-            .formatted(subject, column, Notices.why(column, admission)),
+            .formatted(subject, column, Notices.why(entry, column, admission)),
         Notices.remedy(entry, column));
-  }
-
-  private void checkName(String name) {
-    if (name.length() > LONGEST_NAME
-        || name.endsWith(" ")
-        || name.chars().anyMatch(c -> c == 0 || Character.isSurrogate((char) c))) {
-      problem(
-          "set." + name,
-          "No column can have the name " + name + ".",
-          "Use at most 64 characters, with no emoji and no space at the end.");
-    }
-  }
-
-  /**
-   * Refuses to omit a column that neither table has ever had. That is a typo, and the intended
-   * column would leak.
-   */
-  private void checkOmitted() {
-    for (String name : entry.rules().omit()) {
-      if (!admission.hidden().contains(Admission.fold(name))
-          && (previous == null || Column.indexOf(previous.target().columns(), name) < 0)) {
-        problem(
-            "omit." + name,
-            source.name() + " has no column " + name + " to omit.",
-            Spelling.hint(name, Column.names(source.columns())));
-      }
-      if (entry.rules().sets(name)) {
-        problem(
-            "omit." + name,
-            "The column " + name + " is both set and omitted.",
-            "Remove one of the two.");
-      }
-    }
-  }
-
-  private void checkCells() {
-    for (String name : cells) {
-      if (Column.indexOf(source.columns(), name) < 0 && !entry.rules().sets(name)) {
-        problem(
-            "cells",
-            source.name() + " has no column " + name + " to write.",
-            Spelling.hint(name, Column.names(source.columns())));
-      }
-    }
   }
 
   private void checkCountable(String name, Expression rule) {

@@ -28,6 +28,13 @@ record KeyChoice(TableEntry entry, TableSchema source, Consumer<Problem> problem
    */
   Optional<Index> index(List<String> wanted, @Nullable Plan previous) {
     if (goesWithoutKey(previous)) {
+      if (entry.rules().mode() == RuleSet.Mode.MARKING) {
+        problem(
+            "deletes",
+            source.name()
+                + " has no key, so a deleted row cannot be told from an updated one, and marked.",
+            "Add a primary key, or follow the table by an entry without deletes: mark.");
+      }
       return Optional.of(NO_KEY);
     }
     List<String> unknown =
@@ -55,7 +62,9 @@ record KeyChoice(TableEntry entry, TableSchema source, Consumer<Problem> problem
       problem(
           "from",
           source.name() + " has no primary key, and no unique key on NOT NULL columns.",
-          "Add one: Sluice finds each row's copy by its key.");
+          previous != null && entry.sink() == null && entry.origin() instanceof Origin.Table
+              ? "Add one again, or drop " + entry.to() + " to have it made anew without a key."
+              : "Add one: Sluice finds each row's copy by its key.");
     } else if (index.isEmpty()) {
       problem(
           "key",
@@ -77,12 +86,11 @@ record KeyChoice(TableEntry entry, TableSchema source, Consumer<Problem> problem
   }
 
   /**
-   * Kafka and log sinks accept a table without a key. An entry that has run keeps its choice, since
-   * keyed changes cannot follow keyless ones, nor the reverse.
+   * Tables, and sinks that hold no rows, accept a table without a key. An entry that has run keeps
+   * its choice, since keyed changes cannot follow keyless ones, nor the reverse.
    */
   private boolean goesWithoutKey(@Nullable Plan previous) {
-    return entry.sink() != null
-        && !Stores.holdsRows(entry.sink())
+    return !Stores.holdsRows(entry.sink())
         && entry.origin() instanceof Origin.Table
         && entry.key().isEmpty()
         && (previous == null ? source.keys().isEmpty() : previous.keyless());
@@ -110,6 +118,15 @@ record KeyChoice(TableEntry entry, TableSchema source, Consumer<Problem> problem
           "omit." + name,
           "The key column " + name + " is omitted.",
           "Keep it, or name another unique key under key.");
+    } else if (entry.rules().maskOf(name).isPresent()) {
+      problem(
+          "mask",
+          "The key column "
+              + name
+              + " of "
+              + source.name()
+              + " is masked, and Sluice stores and shows keys as they are.",
+          "Name another unique key under key, or leave the table out.");
     }
     if (column.type().labels().stream().anyMatch(column.type()::garbles)) {
       problem(

@@ -144,7 +144,7 @@ final class ExistingTarget {
     Column added = new Column(wanted.name(), wanted.type(), !(rekeys && isInKey(wanted)));
     boolean isNew =
         previous == null
-            ? origin == Output.Origin.COMPUTED || latitude.drops()
+            ? origin != Output.Origin.COPIED || latitude.drops()
             : before(wanted.name()).isEmpty();
     if (isNew) {
       columns.add(added);
@@ -192,7 +192,7 @@ final class ExistingTarget {
             && target.indexes().stream()
                 .anyMatch(index -> index.primary() && index.columns().contains(name));
     boolean shared = latitude.sharedNames().contains(Admission.fold(name));
-    boolean omitted = entry.rules().omits(name);
+    boolean omitted = draft.omits(name, entry.rules());
     if (latitude.drops()
         && before(name).isPresent()
         && !omitted
@@ -257,7 +257,7 @@ final class ExistingTarget {
   }
 
   private boolean isInKey(Column column) {
-    return Column.indexOf(draft.key(), column.name()) >= 0;
+    return Column.indexOf(draft.storedKey(), column.name()) >= 0;
   }
 
   private void checkKey() {
@@ -269,7 +269,7 @@ final class ExistingTarget {
               + ".",
           rekeyRemedy());
     }
-    for (Column wanted : draft.key()) {
+    for (Column wanted : draft.storedKey()) {
       Column stored = Column.find(columns, wanted.name()).orElse(null);
       if (stored != null
           && (stored.generated() || !Retyping.comparesAlike(stored.type(), wanted.type()))) {
@@ -295,10 +295,9 @@ final class ExistingTarget {
                     new Column(
                         name,
                         output.produced(),
-                        output.origin() == Output.Origin.COMPUTED
-                            || Column.find(plan.carried(), output.name())
-                                .orElseThrow()
-                                .nullable())));
+                        output.copies()
+                            ? Column.find(plan.carried(), output.source()).orElseThrow().nullable()
+                            : output.stored().nullable() || output.origin() != Output.Origin.OWN)));
   }
 
   /** An emptied column is Sluice's, so it can be converted when its name is used again. */

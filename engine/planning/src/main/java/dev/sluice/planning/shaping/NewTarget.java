@@ -3,6 +3,7 @@ package dev.sluice.planning.shaping;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.core.plan.Counters;
+import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Shard;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
@@ -12,6 +13,7 @@ import dev.sluice.core.schema.TableSchema;
 import dev.sluice.planning.draft.Draft;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A missing target: the same types and key, other indexes made non-unique, no foreign keys. */
@@ -23,12 +25,13 @@ public final class NewTarget {
     List<Index> indexes = new ArrayList<>();
     indexes.add(primaryKey(draft));
     for (Index index : draft.source().indexes()) {
+      List<Index.Part> parts =
+          index.parts().stream().flatMap(part -> stored(part, draft).stream()).toList();
       if (index.ordered()
-          && !index.parts().equals(indexes.get(0).parts())
-          && index.parts().stream().allMatch(part -> indexable(part, draft, columns))) {
+          && parts.size() == index.parts().size()
+          && !parts.equals(indexes.get(0).parts())) {
         indexes.add(
-            new Index(
-                index.primary() ? "source_primary" : index.name(), false, true, index.parts()));
+            new Index(index.primary() ? "source_primary" : index.name(), false, true, parts));
       }
     }
     columns.stream().filter(NewTarget::isLookedUp).forEach(column -> indexes.add(index(column)));
@@ -52,7 +55,7 @@ public final class NewTarget {
         "PRIMARY",
         true,
         true,
-        draft.targetKey().stream().map(column -> keyPart(column, draft.keyIndex())).toList());
+        draft.targetKey().stream().map(column -> keyPart(column, draft)).toList());
   }
 
   /** The table that the rows would make, where none is kept. */
@@ -87,7 +90,8 @@ public final class NewTarget {
         + " "
         + column.type()
         + (column.nullable() ? " NULL" : " NOT NULL")
-        + (column.name().equals(Shard.COLUMN)
+        + (OwnColumns.KEY.contains(column) ? " DEFAULT 0" : "")
+        + (OwnColumns.KEY.contains(column) || column.name().equals(Shard.COLUMN)
             ? " /*!80023 INVISIBLE */ /*M!100303 INVISIBLE */"
             : "");
   }
@@ -126,24 +130,33 @@ public final class NewTarget {
                 ")"));
   }
 
-  private static Index.Part keyPart(Column column, Index keyIndex) {
-    return keyIndex.parts().stream()
-        .filter(part -> part.column().equals(column.name()))
-        .findFirst()
-        .orElse(new Index.Part(column.name(), 0));
+  private static Index.Part keyPart(Column column, Draft draft) {
+    String source = draft.product(column.name()).orElseThrow().source();
+    return new Index.Part(
+        column.name(),
+        draft.keyIndex().parts().stream()
+            .filter(part -> part.column().equals(source))
+            .mapToInt(Index.Part::prefix)
+            .findFirst()
+            .orElse(0));
   }
 
-  /** An index is kept where its columns are no larger than they are in the source. */
-  private static boolean indexable(Index.Part part, Draft draft, List<Column> columns) {
+  /**
+   * An index is kept where its columns are short masks, or no larger than they are in the source.
+   */
+  private static Optional<Index.Part> stored(Index.Part part, Draft draft) {
     ColumnType original = Column.find(draft.source().columns(), part.column()).orElseThrow().type();
-    return Column.find(columns, part.column())
-        .map(Column::type)
+    return draft
+        .productOf(part.column())
         .filter(
-            type ->
-                type.equals(original)
-                    || (type.sql() == original.sql()
-                        && part.prefix() == 0
-                        && type.length() <= Math.min(original.length(), 255)))
-        .isPresent();
+            product -> {
+              ColumnType type = storable(product.column()).type();
+              long longest =
+                  product.mask() != null
+                      ? Math.max(64, Math.min(original.length(), 255))
+                      : type.sql() == original.sql() ? Math.min(original.length(), 255) : -1;
+              return type.equals(original) || (part.prefix() == 0 && type.length() <= longest);
+            })
+        .map(product -> new Index.Part(product.column().name(), part.prefix()));
   }
 }

@@ -21,7 +21,7 @@ public final class Outputs {
     TableSchema target = change.result();
     Stream<Output> produced =
         Stream.concat(
-                Column.names(draft.key()).stream(),
+                Column.names(draft.storedKey()).stream(),
                 draft.products().stream().map(product -> product.column().name()))
             .distinct()
             .map(name -> produced(draft.product(name).orElseThrow(), target));
@@ -36,7 +36,12 @@ public final class Outputs {
   private static Output produced(Draft.Product product, TableSchema target) {
     ColumnType type = product.column().type();
     Column stored = Column.find(target.columns(), product.column().name()).orElseThrow();
-    return new Output(product.origin(), type, carrying(stored, type));
+    return new Output(
+        product.origin(),
+        type,
+        carrying(stored, type),
+        product.source().equalsIgnoreCase(stored.name()) ? null : product.source(),
+        product.mask());
   }
 
   /**
@@ -47,7 +52,9 @@ public final class Outputs {
         ? Column.names(change.result().columns()).stream()
             .filter(name -> draft.product(name).isEmpty())
             .toList()
-        : Stream.concat(entry.rules().omit().stream(), change.emptied().stream()).toList();
+        : Stream.concat(entry.rules().omit().stream(), change.emptied().stream())
+            .filter(name -> draft.product(name).isEmpty())
+            .toList();
   }
 
   /** Text is sent and read back in the character set that it is produced in. */

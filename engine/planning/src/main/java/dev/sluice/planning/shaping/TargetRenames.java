@@ -4,6 +4,7 @@ import com.google.common.base.Suppliers;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Admission;
+import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.SeenDdl;
 import dev.sluice.core.schema.Column;
@@ -19,7 +20,10 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the source's renames that the target should follow, and applies them to its schema. */
+/**
+ * Finds the renames, in the source or in the rules, that the target should follow, and applies them
+ * to its schema.
+ */
 record TargetRenames(Map<String, String> newNames) {
   /**
    * A column is renamed if the rules no longer give its name, and the target lacks the new one. A
@@ -46,10 +50,14 @@ record TargetRenames(Map<String, String> newNames) {
     boolean guessing = !ddl.complete() && !(entry.origin() instanceof Origin.Topic);
     for (Column column : draft.source().columns()) {
       String name = column.name();
-      if (draft.product(name).isEmpty() || Column.indexOf(target.columns(), name) >= 0) {
+      String stored = draft.productOf(name).map(product -> product.column().name()).orElse(null);
+      if (stored == null || Column.indexOf(target.columns(), stored) >= 0) {
         continue;
       }
       Optional<String> former = formerKeyName(name, draft, previous);
+      if (former.isEmpty() && (!keyOnly || draft.key().contains(column))) {
+        former = previous.outputOf(name).map(Output::source);
+      }
       if (former.isEmpty() && !keyOnly) {
         former =
             Optional.ofNullable(ddl.origins().get(Admission.fold(name)))
@@ -57,10 +65,11 @@ record TargetRenames(Map<String, String> newNames) {
                 .filter(old -> !sharedNames.contains(Admission.fold(old)));
       }
       former
-          .filter(old -> draft.product(old).isEmpty() && !entry.rules().omits(old))
-          .flatMap(previous::output)
+          .filter(old -> !entry.rules().omits(old))
+          .flatMap(old -> previous.outputOf(old).or(() -> previous.output(old)))
+          .filter(output -> draft.product(output.name()).isEmpty())
           .flatMap(output -> Column.find(target.columns(), output.name()))
-          .ifPresent(old -> newNames.putIfAbsent(old.name(), name));
+          .ifPresent(old -> newNames.putIfAbsent(old.name(), stored));
     }
     return new TargetRenames(newNames);
   }

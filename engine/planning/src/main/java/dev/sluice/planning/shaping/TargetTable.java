@@ -33,7 +33,7 @@ public record TargetTable(
   public TargetChange fit(Draft draft, SeenDdl ddl, Set<Concession> concessions, String comment) {
     Session session = store.session();
     TableName name = entry.to();
-    if (!Grants.allowWriting(session, name, draft.key().get(0).name(), present == null)) {
+    if (!Grants.allowWriting(session, name, draft.storedKey().get(0).name(), present == null)) {
       throw new Refusal(
           entry.problem(
               "to",

@@ -35,7 +35,7 @@ public final class SchemaSnapshot {
   /** Whether an entry's tables are still as its plan has them. */
   public boolean fits(TableEntry entry, Plan plan) {
     return (entry.readsTopic() || plan.source().equals(sources.get(plan.source().name())))
-        && (plan.keyless() || plan.target().equals(targets.get(plan.target().name())))
+        && (plan.passesOn() || plan.target().equals(targets.get(plan.target().name())))
         && plan.parents().stream()
             .allMatch(parent -> Objects.equals(parent.schema(), sources.get(nameOf(parent))));
   }

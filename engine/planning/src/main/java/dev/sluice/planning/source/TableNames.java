@@ -1,5 +1,9 @@
 package dev.sluice.planning.source;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
@@ -10,53 +14,112 @@ import dev.sluice.database.Catalog;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Resolves the names in a pipeline: spells them as the servers do where the file differs only in
- * letter case, and gives each shard an entry of its own.
+ * letter case, and gives each shard, and each table of a pattern, an entry of its own.
  */
 public final class TableNames {
   private TableNames() {}
 
   /** It may have been resolved before. */
   public static Pipeline resolve(Pipeline pipeline, Servers servers) {
-    return resolve(pipeline, Tables.of(servers.source()), Tables.of(servers.store().session()));
+    Catalog source = new Catalog(servers.source());
+    return resolve(
+        pipeline,
+        Tables.of(servers.source()),
+        servers.store(),
+        source::columnNames,
+        dropped -> filtered(dropped, source));
   }
 
   /** For commands that do not need the source to be up: its tables are those last reported. */
   public static Pipeline resolveAsReported(Pipeline pipeline, Store store) {
-    List<TableName> sources =
+    List<TableReport> reported =
         (store.hasSchema()
                 ? store.bridges().report(pipeline.name())
                 : Optional.<BridgeReport>empty())
-            .stream()
-                .flatMap(report -> report.tables().stream())
-                .map(TableReport::source)
-                .distinct()
-                .toList();
-    return resolve(pipeline, new Tables(sources, false), Tables.of(store.session()));
+            .map(BridgeReport::tables)
+            .orElse(List.of());
+    Set<String> names = reported.stream().map(TableReport::target).collect(toSet());
+    return resolve(
+        pipeline,
+        new Tables(reported.stream().map(TableReport::source).distinct().toList(), false),
+        store,
+        any -> ImmutableListMultimap.of(),
+        dropped -> dropped.stream().filter(entry -> names.contains(entry.name())).toList());
   }
 
-  private static Pipeline resolve(Pipeline pipeline, Tables sources, Tables targets) {
+  /** Stores which tables each pattern has taken, so that later ones are known to be new. */
+  public static void enrol(Pipeline pipeline, Servers servers) {
+    if (pipeline.written().stream().anyMatch(TableEntry::isPattern)) {
+      Catalog source = new Catalog(servers.source());
+      new Newcomers(
+              pipeline,
+              source.tables(),
+              new Catalog(servers.store().session()).tables(),
+              servers.store(),
+              source::columnNames)
+          .enrol();
+    }
+  }
+
+  private static Pipeline resolve(
+      Pipeline pipeline,
+      Tables sources,
+      Store store,
+      Function<Set<TableName>, ListMultimap<TableName, String>> columns,
+      UnaryOperator<List<TableEntry>> worthRunning) {
+    Tables targets = Tables.of(store.session());
     List<TableName> written =
-        Stream.concat(pipeline.tables().stream(), pipeline.undeployed().stream())
+        Stream.concat(pipeline.written().stream(), pipeline.undeployed().stream())
             .map(TableEntry::to)
             .toList();
-    return pipeline.with(
-        pipeline.tables().stream()
-            .flatMap(entry -> resolve(entry, sources, spellTarget(entry, written, targets)))
-            .distinct()
-            .toList(),
-        pipeline.undeployed().stream()
-            .map(
-                entry ->
-                    entry.withTables(
-                        entry.from(), entry.origin(), spellTarget(entry, written, targets)))
-            .toList());
+    UnaryOperator<List<TableEntry>> spelt =
+        entries ->
+            entries.stream()
+                .filter(entry -> !entry.isPattern())
+                .flatMap(entry -> resolve(entry, sources, spellTarget(entry, written, targets)))
+                .toList();
+    Patterns patterns =
+        new Patterns(
+            pipeline,
+            new Newcomers(pipeline, sources.all, targets.all, store, columns),
+            targets::spellExactly,
+            store);
+    List<TableEntry> entries =
+        patterns.expand(spelt.apply(pipeline.written()), spelt.apply(pipeline.undeployed()));
+    Map<Boolean, List<TableEntry>> dropped =
+        entries.stream()
+            .flatMap(entry -> Lineage.dropped(entry, targets::spellExactly).stream())
+            .collect(
+                Collectors.partitioningBy(
+                    entry ->
+                        entry.descent().binding().keep().isEmpty()
+                            && !entry.descent().patterns().isEmpty()));
+    List<TableEntry> all = new ArrayList<>(entries);
+    all.addAll(dropped.getOrDefault(false, List.of()));
+    all.addAll(worthRunning.apply(dropped.getOrDefault(true, List.of())));
+    return pipeline.resolved(List.copyOf(all), patterns.notes(all, targets.all));
+  }
+
+  /** A table to which none of its pattern's keep rules applies drops no row. */
+  private static List<TableEntry> filtered(List<TableEntry> entries, Catalog source) {
+    ListMultimap<TableName, String> columns =
+        source.columnNames(entries.stream().map(TableEntry::from).collect(toSet()));
+    return entries.stream()
+        .filter(entry -> columns.get(entry.from()).stream().anyMatch(entry.rules()::mayFilterBy))
+        .toList();
   }
 
   /** A pattern that matches nothing stays, so that planning it says so. */
@@ -79,7 +142,7 @@ public final class TableNames {
     boolean exact =
         entry.adopt()
             || written.stream().anyMatch(other -> other.equalsIgnoreCase(to) && !other.equals(to));
-    return exact && !targets.foldsCase ? to : targets.spell(to);
+    return exact ? targets.spellExactly(to) : targets.spell(to);
   }
 
   private record Tables(List<TableName> all, boolean foldsCase) {
@@ -87,6 +150,10 @@ public final class TableNames {
       return new Tables(
           new Catalog(session).tables(),
           !session.first("SELECT @@lower_case_table_names").orElseThrow().equals("0"));
+    }
+
+    TableName spellExactly(TableName name) {
+      return foldsCase ? spell(name) : name;
     }
 
     TableName spell(TableName name) {

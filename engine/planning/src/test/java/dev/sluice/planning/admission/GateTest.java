@@ -3,6 +3,7 @@ package dev.sluice.planning.admission;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import dev.sluice.core.pipeline.Descent;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableEntry;
@@ -92,12 +93,27 @@ class GateTest {
   void aRuleMayReadASwappedColumnOnlyIfTheOtherEntryHadTheSameRule() {
     RuleSet.Rule lower = new RuleSet.Rule("ssn", "LOWER(ssn)");
     rules = new RuleSet(List.of(), List.of(lower), List.of());
-    heldBack(FIRST, QUIET.afterTrade(List.of("id", "name", "note", SeenDdl.masked(lower))));
+    heldBack(
+        FIRST,
+        QUIET.afterTrade(
+            List.of(
+                "id",
+                "name",
+                "note",
+                SeenDdl.treatment(
+                    lower.name(), new RuleSet(List.of(), List.of(lower), List.of())))));
     assertThat(admission.suspect()).isEmpty();
     heldBack(
         FIRST,
         QUIET.afterTrade(
-            List.of("id", "name", "note", SeenDdl.masked(new RuleSet.Rule("ssn", "MD5(ssn)")))));
+            List.of(
+                "id",
+                "name",
+                "note",
+                SeenDdl.treatment(
+                    "ssn",
+                    new RuleSet(
+                        List.of(), List.of(new RuleSet.Rule("ssn", "MD5(ssn)")), List.of())))));
     assertThat(admission.suspect()).containsExactly("ssn");
   }
 
@@ -192,11 +208,13 @@ class GateTest {
             rules,
             admit,
             List.of(),
+            null,
             false,
             null,
             null,
             0,
-            Map.of());
+            Map.of(),
+            Descent.of(rules));
     TableSchema schema = new TableSchema(TABLE, columns(now), List.of(), 0, false, true, "");
     Gate gate = new Gate(entry, new SourceTable(schema, List.of(), formulas), admission);
     gate.follow(ddl);

@@ -61,6 +61,7 @@ public final class Comparison {
   private final Plan plan;
   private final Cleaner cleaner;
   private final List<Column> columns;
+  private final int marks;
   private final KeyedRows source;
   private final @Nullable KeyedRows target;
   private @Nullable Checksums checksums;
@@ -76,11 +77,11 @@ public final class Comparison {
    *
    * @param present the target as it is, or null if it is missing
    */
-  public Comparison(Plan plan, @Nullable TableSchema present, Servers servers) {
+  public Comparison(Cleaner cleaner, @Nullable TableSchema present, Servers servers) {
     this(
-        new Cleaner(plan),
-        TableReader.ofSource(servers.source(), plan),
-        TableReader.ofKeyedTarget(servers.store().session(), plan, present).orElse(null));
+        cleaner,
+        TableReader.ofSource(servers.source(), cleaner.plan()),
+        TableReader.ofKeyedTarget(servers.store().session(), cleaner.plan(), present).orElse(null));
   }
 
   /** Takes readers of the plan's carried columns and of its outputs. */
@@ -88,6 +89,7 @@ public final class Comparison {
     this.plan = cleaner.plan();
     this.cleaner = cleaner;
     this.columns = plan.storedColumns();
+    this.marks = plan.markPosition();
     this.source = source;
     this.target = target;
   }
@@ -96,10 +98,12 @@ public final class Comparison {
    * A comparison in which the servers compare checksums first, and rows are read only where those
    * differ.
    */
-  public static Comparison byChecksums(Plan plan, @Nullable TableSchema present, Servers servers) {
-    Comparison comparison = new Comparison(plan, present, servers);
+  public static Comparison byChecksums(
+      Cleaner cleaner, @Nullable TableSchema present, Servers servers) {
+    Comparison comparison = new Comparison(cleaner, present, servers);
     comparison.checksums =
-        Checksums.of(plan, servers.source(), servers.store().session(), present).orElse(null);
+        Checksums.of(cleaner.plan(), servers.source(), servers.store().session(), present)
+            .orElse(null);
     return comparison;
   }
 
@@ -121,7 +125,7 @@ public final class Comparison {
       throws InterruptedException {
     Checksums servers = checksums;
     Step step;
-    if (servers == null || differing) {
+    if (servers == null || differing || !servers.canSum()) {
       step = compareChunk(after, upTo, observer, pace);
     } else {
       long start = System.nanoTime();
@@ -233,7 +237,7 @@ public final class Comparison {
 
   private void note(
       Outcome expected, @Nullable Object @Nullable [] actual, List<Difference> differences) {
-    Difference difference = Difference.between(expected, actual, columns);
+    Difference difference = Difference.between(expected, actual, columns, marks);
     if (difference != null) {
       differences.add(difference);
     }

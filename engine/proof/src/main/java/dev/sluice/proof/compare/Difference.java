@@ -5,6 +5,7 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.SqlType;
+import dev.sluice.core.value.JsonDocuments;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.Values;
 import java.math.BigDecimal;
@@ -37,14 +38,20 @@ public record Difference(
     DISPUTED
   }
 
+  /** Takes the plan's stored columns, and the position of {@code _deleted_at} among them or -1. */
   public static @Nullable Difference between(
-      Outcome expected, @Nullable Object @Nullable [] actual, List<Column> columns) {
+      Outcome expected, @Nullable Object @Nullable [] actual, List<Column> columns, int marks) {
     Kind kind;
     if (expected instanceof Outcome.Kept kept) {
       kind =
           actual == null
               ? Kind.MISSING
               : firstUnequal(kept.row(), actual, columns, 0) < 0 ? null : Kind.DIFFERENT;
+    } else if (expected instanceof Outcome.Deleted
+        && actual != null
+        && marks >= 0
+        && actual[marks] != null) {
+      kind = null;
     } else {
       kind =
           actual != null ? Kind.EXTRA : expected instanceof Outcome.Rejected ? Kind.REFUSED : null;
@@ -96,6 +103,6 @@ public record Difference(
     return type.sql() == SqlType.JSON
         && expected instanceof String left
         && actual instanceof String right
-        && JsonDocuments.equal(left, right);
+        && JsonDocuments.normalForm(left).equals(JsonDocuments.normalForm(right));
   }
 }

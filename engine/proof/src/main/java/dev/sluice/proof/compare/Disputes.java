@@ -39,11 +39,12 @@ record Disputes(Cleaner cleaner, Checksums server) {
   /** A row that a rule fails on is a reject, whatever the server makes of it. */
   private Optional<String> disputedRule(
       @Nullable Object[] row, List<Boolean> keep, List<@Nullable Object> set) {
+    Plan plan = cleaner.plan();
     try {
       for (int i = 0; i < keep.size(); i++) {
         Cleaner.Rule rule = cleaner.keepRules().get(i);
-        boolean kept = keep.get(i);
-        if (Boolean.TRUE.equals(rule.expression().test(row)) != kept) {
+        boolean kept = Boolean.TRUE.equals(rule.expression().test(row));
+        if (keep.get(i) != kept && plan.serverComputes(plan.rules().keep().get(i))) {
           return Optional.of("keep " + rule.name());
         }
         if (!kept) {
@@ -53,7 +54,8 @@ record Disputes(Cleaner cleaner, Checksums server) {
       for (int i = 0; i < set.size(); i++) {
         Cleaner.Rule rule = cleaner.setRules().get(i);
         if (!Difference.areEqual(
-            rule.expression().evaluate(row), set.get(i), rule.expression().type())) {
+                rule.expression().evaluate(row), set.get(i), rule.expression().type())
+            && plan.serverComputes(plan.rules().set().get(i))) {
           return Optional.of("set " + rule.name());
         }
       }

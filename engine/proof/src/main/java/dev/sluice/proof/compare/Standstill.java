@@ -49,8 +49,12 @@ public final class Standstill {
     return running != null
             && admit.map(proposal.admission().admit()::equals).orElse(true)
             && running.rules().equals(proposal.plan().rules())
+            && (!running.facts().containsKey(Plan.MASK_KEY)
+                || Objects.equals(
+                    running.facts().get(Plan.MASK_KEY), proposal.plan().facts().get(Plan.MASK_KEY)))
             && Objects.equals(running.sink(), proposal.plan().sink())
         ? Optional.empty()
-        : Optional.of("The bridge runs other rules than this file's. Restart it to apply these.");
+        : Optional.of(
+            "The bridge runs other rules than this file's, or has another mask-key. sluice apply makes it follow the file.");
   }
 }

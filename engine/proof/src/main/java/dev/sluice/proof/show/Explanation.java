@@ -3,6 +3,7 @@ package dev.sluice.proof.show;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.plan.Plan;
+import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.Values;
 import dev.sluice.database.TableReader;
@@ -56,15 +57,21 @@ public record Explanation(
 
   public static Explanation of(Proposal proposal, List<String> typedKey, Servers servers) {
     Plan plan = proposal.plan();
+    if (plan.keyless()) {
+      throw new Refusal(
+          plan.source().name() + " has no key, so none of its rows can be named.",
+          "sluice preview shows what the rules do to its rows.");
+    }
     Key typed = TypedKey.parse(typedKey, plan.keyColumns());
     @Nullable Object[] row = only(TableReader.ofSource(servers.source(), plan), typed);
     @Nullable Object[] actual =
         TableReader.ofKeyedTarget(servers.store().session(), plan, proposal.present())
             .map(target -> only(target, typed))
             .orElse(null);
-    Cleaner cleaner = new Cleaner(plan);
+    Cleaner cleaner = proposal.cleaner();
     Outcome outcome = row == null ? new Outcome.Deleted(typed) : cleaner.clean(row);
-    Difference difference = Difference.between(outcome, actual, plan.storedColumns());
+    Difference difference =
+        Difference.between(outcome, actual, plan.storedColumns(), plan.markPosition());
     if (difference != null) {
       difference = Refusals.mark(List.of(difference), plan, servers.store()).get(0);
     }
@@ -73,10 +80,12 @@ public record Explanation(
         outcome.key().show(plan.keyColumns()),
         row == null ? Map.of() : ShownRows.source(plan, row),
         row == null ? List.of() : verdicts(cleaner, row, outcome instanceof Outcome.Kept),
-        outcome instanceof Outcome.Kept kept ? ShownRows.target(plan, kept.row()) : Map.of(),
-        actual == null ? Map.of() : ShownRows.target(plan, actual),
+        outcome instanceof Outcome.Kept kept ? ShownRows.clean(plan, kept.row()) : Map.of(),
+        actual == null ? Map.of() : ShownRows.held(plan, actual, outcome),
         difference == null ? "" : reject(difference),
-        difference == null ? agreement(outcome) : disagreement(difference, proposal, servers));
+        difference == null
+            ? agreement(outcome, actual != null)
+            : disagreement(difference, proposal, servers));
   }
 
   private static @Nullable Object @Nullable [] only(TableReader table, Key key) {
@@ -85,7 +94,7 @@ public record Explanation(
     return rows.isEmpty() ? null : rows.get(0);
   }
 
-  /** What a rule makes of an omitted column is shown only where the target is to hold it too. */
+  /** What a rule makes of a hidden column is shown only where the target is to hold it too. */
   private static List<RuleVerdict> verdicts(Cleaner cleaner, @Nullable Object[] row, boolean kept) {
     Plan plan = cleaner.plan();
     List<RuleVerdict> verdicts = new ArrayList<>();
@@ -102,6 +111,9 @@ public record Explanation(
     }
     for (int i = 0; i < cleaner.setRules().size(); i++) {
       Expression rule = cleaner.setRules().get(i).expression();
+      boolean hidden =
+          plan.rules().conceals(cleaner.setRules().get(i).name())
+              || (!kept && ShownRows.readsConcealed(plan, rule));
       verdicts.add(
           verdict(
               "set",
@@ -109,10 +121,7 @@ public record Explanation(
               rule,
               plan,
               row,
-              () ->
-                  !kept && ShownRows.readsOmitted(plan, rule)
-                      ? ShownRows.OMITTED
-                      : Values.show(rule.evaluate(row), rule.type())));
+              () -> hidden ? ShownRows.UNSHOWN : Values.show(rule.evaluate(row), rule.type())));
     }
     return verdicts;
   }
@@ -142,9 +151,14 @@ public record Explanation(
         : "";
   }
 
-  private static String agreement(Outcome outcome) {
+  private static String agreement(Outcome outcome, boolean inTarget) {
     if (outcome instanceof Outcome.Dropped dropped) {
-      return "The row is not in the target because the rule " + dropped.rule() + " drops it.";
+      return "The row is not in the target because "
+          + (dropped.rule().isEmpty() ? "no rule" : "the rule " + dropped.rule())
+          + " drops it.";
+    }
+    if (outcome instanceof Outcome.Deleted && inTarget) {
+      return "The row was deleted from the source, and the target keeps it with a mark.";
     }
     return outcome instanceof Outcome.Kept
         ? "The target's row is right."

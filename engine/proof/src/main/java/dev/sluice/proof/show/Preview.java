@@ -3,11 +3,17 @@ package dev.sluice.proof.show;
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Multiset;
 import dev.sluice.core.lane.Outcome;
+import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
+import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Servers;
 import dev.sluice.planning.Proposal;
+import dev.sluice.planning.cleaning.Cleaner;
+import dev.sluice.planning.shaping.MarkedRows;
+import dev.sluice.proof.compare.Buckets;
 import dev.sluice.proof.compare.Comparison;
 import dev.sluice.proof.compare.Difference;
+import dev.sluice.proof.compare.PacedScan;
 import dev.sluice.proof.compare.Throttle;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param lose how many it would lose
  * @param change how many of its rows would change
  * @param statements the DDL that a start would run on the target
+ * @param emptied the columns in which the rows that are marked as deleted would lose their values
  * @param samples a few rows before and after
  */
 public record Preview(
@@ -40,6 +47,7 @@ public record Preview(
     long lose,
     long change,
     List<String> statements,
+    List<String> emptied,
     List<Sample> samples) {
   private static final int SAMPLES_OF_A_KIND = 3;
 
@@ -65,18 +73,44 @@ public record Preview(
     Plan plan = proposal.plan();
     Scan scan = new Scan(plan, progress);
     Tally tally = scan.tally;
-    long rows = new Comparison(plan, proposal.present(), servers).scan(scan, Throttle.DEFAULT);
+    Cleaner cleaner = proposal.cleaner();
+    Buckets.Figures figures;
+    if (plan.keyless()) {
+      Buckets expected = new Buckets(plan);
+      new PacedScan(TableReader.ofSource(servers.source(), plan), Throttle.DEFAULT)
+          .run(
+              row -> {
+                Outcome outcome = cleaner.clean(row);
+                tally.add(row, outcome);
+                expected.add(outcome);
+              },
+              progress);
+      figures =
+          expected
+              .against(Buckets.ofTarget(servers.store().session(), plan, proposal.present()))
+              .figures();
+    } else {
+      long rows = new Comparison(cleaner, proposal.present(), servers).scan(scan, Throttle.DEFAULT);
+      figures =
+          new Buckets.Figures(
+              rows,
+              scan.differences.count(Difference.Kind.MISSING),
+              scan.differences.count(Difference.Kind.EXTRA),
+              scan.differences.count(Difference.Kind.DIFFERENT),
+              tally.refused);
+    }
     return new Preview(
         plan.source().name().toString(),
         plan.name(),
-        rows,
+        figures.rows(),
         tally.kept,
         tally.dropped,
         tally.refused,
-        scan.differences.count(Difference.Kind.MISSING),
-        scan.differences.count(Difference.Kind.EXTRA),
-        scan.differences.count(Difference.Kind.DIFFERENT),
+        figures.missing(),
+        figures.extra(),
+        figures.different(),
         proposal.statements(),
+        MarkedRows.outdated(proposal.previous(), plan).stream().map(Output::name).toList(),
         tally.samples);
   }
 
@@ -108,7 +142,7 @@ public record Preview(
                   difference.kind() == Difference.Kind.EXTRA
                       ? "leaves the target"
                       : "changes in the target",
-                  ShownRows.target(plan, actual),
+                  ShownRows.held(plan, actual, difference.expected()),
                   after(difference.expected())));
         }
       }
@@ -120,7 +154,7 @@ public record Preview(
     }
 
     private Map<String, String> after(Outcome outcome) {
-      return outcome instanceof Outcome.Kept row ? ShownRows.target(plan, row.row()) : Map.of();
+      return outcome instanceof Outcome.Kept row ? ShownRows.clean(plan, row.row()) : Map.of();
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.sluice.proof.show;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.sluice.core.lane.Outcome;
+import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.plan.Plan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -36,11 +37,16 @@ final class Tally {
     this.keptSamples = keptSamples;
     this.otherSamples = otherSamples;
     this.shown = shown;
-    plan.rules().keep().forEach(rule -> dropped.put(rule.name(), 0L));
+    if (plan.rules().mode() != RuleSet.Mode.DROPPED) {
+      plan.rules().keep().forEach(rule -> dropped.put(rule.name(), 0L));
+    }
   }
 
   void add(@Nullable Object[] row, Outcome outcome) {
     rows++;
+    if (outcome instanceof Outcome.Dropped drop && drop.rule().isEmpty()) {
+      return;
+    }
     if (outcome instanceof Outcome.Kept) {
       kept++;
     } else if (outcome instanceof Outcome.Dropped drop) {

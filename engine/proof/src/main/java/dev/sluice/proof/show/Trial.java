@@ -41,6 +41,10 @@ public record Trial(
     Tally tally =
         new Tally(
             cleaner.plan(), KEPT_SAMPLES, SAMPLES_OF_A_KIND, outcome -> after(outcome, cleaner));
+    if (cleaner.plan().keyless()) {
+      reader.scan(MOST_ROWS, row -> tally.add(row, cleaner.clean(row)));
+      return of(tally, tally.rows < MOST_ROWS);
+    }
     Key after = null;
     do {
       reader.limitChunks(MOST_ROWS - (int) tally.rows);
@@ -67,10 +71,11 @@ public record Trial(
     if (!(outcome instanceof Outcome.Kept clean)) {
       return Map.of();
     }
-    Map<String, String> shown = ShownRows.target(plan, clean.row());
+    Map<String, String> shown = ShownRows.clean(plan, clean.row());
     for (Cleaner.Rule rule : cleaner.setRules()) {
-      if (ShownRows.readsOmitted(plan, rule.expression())) {
-        plan.output(rule.name()).ifPresent(output -> shown.put(output.name(), ShownRows.OMITTED));
+      // A draft that sets a masked column could learn the mask of any value.
+      if (ShownRows.readsConcealed(plan, rule.expression()) || plan.rules().conceals(rule.name())) {
+        plan.outputOf(rule.name()).ifPresent(output -> shown.put(output.name(), ShownRows.UNSHOWN));
       }
     }
     return shown;

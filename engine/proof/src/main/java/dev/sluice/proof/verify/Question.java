@@ -9,6 +9,6 @@ package dev.sluice.proof.verify;
  * @param repair whether to mend those that differ
  */
 public record Question(String target, String planId, String keys, boolean repair) {
-  /** In place of keys: a merged target's {@link Strays}. */
-  public static final String STRAYS = "[]";
+  /** In place of keys: a merged target's {@link Strays}, or all of a table without a key. */
+  public static final String NO_KEYS = "[]";
 }

@@ -2,6 +2,7 @@ package dev.sluice.proof.verify;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Key;
@@ -9,9 +10,12 @@ import dev.sluice.core.value.ValueJson;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Servers;
 import dev.sluice.planning.Proposal;
+import dev.sluice.planning.cleaning.Cleaner;
+import dev.sluice.proof.compare.Buckets;
 import dev.sluice.proof.compare.Comparison;
 import dev.sluice.proof.compare.Difference;
 import dev.sluice.proof.compare.Finding;
+import dev.sluice.proof.compare.PacedScan;
 import dev.sluice.proof.compare.Refusals;
 import dev.sluice.proof.compare.Strays;
 import dev.sluice.proof.compare.Throttle;
@@ -20,6 +24,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of {@code verify} on one table: a scan for suspects, and then a ruling on each. */
@@ -30,7 +35,8 @@ final class Verification implements Comparison.Observer {
 
   private final Plan plan;
   private final Servers servers;
-  private final Comparison comparison;
+  private final Proposal proposal;
+  private final Supplier<Comparison> comparison;
   private final @Nullable BridgeLine bridge;
   private final boolean repair;
   private final Consumer<String> progress;
@@ -53,7 +59,10 @@ final class Verification implements Comparison.Observer {
       Consumer<Finding> found) {
     this.plan = proposal.plan();
     this.servers = servers;
-    this.comparison = Comparison.byChecksums(plan, proposal.present(), servers);
+    this.proposal = proposal;
+    this.comparison =
+        Suppliers.memoize(
+            () -> Comparison.byChecksums(proposal.cleaner(), proposal.present(), servers));
     this.targetFits = proposal.statements().isEmpty();
     this.bridge = bridge;
     this.repair = repair;
@@ -65,7 +74,10 @@ final class Verification implements Comparison.Observer {
   Verdict run(TableEntry entry, Throttle throttle, String note) throws InterruptedException {
     String undecided = "";
     try {
-      comparison.scan(this, throttle);
+      if (plan.keyless()) {
+        return compareWhole(throttle, note);
+      }
+      comparison.get().scan(this, throttle);
       rule();
       if (targetFits) {
         ruleOnStrays(new Strays(entry, plan, servers.store()));
@@ -112,7 +124,9 @@ final class Verification implements Comparison.Observer {
         bridge != null
             ? ask(bridge)
             : Refusals.mark(
-                    comparison.differences(comparison.expected(suspects)), plan, servers.store())
+                    comparison.get().differences(comparison.get().expected(suspects)),
+                    plan,
+                    servers.store())
                 .stream()
                 .map(difference -> Finding.of(difference, plan))
                 .toList();
@@ -141,24 +155,68 @@ final class Verification implements Comparison.Observer {
     if (extra > 0
         && repair
         && bridge != null
-        && bridge.ask(new Question(plan.name(), plan.id(), Question.STRAYS, true)).decided()) {
+        && bridge.ask(new Question(plan.name(), plan.id(), Question.NO_KEYS, true)).decided()) {
       repaired += extra - strays.visit((theirs, keys) -> {});
     }
   }
 
+  /** Only the bridge can compare such a table while it is written. */
+  private Verdict compareWhole(Throttle throttle, String note) throws InterruptedException {
+    Buckets.Figures figures;
+    if (bridge == null) {
+      Cleaner cleaner = proposal.cleaner();
+      Buckets expected = new Buckets(plan);
+      new PacedScan(TableReader.ofSource(servers.source(), plan), throttle)
+          .run(row -> expected.add(cleaner.clean(row)), this::progress);
+      figures =
+          expected
+              .against(Buckets.ofTarget(servers.store().session(), plan, proposal.present()))
+              .figures();
+    } else {
+      Answer answer = decide(bridge, Question.NO_KEYS);
+      figures = requireNonNull(answer.whole());
+      repaired = Math.max(0, figures.wrong() - answer.unmended());
+    }
+    return new Verdict(
+        plan.name(),
+        figures.rows(),
+        Map.of(
+            Difference.Kind.MISSING,
+            figures.missing(),
+            Difference.Kind.EXTRA,
+            figures.extra(),
+            Difference.Kind.DIFFERENT,
+            figures.different(),
+            Difference.Kind.REFUSED,
+            figures.refused()),
+        repaired,
+        "",
+        figures.wrong() > repaired
+            ? (note
+                    + " The table has no key, so its wrong rows cannot be named, and there may be more.")
+                .strip()
+            : note,
+        true);
+  }
+
   private List<Finding> ask(BridgeLine line) throws InterruptedException {
-    Question question = new Question(plan.name(), plan.id(), ValueJson.writeKeys(suspects), repair);
+    Answer answer = decide(line, ValueJson.writeKeys(suspects));
+    if (repair) {
+      repaired +=
+          answer.findings().stream()
+                  .filter(finding -> finding.kind() != Difference.Kind.REFUSED)
+                  .count()
+              - answer.unmended();
+    }
+    return answer.findings();
+  }
+
+  private Answer decide(BridgeLine line, String keys) throws InterruptedException {
+    Question question = new Question(plan.name(), plan.id(), keys, repair);
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       Answer answer = line.ask(question);
       if (answer.decided()) {
-        if (repair) {
-          repaired +=
-              answer.findings().stream()
-                      .filter(finding -> finding.kind() != Difference.Kind.REFUSED)
-                      .count()
-                  - answer.unmended();
-        }
-        return answer.findings();
+        return answer;
       }
       line.awaitCalm(plan.name(), progress);
     }

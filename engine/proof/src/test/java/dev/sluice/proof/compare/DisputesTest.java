@@ -9,6 +9,7 @@ import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.StoreSchema;
 import dev.sluice.file.PipelineFile;
 import dev.sluice.planning.Planner;
+import dev.sluice.planning.cleaning.Cleaner;
 import dev.sluice.sandbox.PrivateDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +67,7 @@ class DisputesTest {
 
   private static List<Object> findings(Plan plan, Servers servers) throws InterruptedException {
     List<Object> findings = new ArrayList<>();
-    Comparison.byChecksums(plan, plan.target(), servers)
+    Comparison.byChecksums(new Cleaner(plan, null), plan.target(), servers)
         .scan(
             new Comparison.Observer() {
               @Override

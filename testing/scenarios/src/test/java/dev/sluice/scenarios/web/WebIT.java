@@ -33,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.interactions.Actions;
 
 class WebIT {
   private static final String MARKUP = "<img src=x onerror=alert(1)>";
@@ -60,10 +61,11 @@ class WebIT {
       """
       - {from: raw.t_user, to: clean.t_user, keep: {old_enough: age >= 10}, api: user}
       - from: raw.people
+
         to: clean.people
         keep: {sized: size > 0}
         set: {size: size * 2, tail: "RIGHT(secret, 1)"}
-        omit: [secret]
+        omit: [secret]  # never
       - from: raw.posts
         to: clean.posts
         omit: [pin]
@@ -85,7 +87,7 @@ class WebIT {
     db = Server.shared();
     db.createUsers("t_user", 400);
     db.sql(SCHEMA);
-    sluice = new Sluice(db, TABLES);
+    sluice = new Sluice(db, TABLES).set("http", "{edit-rules: on}");
     sluice.environment().merge("SLUICE_JAVA_OPTS", " -Xmx512m", String::concat);
     sluice.start().awaitCalm();
     api = Api.of(sluice.running());
@@ -258,7 +260,7 @@ class WebIT {
     assertThat(
             api.post(
                 200, path, "{\"set\":[{\"name\":\"tail\",\"expression\":\"RIGHT(secret, 1)\"}]}"))
-        .contains("\"tail\":\"(omitted)\"")
+        .contains("\"tail\":\"(not shown)\"")
         .doesNotContain("classified", "'2'");
     assertThat(api.get(200, "/api/tables/people/explain?key=eu,2"))
         .contains("(omitted)")
@@ -339,7 +341,7 @@ class WebIT {
       browser.driver().get(api.withoutToken().link());
       browser.find(".sign-in input").sendKeys("wrong", Keys.ENTER);
       browser.awaitText(".sign-in", "The token is wrong.");
-      browser.find(".sign-in input").sendKeys(api.token(), Keys.ENTER);
+      browser.driver().switchTo().activeElement().sendKeys(api.token(), Keys.ENTER);
       browser.awaitText("h1", "Live and up to date");
       assertThat(browser.complaints()).allMatch(complaint -> complaint.contains("401"));
     }
@@ -368,7 +370,12 @@ class WebIT {
 
     @Test
     void showsValuesAsTextAndExplainsAReject() {
-      browser.awaitText(PEOPLE, "raw.people", "sized size > 0", "1 dropped");
+      browser.awaitText(
+          PEOPLE,
+          "raw.people",
+          "sized size > 0",
+          db.value("SELECT SUM(total) FROM sluice.counts WHERE counter = 'dropped by sized'")
+              + " dropped");
       browser.button(PEOPLE, "Rows").sendKeys(Keys.ENTER);
       browser.awaitText(PEOPLE + " .panel", MARKUP);
       assertThat(browser.driver().findElements(By.cssSelector("main img"))).isEmpty();
@@ -424,7 +431,7 @@ class WebIT {
                   200,
                   "/api/tables/posts/preview",
                   "{\"set\":[{\"name\":\"x\",\"expression\":\"pin_copy\"}]}"))
-          .contains("omits or holds back");
+          .contains("omits, masks or holds back");
     }
 
     @Test
@@ -444,14 +451,95 @@ class WebIT {
     void pausesAndResumes() {
       browser.button(USERS, "Pause").click();
       browser.awaitText("h1", "clean.t_user is paused");
-      db.sql("UPDATE raw.t_user SET name = 'later' WHERE id = 30");
-      assertThat(api.post(200, "/api/tables/t_user/verify?wait", ""))
-          .contains("paused", "\"different\":1");
+      long dropped = droppedUsers();
+      db.sql("UPDATE raw.t_user SET name = 'later' WHERE id IN (3, 30)");
+      browser.button(USERS, "Verify").click();
+      browser.awaitText(USERS + " .outcome", "paused", "1 different");
+      browser.awaitText(USERS + " .lag", "s behind");
 
       browser.button(USERS, "Resume").click();
 
       db.awaitUsers("t_user");
       browser.awaitText("h1", "Live and up to date");
+      assertThat(browser.find(USERS).getText()).doesNotContain("1 different");
+      assertThat(droppedUsers()).isGreaterThan(dropped);
+      browser.awaitText(USERS + " .dropped", droppedUsers() + " dropped");
+    }
+
+    @Test
+    void aDoubleClickVerifies() {
+      new Actions(browser.driver()).doubleClick(browser.button(USERS, "Verify")).perform();
+
+      browser.awaitText(USERS + " .outcome", "Right.");
+    }
+
+    @Test
+    void pagesJumpAndFollowTheCounts() {
+      String panel = USERS + " .panel";
+      browser.button(USERS, "Rows").click();
+      browser.awaitText(panel, "p34");
+      browser.find(panel + " [name=from]").sendKeys("399", Keys.ENTER);
+      browser.awaitText(panel + " tbody tr", "p399");
+
+      db.sql(
+          "INSERT INTO raw.t_user SELECT 1000 + n, CONCAT('new', n), 50 FROM "
+              + Server.numbers(25));
+      browser.awaitText(panel, "new24");
+      browser.button(panel, "Next").click();
+      browser.awaitText(panel + " tbody tr", "new25");
+      db.sql("DELETE FROM raw.t_user WHERE id > 1000");
+
+      browser.awaitText(panel + " tbody tr", "p399");
+    }
+
+    @Test
+    void aDraftOutlastsAReloadAndIsCopiedInTheFilesStyle() {
+      browser.button(PEOPLE, "Edit rules").click();
+      WebElement rule = browser.find(PEOPLE + " [aria-label='set expression']");
+      browser.button(PEOPLE, "Copy");
+      assertThat(browser.find(PEOPLE + " .yaml").getDomProperty("textContent"))
+          .startsWith("  keep:\n    sized: size > 0\n");
+      browser.awaitText(PEOPLE + " .trial", "(not shown)");
+
+      assertThat(
+              browser
+                  .driver()
+                  .executeScript(
+                      "arguments[0].value = 'unknown'; arguments[0].dispatchEvent(new Event('input')); return arguments[1].disabled",
+                      rule,
+                      browser.button(PEOPLE, "Copy")))
+          .as("Copy waits for the new draft's YAML")
+          .isEqualTo(true);
+      browser.driver().navigate().refresh();
+
+      browser.awaitText(PEOPLE + " [name=set] .problem", "If you meant text, write 'unknown'.");
+    }
+
+    @Test
+    void appliesADraftAndKeepsTheFilesComments() {
+      String before = Scratch.read(sluice.file());
+      browser.button(PEOPLE, "Edit rules").click();
+      for (String edit : List.of("size > 1", "size > 0")) {
+        WebElement rule = browser.find(PEOPLE + " [aria-label='keep expression']");
+        rule.clear();
+        rule.sendKeys(edit);
+        browser.button(PEOPLE, "Apply…").click();
+        browser.awaitText(
+            PEOPLE + " .applying", edit.endsWith("1") ? "gain 0, lose 1" : "gain 1, lose 0");
+        browser.button(PEOPLE, "Write the file and apply").click();
+
+        browser.awaitText(PEOPLE + " .rules", edit);
+        db.awaitEqual(
+            "SELECT id FROM raw.people WHERE size < 9 AND " + edit, "SELECT id FROM clean.people");
+        assertThat(Scratch.read(sluice.file())).isEqualTo(before.replace("size > 0", edit));
+        sluice.awaitCalm();
+      }
+    }
+
+    private long droppedUsers() {
+      return Long.parseLong(
+          db.value(
+              "SELECT SUM(total) FROM sluice.counts WHERE target = 'clean.t_user' AND counter = 'dropped by old_enough'"));
     }
 
     @Test
@@ -467,7 +555,7 @@ class WebIT {
       browser.awaitText(
           USERS + " .totals",
           db.value("SELECT COUNT(*) FROM raw.t_user WHERE age >= 30") + " kept");
-      browser.awaitText(USERS + " .yaml", "old_enough: age >= 30");
+      browser.awaitText(USERS + " .yaml", "keep: {old_enough: age >= 30}");
       assertThat(rule.getDomAttribute("aria-invalid")).isEqualTo("false");
 
       browser.prefer("light");

@@ -55,8 +55,8 @@ async function send(method, path, body, patienceMs = 30_000) {
   return { json, next: response.headers.get('Link')?.match(/<(.*)>/)[1] };
 }
 
-export async function call(method, path, body) {
-  return (await send(method, path, body)).json;
+export async function call(method, path, body, patienceMs) {
+  return (await send(method, path, body, patienceMs)).json;
 }
 
 /** For what is asked each second: an answer that takes long is itself bad news. */

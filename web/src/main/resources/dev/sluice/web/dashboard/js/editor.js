@@ -1,6 +1,7 @@
-// The rule editor. It tries each edit on real rows and gives YAML; it never changes the pipeline.
+// The rule editor. It tries each edit on real rows, and gives YAML. A draft outlasts a reload.
 
 import { call, pathOf } from './api.js';
+import { createApply } from './apply.js';
 import { button, el, failure, setText, show } from './dom.js';
 import { createRuleList } from './rule-list.js';
 import { presentTrial } from './trial.js';
@@ -13,32 +14,43 @@ export function createEditor(table) {
   const trial = el('div.stack.trial');
   const yaml = el('pre.yaml', { tabindex: 0, role: 'region', 'aria-label': 'YAML' });
   const copier = button('Copy', copy);
+  const apply = createApply(table, draft);
+  const stored = `sluice-draft ${table.target}`;
+  const base = JSON.stringify(table.ownRules);
   let edits = 0;
   let asking = false;
   let timer;
 
+  function draft() {
+    return Object.fromEntries(lists.map(([part, list]) => [part, list.value()]));
+  }
+
   function changed() {
     edits++;
+    sessionStorage.setItem(stored, JSON.stringify({ base, rules: draft() }));
     trial.classList.add('stale');
     setText(copier, 'Copy');
+    copier.disabled = apply.control.disabled = true;
+    apply.withdraw();
     clearTimeout(timer);
     timer = setTimeout(preview, TYPING_PAUSE_MS);
   }
 
-  function stillHidden(draft) {
-    const omitted = draft.omit.map((column) => column.trim().toLowerCase());
-    return table.rules.omit.filter((column) => !omitted.includes(column.toLowerCase())).map((column) =>
-      el('p.notice.warn', {}, `With these rules ${column} would reach the target. It stays hidden here, as the running file omits it.`));
-  }
-
-  function present(draft, result) {
+  function present(rules, result) {
+    const omitted = rules.omit.map((column) => column.trim().toLowerCase());
+    const uncovered = table.ownRules.omit.filter((column) => !omitted.includes(column.toLowerCase()));
     lists.forEach(([, list]) => list.blame(result.problems));
-    show(troubles, stillHidden(draft), result.problems
-      .filter((problem) => !problem.part)
-      .map((problem) => failure({ message: problem.cause, remedy: problem.remedy })));
-    setText(yaml, result.yaml || '    # no rules');
+    show(troubles,
+      uncovered.map((column) =>
+        el('p.notice.warn', {}, `With these rules ${column} would reach the target. It stays hidden here, as the running file omits it.`)),
+      result.problems
+        .filter((problem) => !problem.part)
+        .map((problem) => failure({ message: problem.cause, remedy: problem.remedy })));
+    setText(yaml, result.yaml || '# no rules');
+    copier.disabled = false;
+    apply.control.disabled = !result.trial;
     if (result.trial) {
-      show(trial, presentTrial(result.trial, result.statements));
+      show(trial, presentTrial(result.trial, result.statements, uncovered));
       trial.classList.remove('stale');
     }
   }
@@ -51,10 +63,10 @@ export function createEditor(table) {
     const asked = edits;
     asking = true;
     try {
-      const draft = Object.fromEntries(lists.map(([part, list]) => [part, list.value()]));
-      const result = await call('POST', pathOf(table, 'preview'), draft);
+      const rules = draft();
+      const result = await call('POST', pathOf(table, 'preview'), rules);
       if (asked === edits) {
-        present(draft, result);
+        present(rules, result);
       }
     } catch (error) {
       show(troubles, failure(error));
@@ -74,9 +86,15 @@ export function createEditor(table) {
     }
   }
 
-  function reset() {
-    lists.forEach(([part, list]) => list.reset(table.rules[part]));
+  function start(rules) {
+    lists.forEach(([part, list]) => list.reset(rules[part]));
     changed();
+  }
+
+  /** A draft of other rules than those that run now is left behind. */
+  function restore() {
+    const saved = JSON.parse(sessionStorage.getItem(stored));
+    start(saved?.base === base ? saved.rules : table.ownRules);
   }
 
   return {
@@ -86,10 +104,12 @@ export function createEditor(table) {
         el('div.stack', {},
           el('span.label', {}, 'For the pipeline file'),
           yaml,
-          el('p.muted', {}, 'Paste this over the entry’s keep, set and omit, and restart Sluice. The rows that are already there follow.'),
-          el('div.buttons', {}, copier, button('Reset', reset)))),
+          el('p.muted', {}, 'These take the place of keep, set and omit in the table’s own entry. ',
+            table.applies ? 'Apply writes them there.' : ['Paste them there, and run ', el('code', {}, 'sluice apply'), '.']),
+          el('div.buttons', {}, table.applies && apply.control, copier, button('Reset', () => start(table.ownRules))))),
+      apply.node,
       troubles,
       trial),
-    open: () => (edits === 0 ? reset() : changed()),
+    open: () => (edits === 0 ? restore() : changed()),
   };
 }

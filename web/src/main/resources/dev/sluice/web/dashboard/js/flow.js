@@ -26,10 +26,20 @@ function keepLine(rule) {
 
 export function createFlow({ source, destination, rules }) {
   const keeps = rules.keep.map(keepLine);
+  const expressions = new Map([
+    ...keeps.map((keep) => [`keep ${keep.name}`, keep.node]),
+    ...rules.set.map((rule) => [`set ${rule.name}`, ruleLine('set', [el('b', {}, `${rule.name} `), rule.expression])]),
+  ]);
+  const lists = {
+    mask: rules.mask?.map(({ column, mask }) => `${column} as ${mask.toLowerCase()}`),
+    only: rules.only,
+    omit: rules.omit,
+    rename: rules.rename?.map(({ column, to }) => `${column} to ${to}`),
+    rows: { MARKING: ['deleted ones stay, with a mark'], DROPPED: ['only the dropped ones'] }[rules.mode],
+  };
   const lines = [
-    ...keeps.map((keep) => keep.node),
-    ...rules.set.map((rule) => ruleLine('set', [el('b', {}, `${rule.name} `), rule.expression])),
-    ...(rules.omit.length > 0 ? [ruleLine('omit', el('b', {}, rules.omit.join(', ')))] : []),
+    ...expressions.values(),
+    ...Object.entries(lists).filter(([, items]) => items?.length > 0).map(([kind, items]) => ruleLine(kind, el('b', {}, items.join(', ')))),
   ];
   const tallies = {
     kept: tally('changes kept'),
@@ -49,8 +59,8 @@ export function createFlow({ source, destination, rules }) {
   return {
     node,
 
-    /** Returns the table's changes a second, or null while that is not known. */
     update(table) {
+      expressions.forEach((line, name) => { line.hidden = table.unapplied.includes(name); });
       const judged = table.kept + sum(Object.values(table.dropped));
       for (const keep of keeps) {
         const dropped = Object.hasOwn(table.dropped, keep.name) ? table.dropped[keep.name] : 0;
@@ -62,7 +72,6 @@ export function createFlow({ source, destination, rules }) {
       const perSecond = rate(judged + table.deleted);
       chart.add(perSecond);
       node.classList.toggle('moving', perSecond > 0);
-      return perSecond;
     },
   };
 }

@@ -18,7 +18,8 @@ export function createRows(table) {
   return createPager(
     pathOf(table, 'rows'),
     (rows) => grid('Rows', Object.keys(rows[0]), rows.map((row) => Object.values(row).map(cell))),
-    table.takesPosts ? `No rows. POST some to /api/${table.api}, or insert them into ${table.source}.` : 'No rows.');
+    table.takesPosts ? `No rows. POST some to /api/${table.api}, or insert them into ${table.source}.` : 'No rows.',
+    true);
 }
 
 /** Takes null for `explainButton` where a reject cannot be explained. */

@@ -5,6 +5,7 @@ import { el, setText } from './dom.js';
 import { ago, count, duration, plural, sum } from './format.js';
 
 const NOTICEABLE_LAG_SECONDS = 5;
+const MOST_NOTES = 5;
 
 function subject(tables) {
   return tables.length === 1 ? `${tables[0].target} is` : `${tables.length} tables are`;
@@ -81,7 +82,7 @@ export function createOverview() {
 
     update(status, changesPerSecond) {
       say(...verdict(status));
-      setText(notes, status.notes.join(' '));
+      setText(notes, [...status.notes.slice(0, MOST_NOTES), status.notes.length > MOST_NOTES ? 'sluice status has more notes.' : ''].join(' ').trim());
       setText(lastError, status.lastError && `Last error: ${status.lastError}`);
       lag.add(status.running ? status.lagSeconds : null);
       backlog.add(status.running ? status.recordsBehind : null);

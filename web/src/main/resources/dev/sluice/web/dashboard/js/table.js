@@ -5,15 +5,17 @@ import { button, el, failure, setText, show } from './dom.js';
 import { createEditor } from './editor.js';
 import { createExplain } from './explain.js';
 import { createFlow } from './flow.js';
-import { ago, plural } from './format.js';
+import { ago, duration, plural } from './format.js';
 import { createRejects, createRows } from './lists.js';
 import { createProgress } from './progress.js';
 import { createVerify } from './verify.js';
 
-const TONES = { live: 'good', copying: 'busy', reconciling: 'busy', settling: 'busy', paused: 'warn' };
+export const TONES = { live: 'good', copying: 'busy', reconciling: 'busy', settling: 'busy', paused: 'warn' };
 const WORK = { copying: 'Copying', reconciling: 'Reconciling', settling: 'Reading up to the present schema' };
 
-function createPanels(panels) {
+/** The panel that is open outlasts a reload, and a change of the table's rules. */
+function createPanels(target, panels) {
+  const stored = `sluice-panel ${target}`;
   const body = el('div.panel', { hidden: '' });
   const toggles = new Map(Object.keys(panels).map((name) =>
     [name, button(name, () => open(name === current ? null : name), { 'aria-expanded': false })]));
@@ -21,13 +23,21 @@ function createPanels(panels) {
 
   function open(name, argument) {
     current = name;
+    sessionStorage.setItem(stored, name);
     toggles.forEach((toggle, its) => toggle.setAttribute('aria-expanded', its === name));
     body.hidden = name === null;
     show(body, panels[name]?.node);
     panels[name]?.open(argument);
   }
 
-  return { open, node: el('div', {}, el('div.tabs', {}, [...toggles.values()]), body) };
+  if (toggles.has(sessionStorage.getItem(stored))) {
+    open(sessionStorage.getItem(stored));
+  }
+  return {
+    open,
+    follow: () => panels[current]?.follow?.(),
+    node: el('div', {}, el('div.tabs', {}, [...toggles.values()]), body),
+  };
 }
 
 function title({ stream, target }) {
@@ -54,6 +64,7 @@ export function createTable(table) {
   const explainButton = (key) =>
     button('Explain', () => panels.open('Explain', key), { class: 'quiet', 'aria-label': `Explain ${key}` });
   const state = el('span.pill.state', {}, 'not running');
+  const lag = el('span.lag.muted');
   const proved = el('span.proved.muted');
   const stopReason = el('p.notice.bad', { hidden: '' });
   const notices = el('div.stack');
@@ -62,12 +73,14 @@ export function createTable(table) {
   const flow = createFlow(table);
   const verify = createVerify(table, explainButton);
   const pauser = button('Pause', togglePause);
-  const panels = createPanels({
+  const panels = createPanels(table.target, {
     Rows: createRows(table),
     Rejects: createRejects(table, rereadable ? explainButton : null),
-    ...(rereadable && { Explain: createExplain(table), 'Edit rules': createEditor(table) }),
+    ...(rereadable && { Explain: createExplain(table) }),
+    ...(table.ownRules && { 'Edit rules': createEditor(table) }),
   });
   let shownNotices = '';
+  let shownCounts;
   let paused = false;
   let wantsPaused = null;
 
@@ -92,19 +105,25 @@ export function createTable(table) {
   return {
     node: el('section.table.card', { 'aria-label': table.target },
       el('div.stack.summary', {},
-        el('header', {}, el('h2.mono', {}, title(table)), state, proved,
+        el('header', {}, el('h2.mono', {}, title(table)), state, lag, proved,
           el('div.buttons', {}, pauser, rereadable && verify.control)),
         stopReason, notices, refusal, work.node, flow.node, verify.node),
       panels.node),
 
-    /** Takes the table's status, if there is one, and returns its changes a second. */
+    /** Takes the table's status, if there is one. */
     update(status) {
       setText(state, status?.state ?? 'unknown');
       state.dataset.tone = TONES[status?.state] ?? 'bad';
       if (!status) {
-        return null;
+        return;
       }
-      verify.update(status.wrongRows);
+      verify.update(status);
+      setText(lag, status.lagSeconds > 0 ? `${duration(status.lagSeconds)} behind` : '');
+      const counts = JSON.stringify([status.state, status.kept, status.dropped, status.deleted, status.rejects]);
+      if (shownCounts !== undefined && counts !== shownCounts) {
+        panels.follow();
+      }
+      shownCounts = counts;
       if (status.notices.join() !== shownNotices) {
         shownNotices = status.notices.join();
         show(notices, status.notices.map((notice) => el('p.notice.warn', {}, notice)));
@@ -123,7 +142,7 @@ export function createTable(table) {
       } else {
         work.hide();
       }
-      return flow.update(status);
+      flow.update(status);
     },
   };
 }

@@ -9,7 +9,7 @@ function pill(tone, text) {
 
 function cell({ before, after }, column) {
   const kept = Object.keys(after).length > 0;
-  if (!kept || after[column] === undefined || before[column] === '(omitted)') {
+  if (!kept || after[column] === undefined || after[column] === '(omitted)') {
     return el('span.muted', {}, before[column]);
   }
   return before[column] === after[column]
@@ -21,7 +21,11 @@ function tone({ what }) {
   return { kept: 'good', dropped: 'warn', refused: 'bad' }[what.split(' ')[0]];
 }
 
-export function presentTrial(trial, statements) {
+/** Takes the columns that the file omits, and the draft does not. */
+export function presentTrial(trial, statements, uncovered) {
+  for (const { after } of trial.samples.filter((sample) => sample.what === 'kept')) {
+    uncovered.forEach((column) => { after[column] = '(not shown)'; });
+  }
   const columns = [...new Set(trial.samples.flatMap((sample) => Object.keys({ ...sample.before, ...sample.after })))];
   return [
     el('p.totals', {},
@@ -31,6 +35,6 @@ export function presentTrial(trial, statements) {
       trial.refused > 0 && pill('bad', `${count(trial.refused)} refused`)),
     trial.samples.length > 0 && grid('Sample rows', ['Outcome', ...columns], trial.samples.map((sample) =>
       [pill(tone(sample), sample.what), ...columns.map((column) => cell(sample, column))])),
-    ...statements.map((statement) => el('p.muted', {}, 'A start would run ', el('code', {}, statement))),
+    ...statements.map((statement) => el('p.muted', {}, 'Applying them would run ', el('code', {}, statement))),
   ];
 }

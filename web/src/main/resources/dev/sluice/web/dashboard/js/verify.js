@@ -28,11 +28,19 @@ export function createVerify(table, explainButton) {
   const path = pathOf(table, 'verify');
   const progress = createProgress('Progress of verify');
   const outcome = el('div.outcome', { role: 'status' });
-  const control = button('Verify', () => (running ? follow('DELETE') : follow('POST')), { class: 'primary' });
+  const control = button('Verify', press, { class: 'primary' });
   let running = false;
   let showsWrong = false;
   let wasWrong = false;
+  let lastState;
   let timer;
+
+  /** The second click of a double click would land on Cancel. */
+  function press(event) {
+    if (event.detail < 2) {
+      follow(running ? 'DELETE' : 'POST');
+    }
+  }
 
   function repair() {
     control.focus();
@@ -58,6 +66,7 @@ export function createVerify(table, explainButton) {
       showsWrong = Boolean(run.report?.decided && !run.report.right);
       show(outcome,
         run.state === 'done' && present(run.report),
+        run.state === 'cancelled' && el('p.notice', {}, 'Cancelled, so nothing is proved.'),
         run.state === 'failed' && failure({ message: run.detail }));
       clearTimeout(timer);
       if (running) {
@@ -83,9 +92,15 @@ export function createVerify(table, explainButton) {
     control,
     node: el('div.stack', {}, progress.node, outcome),
     /** Takes the stored verdict, which outlasts this page and may come from a command. */
-    update(wrongRows) {
+    update({ wrongRows, state }) {
+      const outdated = lastState !== undefined && state !== lastState;
+      lastState = running ? undefined : state;
       if (running) {
         return;
+      }
+      if (outdated) {
+        showsWrong = wasWrong = false;
+        show(outcome);
       }
       if (wrongRows > 0 && !wasWrong && !showsWrong) {
         showsWrong = true;

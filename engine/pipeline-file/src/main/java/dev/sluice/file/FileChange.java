@@ -1,4 +1,4 @@
-package dev.sluice.cli.stream;
+package dev.sluice.file;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,8 +6,6 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
-import dev.sluice.file.PipelineFile;
-import dev.sluice.file.StreamEdits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,37 +16,35 @@ import java.util.function.Function;
 /**
  * Edits to a pipeline file, made on a copy beside it, which takes its place only if it is sound.
  */
-final class FileChange implements AutoCloseable {
+public final class FileChange implements AutoCloseable {
   private final Path file;
   private final Path draft;
 
-  FileChange(Path file) throws IOException {
+  public FileChange(Path file) throws IOException {
     this.file = file.toRealPath();
     if (!Files.isWritable(this.file) || !Files.isWritable(requireNonNull(this.file.getParent()))) {
       throw new Refusal("You may not write " + file + ", or its folder.", "Run this as its owner.");
     }
-    this.draft =
-        this.file.resolveSibling(
-            "." + this.file.getFileName() + "." + ProcessHandle.current().pid());
+    this.draft = Files.createTempFile(this.file.getParent(), "." + this.file.getFileName(), "");
     Files.copy(
         this.file, draft, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
   }
 
   /**
-   * Edits the copy, and returns the pipeline that it describes.
+   * Replaces the copy by the text that is made from it, and returns the pipeline that it describes.
    *
    * @throws Refusal if the edited copy has a problem; it gives no line numbers, since the copy is
    *     never saved
    */
   @CanIgnoreReturnValue
-  Pipeline edit(Function<StreamEdits, String> edit) throws IOException {
-    Files.writeString(draft, edit.apply(StreamEdits.of(draft)));
+  public Pipeline edit(Function<Path, String> edit) throws IOException {
+    Files.writeString(draft, edit.apply(draft));
     PipelineFile.Reading reading = PipelineFile.read(draft);
     refuse(reading.problems());
     return reading.orRefuse();
   }
 
-  static void refuse(List<Problem> problems) {
+  public static void refuse(List<Problem> problems) {
     if (!problems.isEmpty()) {
       throw new Refusal(
           problems.stream()
@@ -57,7 +53,7 @@ final class FileChange implements AutoCloseable {
     }
   }
 
-  void commit() throws IOException {
+  public void commit() throws IOException {
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
   }
 

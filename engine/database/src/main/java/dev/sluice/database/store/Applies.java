@@ -1,0 +1,36 @@
+package dev.sluice.database.store;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import org.apache.ibatis.annotations.Insert;
+import org.apache.ibatis.annotations.Param;
+import org.apache.ibatis.annotations.Select;
+import org.apache.ibatis.annotations.Update;
+import org.jspecify.annotations.Nullable;
+
+/** Requests that a bridge follow its file, each naming the id of the file's edition. */
+public interface Applies {
+  /**
+   * A pipeline's last request.
+   *
+   * @param answer absent until the bridge has answered; nothing for yes, or else why not
+   * @param applied the last edition to which the answer was yes
+   */
+  record Row(String wanted, @Nullable String answer, @Nullable String applied) {}
+
+  @Select("SELECT wanted, answer, applied FROM sluice.applies WHERE pipeline = #{pipeline}")
+  @Nullable Row of(String pipeline);
+
+  @Insert(
+      "INSERT INTO sluice.applies (pipeline, wanted) VALUES (#{pipeline}, #{wanted}) ON DUPLICATE KEY UPDATE wanted = #{wanted}, answer = NULL")
+  void ask(@Param("pipeline") String pipeline, @Param("wanted") String wanted);
+
+  /** Returns false if that request is no longer open. */
+  @CanIgnoreReturnValue
+  @Update(
+      "UPDATE sluice.applies SET answer = LEFT(#{answer}, 10000), applied = IF(#{answer} = '', wanted, applied)"
+          + " WHERE pipeline = #{pipeline} AND wanted = #{wanted} AND answer IS NULL")
+  boolean answer(
+      @Param("pipeline") String pipeline,
+      @Param("wanted") String wanted,
+      @Param("answer") String answer);
+}

@@ -1,0 +1,51 @@
+package dev.sluice.database.store;
+
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.schema.ColumnType;
+import dev.sluice.database.Session;
+import dev.sluice.database.Sql;
+import java.util.List;
+
+/** All that the sluice database holds of one pipeline. */
+public record Remains(Store store, String pipeline) {
+  private static final List<String> BY_TARGET =
+      List.of("rejects", "counts", "offsets", "admissions", "verdicts", "deferred", "holds");
+  private static final List<String> BY_PIPELINE =
+      List.of("sinks", "checkpoints", "bridges", "requests", "patterns", "applies", "targets");
+
+  /** The last plans of its entries, present and former. */
+  public List<Plan> plans() {
+    return !store.hasSchema()
+        ? List.of()
+        : store.targetStates().all().stream()
+            .filter(row -> row.pipeline().equals(pipeline))
+            .flatMap(row -> store.targetStates().plan(row.target()).stream())
+            .toList();
+  }
+
+  /** The list of its targets goes last, so a run that is cut short can be repeated. */
+  public void remove() {
+    Session session = store.session();
+    if (!store.hasSchema()) {
+      return;
+    }
+    StoreSchema.create(session);
+    plans().stream()
+        .map(plan -> plan.target().name())
+        .filter(table -> table.database().equals(StoreSchema.DATABASE))
+        .distinct()
+        .forEach(mirror -> session.executeWithoutTimeout("DROP TABLE IF EXISTS " + mirror.sql()));
+    String ours = Sql.of(" WHERE pipeline = ").value(pipeline, ColumnType.UNKNOWN).text();
+    session.executeWithoutTimeout(
+        "DELETE FROM sluice.outbox WHERE mirror IN (SELECT mirror FROM sluice.sinks" + ours + ")");
+    BY_TARGET.forEach(
+        table ->
+            session.executeWithoutTimeout(
+                "DELETE FROM sluice."
+                    + table
+                    + " WHERE target IN (SELECT target FROM sluice.targets"
+                    + ours
+                    + ")"));
+    BY_PIPELINE.forEach(table -> session.execute("DELETE FROM sluice." + table + ours));
+  }
+}

@@ -1,0 +1,109 @@
+package dev.sluice.database.write;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.sluice.core.lane.Outcome;
+import dev.sluice.core.plan.OwnColumns;
+import dev.sluice.core.plan.Plan;
+import dev.sluice.core.value.Key;
+import dev.sluice.core.value.RowDigest;
+import dev.sluice.database.KeyConditions;
+import dev.sluice.database.Sql;
+import dev.sluice.database.store.Store;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the rows of a table without a key. In the target, equal rows share a digest and are
+ * numbered, so a new one takes the next number and a retraction removes the highest.
+ */
+record CopiesWriter(Store store, Plan plan, long packetBytes) {
+  private static final int AT_ONCE = 500;
+
+  /** Returns the rows that the target refused. */
+  List<Outcome.Rejected> write(Collection<Outcome> outcomes) {
+    Map<Key, Integer> gains = new LinkedHashMap<>();
+    Map<Key, @Nullable Object[]> rows = new HashMap<>();
+    Set<Integer> cleared = new TreeSet<>();
+    // The last outcome comes first, so that a cleared bucket's earlier ones can be left out.
+    for (Outcome outcome : Lists.reverse(List.copyOf(outcomes))) {
+      @Nullable Object[] row =
+          outcome instanceof Outcome.Kept kept
+              ? kept.row()
+              : outcome instanceof Outcome.Retracted retracted ? retracted.row() : null;
+      if (outcome instanceof Outcome.Cleared) {
+        cleared.add(((Long) requireNonNull(outcome.key().values()[0])).intValue());
+      } else if (row != null
+          && !cleared.contains(RowDigest.bucket((byte[]) requireNonNull(row[0])))) {
+        gains.merge(Key.of(row, 1), outcome instanceof Outcome.Kept ? 1 : -1, Integer::sum);
+        rows.put(Key.of(row, 1), row);
+      }
+    }
+    Iterables.partition(cleared, AT_ONCE).forEach(this::clear);
+    gains.values().removeIf(gain -> gain == 0);
+    Map<Key, Long> highest = highestNumbers(List.copyOf(gains.keySet()));
+    List<Outcome> keyed = new ArrayList<>();
+    gains.forEach(
+        (digest, gain) -> {
+          long last = highest.getOrDefault(digest, 0L);
+          for (long number = last + 1; number <= last + gain; number++) {
+            @Nullable Object[] row = requireNonNull(rows.get(digest)).clone();
+            row[1] = number;
+            keyed.add(new Outcome.Kept(Key.of(row, 2), row));
+          }
+          for (long number = last; number > Math.max(0, last + gain); number--) {
+            keyed.add(Outcome.none(new Key(new Object[] {digest.values()[0], number})));
+          }
+        });
+    return new TableWriter(store, plan, packetBytes, any -> true, RefusalBudget.unlimited())
+        .write(keyed);
+  }
+
+  private void clear(List<Integer> buckets) {
+    store
+        .statements()
+        .run(
+            Sql.of(
+                buckets.stream()
+                    .map(
+                        bucket ->
+                            "%s BETWEEN X'%s' AND X'%04x%s'"
+                                .formatted(
+                                    OwnColumns.ROW.name(),
+                                    "%04x".formatted(bucket).replaceFirst("(00)+$", ""),
+                                    bucket,
+                                    "ff".repeat(14)))
+                    .collect(
+                        joining(
+                            " OR ", "DELETE FROM " + plan.target().name().sql() + " WHERE ", ""))));
+  }
+
+  private Map<Key, Long> highestNumbers(List<Key> digests) {
+    Map<Key, Long> highest = new HashMap<>();
+    KeyConditions conditions = new KeyConditions(List.of(OwnColumns.ROW));
+    for (List<Key> some : conditions.statements(digests)) {
+      Sql query =
+          Sql.of(
+              "SELECT %s, MAX(%s) FROM %s WHERE "
+                  .formatted(
+                      OwnColumns.ROW.name(), OwnColumns.COPY.name(), plan.target().name().sql()));
+      store.session().stream(
+          conditions.among(query, some).add(" GROUP BY 1"),
+          row -> {
+            highest.put(new Key(new Object[] {row.getBytes(1)}), row.getLong(2));
+            return true;
+          });
+    }
+    return highest;
+  }
+}
