@@ -120,7 +120,14 @@ class PipelineFileTest {
     assertThat(pipeline.http())
         .isEqualTo(
             new HttpAccess(
-                "::", 9000, true, List.of("bridge"), true, new Setting("${PW}-0123456789"), false, 29));
+                "::",
+                9000,
+                true,
+                List.of("bridge"),
+                true,
+                new Setting("${PW}-0123456789"),
+                false,
+                29));
     assertThat(pipeline.tables().get(0).api().name()).isEqualTo("order");
     assertThat(pipeline.tables().get(0).api().inserter()).hasToString("poster@db:3307");
     assertThat(read(MINIMAL).orRefuse().http()).isEqualTo(HttpAccess.DEFAULT);
