@@ -19,6 +19,7 @@
     <module>testing/sandbox</module>
     <module>engine/database</module>
     <module>engine/rules</module>
+    <module>engine/views</module>
     <module>engine/planning</module>
     <module>engine/status</module>
     <module>engine/proof</module>
@@ -61,6 +62,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-status</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-views</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

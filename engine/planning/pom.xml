@@ -12,6 +12,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>
+      <artifactId>sluice-views</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
       <artifactId>sluice-pipeline-file</artifactId>
     </dependency>
     <dependency>

@@ -25,6 +25,7 @@ import dev.sluice.bridge.work.SourceWatch;
 import dev.sluice.bridge.work.StraySweeper;
 import dev.sluice.bridge.work.TableWatch;
 import dev.sluice.bridge.work.Trimmer;
+import dev.sluice.bridge.work.ViewKeeper;
 import dev.sluice.bridge.work.Workshop;
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.pipeline.AuditSchedule;
@@ -48,6 +49,7 @@ import dev.sluice.planning.check.Lineup;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The bridge from one set of connections to the first fault. It starts from what Kafka holds. */
@@ -111,6 +113,8 @@ final class BridgeSession {
       sequencer.commit();
       lostHistory = "";
       Workshop shop = new Workshop(lineup, sequencer, connections, budget);
+      ViewKeeper.retire(pipeline, planning.store());
+      ViewKeeper views = new ViewKeeper(shop, health);
       SchemaKeeper keeper = new SchemaKeeper(shop, planning, health);
       keeper.planAll(!wasReady);
 
@@ -119,10 +123,13 @@ final class BridgeSession {
         pump.turn();
         TopicReaders readers = new TopicReaders(shop, clients, crew);
         readers.start();
-        health.connected(readers::reports, Edition.of(pipeline));
+        health.connected(
+            () -> Stream.concat(readers.reports().stream(), views.reports().stream()).toList(),
+            Edition.of(pipeline));
         ready.run();
         crew.start("binlog", pump);
         crew.start("schemas", keeper);
+        crew.start("views", views);
         crew.start("lineup", new LineupWatch(lineup, sequencer, health, readers::start));
         startWorkers(shop, crew, kafka, identities);
         wasReady = true;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.database.write.MySqlLaneTarget;
 import dev.sluice.topology.courier.Dispatcher;
+import dev.sluice.topology.view.ViewWriters;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.storm.task.OutputCollector;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Hands each cleaned record to its lane's writer, and acks it once the checkpoint has passed it.
- * The first task also delivers to the sinks.
+ * Each task also writes some of the views, and the first delivers to the sinks.
  */
 final class WriteBolt extends BaseRichBolt {
   private static final long serialVersionUID = 1;
@@ -24,6 +25,7 @@ final class WriteBolt extends BaseRichBolt {
   private final HashMap<Integer, LaneWriter> writers = new HashMap<>();
   private transient @Nullable OutputCollector collector;
   private transient @Nullable Dispatcher dispatcher;
+  private transient @Nullable ViewWriters views;
 
   WriteBolt(Wiring wiring) {
     this.wiring = wiring;
@@ -33,8 +35,14 @@ final class WriteBolt extends BaseRichBolt {
   public void prepare(
       Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
     this.collector = collector;
+    Wiring.Settings settings = wiring.settings();
+    views =
+        ViewWriters.start(
+            settings.pipeline(),
+            settings.target(),
+            context.getThisTaskIndex(),
+            context.getComponentTasks(context.getThisComponentId()).size());
     if (context.getThisTaskIndex() == 0) {
-      Wiring.Settings settings = wiring.settings();
       dispatcher = Dispatcher.start(settings.pipeline(), settings.target(), settings.kafka());
     }
   }
@@ -49,6 +57,9 @@ final class WriteBolt extends BaseRichBolt {
   @Override
   public void cleanup() {
     writers.values().forEach(LaneWriter::close);
+    if (views != null) {
+      views.close();
+    }
     if (dispatcher != null) {
       dispatcher.close();
     }

@@ -7,7 +7,9 @@ import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.pipeline.AuditSchedule;
 import dev.sluice.core.pipeline.Sink;
+import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.value.Key;
+import dev.sluice.database.DatabaseException;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.TargetStates;
@@ -19,6 +21,7 @@ import dev.sluice.proof.compare.Pace;
 import dev.sluice.proof.compare.Throttle;
 import dev.sluice.proof.verify.SinkVerification;
 import dev.sluice.proof.verify.Verdict;
+import dev.sluice.proof.verify.ViewVerification;
 import dev.sluice.store.Stores;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,6 +68,9 @@ public final class Auditor implements Worker {
           }
         }
       }
+      for (TableEntry view : shop.pipeline().views()) {
+        auditView(view);
+      }
       due.set(Instant.now().plus(schedule.every()));
     }
   }
@@ -92,6 +98,22 @@ public final class Auditor implements Worker {
     } else if (audit.decided
         && (sink == null || !Stores.holdsRows(sink) || auditSink(pass, sink))) {
       pass.servers().store().recordVerdict(target, 0);
+    }
+  }
+
+  /** The source is not read. */
+  private void auditView(TableEntry view) throws InterruptedException {
+    try (Store store = Store.open(shop.pipeline().target())) {
+      long repaired =
+          new ViewVerification(shop.pipeline(), view, store, progress -> {})
+              .run(true, finding -> {})
+              .repaired();
+      if (repaired > 0) {
+        LOG.warn("{}: the audit has repaired {} wrong row(s)", view.name(), repaired);
+        store.targetStates().countAuditRepairs(view.name(), repaired);
+      }
+    } catch (DatabaseException e) {
+      LOG.warn("{}: the audit could not finish (error {}).", view.name(), e.code());
     }
   }
 

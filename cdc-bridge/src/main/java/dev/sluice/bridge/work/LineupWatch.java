@@ -72,6 +72,7 @@ public final class LineupWatch implements Worker {
       return;
     }
     log(next);
+    ViewKeeper.retire(next, servers.store());
 
     Planner planner = new Planner(next, servers.source(), servers.store());
     Map<String, Plan> previous = new HashMap<>();
@@ -118,6 +119,6 @@ public final class LineupWatch implements Worker {
   }
 
   private static Set<String> names(Pipeline pipeline) {
-    return pipeline.tables().stream().map(TableEntry::name).collect(toSet());
+    return pipeline.running().stream().map(TableEntry::name).collect(toSet());
   }
 }

@@ -17,6 +17,7 @@ import dev.sluice.planning.check.Changes;
 import dev.sluice.planning.check.Inspection;
 import dev.sluice.planning.source.TableNames;
 import dev.sluice.proof.show.Preview;
+import dev.sluice.proof.show.ViewRows;
 import dev.sluice.status.Applying;
 import dev.sluice.web.rows.Inserters;
 import java.io.IOException;
@@ -89,6 +90,18 @@ public final class ApplyCommand extends FileCommand {
     for (Proposal proposal : changes.changed()) {
       show(requireNonNull(entries.get(proposal.plan().name())), proposal, servers);
     }
+    for (TableEntry view : changes.views()) {
+      System.out.println(
+          view.name()
+              + "\n  The view would be built"
+              + (noPreview
+                  ? "."
+                  : ". "
+                      + new ViewRows(pipeline, view, servers)
+                          .preview()
+                          .map(preview -> Printing.effects(preview).get(0))
+                          .orElse(ViewRows.UNREADABLE)));
+    }
     changes
         .removed()
         .forEach(
@@ -100,7 +113,7 @@ public final class ApplyCommand extends FileCommand {
         .forEach(
             problem -> System.out.println("A table would stop: " + problem.in(file().toString())));
     pipeline.notes().forEach(note -> System.out.println("Note: " + note));
-    if (changes.changed().isEmpty() && changes.removed().isEmpty()) {
+    if (changes.changed().isEmpty() && changes.views().isEmpty() && changes.removed().isEmpty()) {
       System.out.println("No row or column would change.");
     }
   }

@@ -82,6 +82,7 @@ public final class CheckCommand extends ReportCommand {
       problems.addAll(preflight.inspection().stops());
       notes.addAll(preflight.feed().notes());
       notes.addAll(preflight.pipeline().notes());
+      notes.addAll(preflight.inspection().notes());
       MaskKey key = pipeline.maskKey();
       if (key != null && key.setting().value().length() < 16) {
         notes.add(

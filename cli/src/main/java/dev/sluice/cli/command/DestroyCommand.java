@@ -11,6 +11,7 @@ import dev.sluice.database.Catalog;
 import dev.sluice.database.store.Remains;
 import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
+import dev.sluice.database.store.StoreSchema;
 import dev.sluice.lanes.KafkaClients;
 import dev.sluice.lanes.TopicSetup;
 import dev.sluice.lanes.Topics;
@@ -55,7 +56,12 @@ public final class DestroyCommand extends FileCommand {
           Files.isDirectory(pipeline.dataDir()) ? DataDir.lock(pipeline.dataDir()) : null) {
         Remains remains = new Remains(store, pipeline.name());
         List<TableName> dropped =
-            describe(pipeline, dataDir != null, remains.plans(), new Catalog(store.session()));
+            describe(
+                pipeline,
+                dataDir != null,
+                remains.plans(),
+                remains.views(),
+                new Catalog(store.session()));
         if (!consent.isGiven("Remove this?")) {
           System.out.println("Nothing was removed.");
           return ExitStatus.UNHEALTHY;
@@ -75,13 +81,20 @@ public final class DestroyCommand extends FileCommand {
 
   /** Says what will go and what will stay, and returns the targets to drop. */
   private List<TableName> describe(
-      Pipeline pipeline, boolean hasDataDir, List<Plan> plans, Catalog catalog) {
+      Pipeline pipeline,
+      boolean hasDataDir,
+      List<Plan> plans,
+      List<TableName> views,
+      Catalog catalog) {
     Set<TableName> present = Set.copyOf(catalog.tables());
     List<TableName> targets =
-        plans.stream()
-            .filter(plan -> plan.sink() == null)
-            .map(plan -> plan.target().name())
-            .filter(present::contains)
+        Stream.concat(
+                plans.stream()
+                    .filter(plan -> plan.sink() == null)
+                    .map(plan -> plan.target().name()),
+                views.stream())
+            .filter(
+                table -> present.contains(table) && !table.database().equals(StoreSchema.DATABASE))
             .distinct()
             .toList();
     List<TableName> dropped =
@@ -105,7 +118,8 @@ public final class DestroyCommand extends FileCommand {
     if (hasDataDir) {
       System.out.println("  all that is in " + pipeline.dataDir());
     }
-    System.out.println("  its checkpoints, rejects, counts and mirrors in the database sluice");
+    System.out.println(
+        "  its checkpoints, rejects, counts, mirrors and private tables in the database sluice");
     dropped.forEach(table -> System.out.println("  the table " + table));
     if (!staying.isEmpty()) {
       System.out.println(

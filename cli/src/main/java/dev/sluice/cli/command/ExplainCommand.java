@@ -1,7 +1,9 @@
 package dev.sluice.cli.command;
 
+import com.google.common.collect.Lists;
 import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.database.store.Servers;
 import dev.sluice.planning.Proposal;
@@ -9,9 +11,11 @@ import dev.sluice.planning.source.TableNames;
 import dev.sluice.proof.show.Explanation;
 import dev.sluice.proof.show.ShownRows;
 import dev.sluice.proof.show.TypedKey;
+import dev.sluice.proof.show.ViewRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -36,8 +40,15 @@ public final class ExplainCommand extends ReportCommand {
     Pipeline written = pipeline();
     try (Servers servers = Servers.connect(written)) {
       Pipeline pipeline = TableNames.resolve(written, servers);
-      List<Proposal> proposals = Proposals.ofComparable(pipeline.entries(table), pipeline, servers);
-      if (proposals.isEmpty()) {
+      List<TableEntry> entries =
+          pipeline.entries(table).stream()
+              .flatMap(
+                  entry ->
+                      entry.onePer() == null ? Stream.of(entry) : pipeline.withPrivateInputs(entry))
+              .distinct()
+              .toList();
+      List<Proposal> proposals = Proposals.ofComparable(entries, pipeline, servers);
+      if (proposals.isEmpty() && entries.stream().noneMatch(TableEntry::isView)) {
         throw new Refusal(
             "No row of " + table + " can be explained.",
             "sluice rejects lists its refused rows, and sluice status what each rule dropped.");
@@ -47,20 +58,26 @@ public final class ExplainCommand extends ReportCommand {
         TypedKey.inShard(key, proposal.plan())
             .ifPresent(own -> explanations.add(Explanation.of(proposal, own, servers)));
       }
+      entries.stream()
+          .filter(TableEntry::isView)
+          .forEach(view -> explanations.add(new ViewRows(pipeline, view, servers).explain(key)));
       if (explanations.isEmpty()) {
         throw new Refusal(
             "No source table of " + table + " can have the key " + String.join(" ", key) + ".",
             "If the key starts with a shard, name one that exists, or leave it out.");
       }
-      explanations.forEach(this::print);
+      explanations.forEach(
+          each -> print(each, Lists.transform(pipeline.views(), TableEntry::name)));
     }
     return ExitStatus.FINE;
   }
 
-  private void print(Explanation explanation) {
+  private void print(Explanation explanation, List<String> views) {
     forScripts(explanation);
     forPeople(explanation.target() + ", " + explanation.key());
-    forPeople("  source:   " + row(explanation.source()));
+    if (!explanation.source().isEmpty() || !views.contains(explanation.target())) {
+      forPeople("  source:   " + row(explanation.source()));
+    }
     for (Explanation.RuleVerdict rule : explanation.rules()) {
       String saw = rule.saw().isEmpty() ? "" : "  (saw " + ShownRows.line(rule.saw()) + ")";
       forPeople(

@@ -2,13 +2,16 @@ package dev.sluice.cli.command;
 
 import static dev.sluice.cli.command.Printing.count;
 
+import com.google.common.collect.Iterables;
 import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.database.store.Servers;
 import dev.sluice.planning.Proposal;
 import dev.sluice.planning.source.TableNames;
 import dev.sluice.proof.show.Preview;
 import dev.sluice.proof.show.ShownRows;
+import dev.sluice.proof.show.ViewRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,9 +34,19 @@ public final class PreviewCommand extends ReportCommand {
     try (Servers servers = Servers.connect(written)) {
       Pipeline pipeline = TableNames.resolve(written, servers);
       for (Proposal proposal :
-          Proposals.ofComparable(table.entriesOf(pipeline), pipeline, servers)) {
+          Proposals.ofComparable(
+              table.entriesOf(pipeline).stream().filter(entry -> !entry.isCopy()).toList(),
+              pipeline,
+              servers)) {
         Consumer<String> progress = Printing.progress(proposal.plan().name());
         previews.add(Preview.of(proposal, servers, rows -> progress.accept(count(rows) + " rows")));
+      }
+      for (TableEntry view : Iterables.filter(table.entriesOf(pipeline), TableEntry::isView)) {
+        new ViewRows(pipeline, view, servers)
+            .preview()
+            .ifPresentOrElse(
+                previews::add,
+                () -> System.err.println(view.name() + " is left out. " + ViewRows.UNREADABLE));
       }
     }
     forScripts(Map.of("tables", previews));

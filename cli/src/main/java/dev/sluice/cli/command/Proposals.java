@@ -1,5 +1,6 @@
 package dev.sluice.cli.command;
 
+import com.google.common.collect.Iterables;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.problem.Problem;
@@ -26,7 +27,7 @@ final class Proposals {
     Planner planner = new Planner(pipeline, servers.source(), servers.store());
     List<Proposal> proposals = new ArrayList<>();
     List<Problem> problems = new ArrayList<>();
-    for (TableEntry entry : entries) {
+    for (TableEntry entry : Iterables.filter(entries, entry -> !entry.isView())) {
       Consumer<String> leaveOut = why -> System.err.println(entry.name() + " is left out. " + why);
       try {
         planner

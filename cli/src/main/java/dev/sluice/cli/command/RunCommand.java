@@ -38,7 +38,7 @@ public final class RunCommand extends FileCommand {
         "Ready. The pipeline "
             + pipeline.name()
             + " follows "
-            + pipeline.tables().size()
+            + pipeline.running().stream().filter(entry -> !entry.isPrivate()).count()
             + " table(s); no later commit can be missed.");
     Shutdown.await();
     System.out.println("Stopping.");

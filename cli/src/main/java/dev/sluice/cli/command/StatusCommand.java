@@ -44,7 +44,8 @@ public final class StatusCommand extends ReportCommand {
     try (store) {
       Pipeline pipeline = TableNames.resolveAsReported(file, store);
       status =
-          PipelineStatus.read(pipeline.resolved(table.entriesOf(pipeline), List.of()), file, store);
+          PipelineStatus.read(
+              pipeline.resolved(table.entriesOf(pipeline), List.of(), List.of()), file, store);
     }
     return report(status, file);
   }

@@ -56,7 +56,11 @@ public final class VerifyCommand extends ReportCommand {
     try (Servers servers = Servers.connect(written)) {
       Pipeline pipeline = TableNames.resolve(written, servers);
       Verifier verifier = new Verifier(pipeline, servers, repair, new Throttle(rowsPerSecond));
-      for (TableEntry entry : table.entriesOf(pipeline)) {
+      for (TableEntry entry :
+          table.entriesOf(pipeline).stream()
+              .flatMap(pipeline::withPrivateInputs)
+              .distinct()
+              .toList()) {
         VerifyReport result = verifier.report(entry, Printing.progress(entry.name()), limit);
         print(result);
         results.add(result);

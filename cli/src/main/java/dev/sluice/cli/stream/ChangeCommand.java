@@ -33,7 +33,7 @@ abstract class ChangeCommand extends FileCommand {
       file.commit();
     }
     Optional<TableEntry> stream =
-        (deployed ? pipeline() : before).tables().stream().filter(this::isNamed).findFirst();
+        (deployed ? pipeline() : before).running().stream().filter(this::isNamed).findFirst();
     if (stream.isEmpty()) {
       boolean kept = pipeline().undeployed().stream().anyMatch(this::isNamed);
       System.out.println(

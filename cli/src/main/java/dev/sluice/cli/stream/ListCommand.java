@@ -37,7 +37,7 @@ final class ListCommand extends ReportCommand {
       Map<String, PipelineStatus.Table> tables =
           Maps.uniqueIndex(
               PipelineStatus.read(pipeline, store).tables(), PipelineStatus.Table::target);
-      for (TableEntry entry : pipeline.tables()) {
+      for (TableEntry entry : pipeline.running()) {
         PipelineStatus.Table table = tables.get(entry.name());
         listed.add(new Listed(entry, table == null ? "not running" : table.state()));
       }

@@ -300,4 +300,12 @@ public final class Catalog {
     }
     return columns;
   }
+
+  /** The SELECT of the view of this name, which is empty if the account may not see it. */
+  public Optional<String> definition(TableName view) {
+    return session.first(
+        "SELECT VIEW_DEFINITION FROM information_schema.VIEWS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
+        view.database(),
+        view.table());
+  }
 }

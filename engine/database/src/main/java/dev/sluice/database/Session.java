@@ -220,11 +220,16 @@ public final class Session implements AutoCloseable {
 
   /** Runs DDL, which takes as long as the table is large. */
   public void executeWithoutTimeout(String sql) {
+    withoutTimeout(() -> execute(sql));
+  }
+
+  /** Runs statements that take as long as their tables are large. */
+  public void withoutTimeout(Runnable statements) {
     try {
       int timeout = connection.getNetworkTimeout();
       connection.setNetworkTimeout(Runnable::run, 0);
       try {
-        execute(sql);
+        statements.run();
       } finally {
         connection.setNetworkTimeout(Runnable::run, timeout);
       }

@@ -163,6 +163,7 @@ public final class PipelineFile {
                 .map(TableEntries.Listed::entry)
                 .toList(),
             deployed,
+            List.of(),
             List.of()));
   }
 

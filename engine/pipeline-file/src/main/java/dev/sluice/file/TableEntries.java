@@ -31,6 +31,7 @@ final class TableEntries {
               Stream.of(
                   "name",
                   "from",
+                  "select",
                   "to",
                   "except",
                   "keep",
@@ -39,6 +40,8 @@ final class TableEntries {
                   "only",
                   "omit",
                   "rename",
+                  "one-per",
+                  "prefer",
                   "deletes",
                   "dropped-to",
                   "admit",
@@ -157,10 +160,14 @@ final class TableEntries {
             .flatMap(Value::text)
             .filter(text -> !SCHEME.matcher(text).lookingAt() && Glob.isPattern(text))
             .isPresent();
+    ViewKeys views = new ViewKeys(section, parts);
     Optional<Origins.From> from =
-        section
-            .required("from", "raw.t_user")
-            .flatMap(value -> new Origins(destinations.file(), parts, apart).read(section, value));
+        section.optional("select").isPresent()
+            ? views.select()
+            : section
+                .required("from", "raw.t_user")
+                .flatMap(
+                    value -> new Origins(destinations.file(), parts, apart).read(section, value));
     TableName source = from.map(Origins.From::table).orElse(new TableName("", ""));
     Optional<Destinations.Destination> to =
         section
@@ -209,6 +216,7 @@ final class TableEntries {
                 admit,
                 key,
                 droppedTo,
+                views.onePer(origin, to.get()).orElse(null),
                 adopt,
                 api,
                 stream,

@@ -99,7 +99,7 @@ public record PipelineStatus(
     boolean running = store.bridges().running(pipeline.name());
     BridgeReport report = store.bridges().report(pipeline.name()).orElse(NEVER_RAN);
     List<Table> tables =
-        new TableStatuses(store, running ? report : NEVER_RAN).of(pipeline.tables());
+        new TableStatuses(store, running ? report : NEVER_RAN).of(pipeline.running());
     String trouble = running ? trouble(pipeline, report, store) : "";
     boolean healthy =
         running && trouble.isEmpty() && tables.stream().noneMatch(Table::needsAttention);

@@ -1,5 +1,6 @@
 package dev.sluice.web.rows;
 
+import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
@@ -12,7 +13,9 @@ import dev.sluice.database.Catalog;
 import dev.sluice.database.KeyedRows;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Store;
+import dev.sluice.database.store.Views;
 import dev.sluice.proof.show.TypedKey;
+import dev.sluice.views.program.Program;
 import dev.sluice.web.api.ApiError;
 import dev.sluice.web.api.Bookkeeping;
 import io.javalin.http.HttpStatus;
@@ -21,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the columns that Sluice writes in a target, less the omitted ones and its own. */
@@ -49,7 +53,12 @@ final class CleanTable {
 
   static CleanTable open(TableEntry entry, Store store) {
     Optional<Plan> plan =
-        store.hasSchema() ? store.targetStates().plan(entry.name()) : Optional.empty();
+        entry.isView() && entry.sink() == null
+            ? new Catalog(store.session())
+                .table(entry.to())
+                .filter(any -> isBuilt(entry, store))
+                .map(CleanTable::asItIs)
+            : store.hasSchema() ? store.targetStates().plan(entry.name()) : Optional.empty();
     if (plan.filter(Plan::passesOn).isPresent()) {
       throw new ApiError(
           HttpStatus.NOT_FOUND,
@@ -68,6 +77,38 @@ final class CleanTable {
         plan.get(),
         TableReader.ofTarget(store.session(), plan.get(), present.get()),
         !plan.get().facts().containsKey(Plan.MASK_KEY) || masksAreWritten(entry, store));
+  }
+
+  /** Until then, its target may hold the rows of another SELECT. */
+  private static boolean isBuilt(TableEntry view, Store store) {
+    return store.views().map(views -> views.of(view.name())).filter(Views.Row::built).isPresent();
+  }
+
+  /** The plan that would copy a view's target to itself: its key, and the columns that it shows. */
+  private static Plan asItIs(TableSchema table) {
+    List<String> key = table.keys().get(0).columns();
+    List<Column> columns =
+        Stream.concat(
+                key.stream(),
+                Column.names(table.columns()).stream()
+                    .filter(name -> !name.startsWith(Program.INDEX)))
+            .distinct()
+            .map(name -> Column.find(table.columns(), name).orElseThrow())
+            .toList();
+    return new Plan(
+        table.name().toString(),
+        table,
+        table,
+        null,
+        RuleSet.NONE,
+        key.size(),
+        columns,
+        columns.stream()
+            .map(column -> new Output(Output.Origin.COPIED, column.type(), column))
+            .toList(),
+        null,
+        List.of(),
+        Map.of());
   }
 
   /** Until a table has caught up with a new mask, some of its rows still have the raw value. */

@@ -1,10 +1,13 @@
 package dev.sluice.web.rules;
 
+import com.google.common.base.Strings;
+import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableApi;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.problem.Refusal;
+import dev.sluice.core.schema.TableName;
 import dev.sluice.web.api.Answers;
 import dev.sluice.web.api.ApiError;
 import dev.sluice.web.api.Bodies;
@@ -15,6 +18,7 @@ import dev.sluice.web.api.Tables;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -52,14 +56,16 @@ public record RuleRoutes(Databases databases, Tables tables) {
       @Nullable RuleSet ownRules,
       boolean applies,
       @Nullable String api,
-      boolean takesPosts) {}
+      boolean takesPosts,
+      @Nullable String select,
+      List<String> reads) {}
 
   public void list(Context context) {
     Pipeline pipeline = databases.pipeline();
     Answers.json(
         context,
         Stream.concat(
-                pipeline.tables().stream().map(entry -> describe(entry, true, pipeline)),
+                pipeline.running().stream().map(entry -> describe(entry, true, pipeline)),
                 pipeline.undeployed().stream().map(entry -> describe(entry, false, pipeline)))
             .toList());
   }
@@ -126,11 +132,18 @@ public record RuleRoutes(Databases databases, Tables tables) {
       throw ApiError.badRequest(
           entry.name() + " has the rules of " + entry.descent().droppedFrom() + ".", "Edit those.");
     }
+    if (entry.isView() || entry.isPrivate()) {
+      throw ApiError.badRequest(
+          entry.name() + " is a view, or is kept for one.", "Edit the file, and run sluice apply.");
+    }
     return entry;
   }
 
   private static boolean isEditable(TableEntry entry) {
-    return !entry.readsTopic() && entry.descent().droppedFrom() == null;
+    return !entry.readsTopic()
+        && !entry.isView()
+        && !entry.isPrivate()
+        && entry.descent().droppedFrom() == null;
   }
 
   private static boolean editsRules(Pipeline pipeline) {
@@ -149,6 +162,14 @@ public record RuleRoutes(Databases databases, Tables tables) {
         isEditable(entry) ? new Bookkeeping(entry).ownRules() : null,
         isEditable(entry) && editsRules(pipeline),
         api == null ? null : api.name(),
-        api != null && api.inserter() != null);
+        api != null && api.inserter() != null,
+        entry.origin() instanceof Origin.Select select ? Strings.emptyToNull(select.sql()) : null,
+        entry.origin() instanceof Origin.Select select
+            ? select.inputs().values().stream()
+                .map(TableName::toString)
+                .distinct()
+                .sorted()
+                .toList()
+            : List.of(entry.source()));
   }
 }

@@ -8,6 +8,7 @@ import dev.sluice.planning.Proposal;
 import dev.sluice.proof.show.Explanation;
 import dev.sluice.proof.show.ShownReject;
 import dev.sluice.proof.show.TypedKey;
+import dev.sluice.proof.show.ViewRows;
 import dev.sluice.status.Pausing;
 import dev.sluice.web.api.Answers;
 import dev.sluice.web.api.ApiError;
@@ -45,6 +46,9 @@ public record TableRoutes(Databases databases, Tables tables) {
   }
 
   private Explanation explain(TableEntry entry, List<String> key, Servers servers) {
+    if (entry.isView()) {
+      return new ViewRows(databases.pipeline(), entry, servers).explain(key);
+    }
     Proposal proposal =
         new Planner(databases.pipeline(), servers.source(), servers.store())
             .proposeComparable(entry);

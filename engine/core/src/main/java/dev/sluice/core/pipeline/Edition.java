@@ -39,6 +39,11 @@ public record Edition(Map<String, String> entries, String settings) {
                 .toString()));
   }
 
+  /** A digest of a view's entry as it is written. */
+  public static String idOf(TableEntry view) {
+    return digest(((Origin.Select) view.origin()).sql() + view.onePer());
+  }
+
   /** One digest of all entries. */
   public String id() {
     return digest(new TreeMap<>(entries).toString());

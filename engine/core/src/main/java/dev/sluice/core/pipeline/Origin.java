@@ -9,6 +9,7 @@ import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TablePattern;
 import dev.sluice.core.schema.TableSchema;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -39,6 +40,28 @@ public sealed interface Origin {
    */
   record Shards(TablePattern pattern, boolean uniqueKeys, List<TableName> found)
       implements Origin {}
+
+  /**
+   * A SELECT, which makes the entry a view. Its other parts are empty until the names are resolved.
+   *
+   * @param sql nothing for an entry with {@code one-per}, whose SELECT follows from its columns
+   * @param definitions the SELECT of each view of the source that it names
+   * @param inputs for each table that it names, the table of the target server that is read
+   * @param hiding for each source table that it names, what the file's entries keep from views
+   */
+  record Select(
+      String sql,
+      Map<TableName, String> definitions,
+      Map<TableName, TableName> inputs,
+      Map<TableName, RuleSet> hiding)
+      implements Origin {
+    /** What stands for it where a source table's name is needed. */
+    public static final TableName SOURCE = new TableName("sluice", "select");
+
+    public static Select of(String sql) {
+      return new Select(sql, Map.of(), Map.of(), Map.of());
+    }
+  }
 
   /**
    * A topic of plain JSON objects.

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * @param written the file's entries, less the undeployed streams
  * @param undeployed those streams
  * @param tables the entries that run: one for each table, once the names are resolved
+ * @param views the entries that are views, each after those that it reads, once the names are
+ *     resolved
  * @param notes the tables of patterns that do not run, and why
  */
 public record Pipeline(
@@ -52,7 +54,24 @@ public record Pipeline(
     List<TableEntry> written,
     List<TableEntry> undeployed,
     List<TableEntry> tables,
+    List<TableEntry> views,
     List<String> notes) {
+  /** Every entry that runs. */
+  public List<TableEntry> running() {
+    return Stream.concat(tables.stream(), views.stream()).toList();
+  }
+
+  /** The private tables that a view reads, and then the entry itself. */
+  public Stream<TableEntry> withPrivateInputs(TableEntry entry) {
+    return Stream.concat(
+        tables.stream()
+            .filter(
+                table ->
+                    table.isPrivate()
+                        && entry.origin() instanceof Origin.Select select
+                        && select.inputs().containsValue(table.to())),
+        Stream.of(entry));
+  }
 
   /** The entries whose rows come through the binlog. */
   public List<TableEntry> sourceTables() {
@@ -61,20 +80,28 @@ public record Pipeline(
 
   /** With other entries, whose names are yet to be resolved. */
   public Pipeline withEntries(List<TableEntry> deployed, List<TableEntry> resting) {
-    return with(scans, maskKey, deployed, resting, deployed, List.of());
+    return with(scans, maskKey, deployed, resting, deployed, List.of(), List.of());
   }
 
   /** With the entries and the mask key of another reading of the file. */
   public Pipeline withRulesOf(Pipeline other) {
-    return with(scans, other.maskKey, other.written, other.undeployed, other.tables, other.notes);
+    return with(
+        scans,
+        other.maskKey,
+        other.written,
+        other.undeployed,
+        other.tables,
+        other.views,
+        other.notes);
   }
 
-  public Pipeline resolved(List<TableEntry> running, List<String> leftOut) {
-    return with(scans, maskKey, written, undeployed, running, leftOut);
+  public Pipeline resolved(
+      List<TableEntry> running, List<TableEntry> selects, List<String> leftOut) {
+    return with(scans, maskKey, written, undeployed, running, selects, leftOut);
   }
 
   public Pipeline withScans(ScanLimits limits) {
-    return with(limits, maskKey, written, undeployed, tables, notes);
+    return with(limits, maskKey, written, undeployed, tables, views, notes);
   }
 
   private Pipeline with(
@@ -83,10 +110,11 @@ public record Pipeline(
       List<TableEntry> deployed,
       List<TableEntry> resting,
       List<TableEntry> running,
+      List<TableEntry> selects,
       List<String> leftOut) {
     return new Pipeline(
         file, name, dataDir, source, target, kafka, canal, lanes, workers, retention, harmless,
-        limits, audit, http, key, deployed, resting, running, leftOut);
+        limits, audit, http, key, deployed, resting, running, selects, leftOut);
   }
 
   /**
@@ -94,11 +122,12 @@ public record Pipeline(
    * with or without its database.
    */
   public List<TableEntry> entries(@Nullable String wanted) {
+    List<TableEntry> all = running();
     if (wanted == null) {
-      return tables;
+      return all;
     }
     List<TableEntry> exact =
-        tables.stream().filter(entry -> entry.destination().equals(wanted)).toList();
+        all.stream().filter(entry -> entry.destination().equals(wanted)).toList();
     if (!exact.isEmpty()) {
       return exact;
     }
@@ -109,7 +138,7 @@ public record Pipeline(
                 .map(table::equalsIgnoreCase)
                 .orElseGet(() -> table.table().equalsIgnoreCase(wanted));
     List<TableEntry> entries =
-        tables.stream()
+        all.stream()
             .filter(
                 entry ->
                     meant.test(entry.to())
@@ -129,7 +158,7 @@ public record Pipeline(
     if (entries.isEmpty()) {
       throw new Refusal(
           "The pipeline has no table " + wanted + ".",
-          Spelling.hint(wanted, tables.stream().map(TableEntry::destination).toList()));
+          Spelling.hint(wanted, all.stream().map(TableEntry::destination).toList()));
     }
     return entries;
   }

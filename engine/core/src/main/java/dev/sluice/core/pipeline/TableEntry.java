@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param admit the new columns that may come in, or {@code *} for all
  * @param key the key's columns, or none for the source's own key
  * @param droppedTo the table for the rows that the rules drop, if there is one
+ * @param onePer absent where duplicates stay
  * @param adopt whether a target that already holds rows may be taken over
  * @param api absent where the table has no name under {@code /api/}
  * @param stream its name, if it can be deployed and undeployed while the pipeline runs
@@ -35,6 +36,7 @@ public record TableEntry(
     List<String> admit,
     List<String> key,
     @Nullable TableName droppedTo,
+    @Nullable OnePer onePer,
     boolean adopt,
     @Nullable TableApi api,
     @Nullable String stream,
@@ -52,6 +54,7 @@ public record TableEntry(
         rules,
         List.of(),
         List.of(),
+        null,
         null,
         false,
         null,
@@ -80,6 +83,9 @@ public record TableEntry(
 
   /** The {@code from} of the file, or one of its shards. */
   public String source() {
+    if (from.equals(Origin.Select.SOURCE)) {
+      return "a SELECT";
+    }
     return origin instanceof Origin.Topic topic ? "kafka:" + topic.name() : from.toString();
   }
 
@@ -98,8 +104,8 @@ public record TableEntry(
 
   public TableEntry withTables(TableName source, Origin newOrigin, TableName target) {
     return new TableEntry(
-        source, newOrigin, target, sink, rules, admit, key, droppedTo, adopt, api, stream, line,
-        lines, descent);
+        source, newOrigin, target, sink, rules, admit, key, droppedTo, onePer, adopt, api, stream,
+        line, lines, descent);
   }
 
   /**
@@ -120,17 +126,33 @@ public record TableEntry(
         admit,
         key,
         droppedTo,
+        onePer,
         adopt,
         api,
         stream,
         0,
         places,
-        new Descent(descent.patterns(), own, descent.droppedFrom()));
+        new Descent(descent.patterns(), own, descent.droppedFrom(), descent.forViews()));
   }
 
   /** Whether its rows come from a JSON topic, and not from the source server. */
   public boolean readsTopic() {
     return origin instanceof Origin.Topic;
+  }
+
+  /** Whether its target is kept equal to a SELECT over other tables of the target server. */
+  public boolean isView() {
+    return origin instanceof Origin.Select;
+  }
+
+  /** Whether its target is a table in the sluice database that only views read. */
+  public boolean isPrivate() {
+    return descent.forViews();
+  }
+
+  /** Whether it is the private copy of a source table, which no entry of the file describes. */
+  public boolean isCopy() {
+    return isPrivate() && onePer == null;
   }
 
   /** Whether it stands for many tables, each with a target of its own. */
@@ -151,13 +173,14 @@ public record TableEntry(
         admit,
         key,
         Optional.ofNullable(droppedTo),
+        Optional.ofNullable(onePer),
         adopt);
   }
 
   /** With only those of its rules that apply to its table. */
   public TableEntry withTailored(RuleSet applying) {
     return new TableEntry(
-        from, origin, to, sink, applying, admit, key, droppedTo, adopt, api, stream, line, lines,
-        descent);
+        from, origin, to, sink, applying, admit, key, droppedTo, onePer, adopt, api, stream, line,
+        lines, descent);
   }
 }

@@ -46,4 +46,8 @@ public interface Checkpoints {
           + " ON DUPLICATE KEY UPDATE error = NULL, sequence = IF(stream < #{epoch}, 0, sequence), stream = GREATEST(stream, #{epoch})")
   void begin(
       @Param("pipeline") String pipeline, @Param("lane") int lane, @Param("epoch") long epoch);
+
+  /** Holds every lane of a pipeline between two transactions, until the caller's own ends. */
+  @Select("SELECT lane FROM sluice.checkpoints WHERE pipeline = #{pipeline} FOR UPDATE")
+  List<Integer> hold(String pipeline);
 }

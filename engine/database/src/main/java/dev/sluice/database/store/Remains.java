@@ -2,6 +2,7 @@ package dev.sluice.database.store;
 
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.ColumnType;
+import dev.sluice.core.schema.TableName;
 import dev.sluice.database.Session;
 import dev.sluice.database.Sql;
 import java.util.List;
@@ -11,7 +12,8 @@ public record Remains(Store store, String pipeline) {
   private static final List<String> BY_TARGET =
       List.of("rejects", "counts", "offsets", "admissions", "verdicts", "deferred", "holds");
   private static final List<String> BY_PIPELINE =
-      List.of("sinks", "checkpoints", "bridges", "requests", "patterns", "applies", "targets");
+      List.of(
+          "sinks", "checkpoints", "bridges", "requests", "patterns", "applies", "views", "targets");
 
   /** The last plans of its entries, present and former. */
   public List<Plan> plans() {
@@ -23,6 +25,14 @@ public record Remains(Store store, String pipeline) {
             .toList();
   }
 
+  /** The targets of its views. */
+  public List<TableName> views() {
+    return store.views().stream()
+        .flatMap(views -> views.all(pipeline).stream())
+        .flatMap(view -> TableName.parse(view.target()).stream())
+        .toList();
+  }
+
   /** The list of its targets goes last, so a run that is cut short can be repeated. */
   public void remove() {
     Session session = store.session();
@@ -30,6 +40,8 @@ public record Remains(Store store, String pipeline) {
       return;
     }
     StoreSchema.create(session);
+    Views views = store.views().orElseThrow();
+    views.all(pipeline).forEach(view -> views.dismantle(view, store));
     plans().stream()
         .map(plan -> plan.target().name())
         .filter(table -> table.database().equals(StoreSchema.DATABASE))

@@ -75,6 +75,15 @@ public final class Store implements AutoCloseable {
     }
   }
 
+  /** Empty until a bridge of this release has created or upgraded the database. */
+  public Optional<Views> views() {
+    return hasFormat(3) ? Optional.of(mapper(Views.class)) : Optional.empty();
+  }
+
+  public Readers readers() {
+    return mapper(Readers.class);
+  }
+
   public Checkpoints checkpoints() {
     return mapper(Checkpoints.class);
   }
@@ -162,6 +171,8 @@ public final class Store implements AutoCloseable {
             Deferrals.class,
             Rosters.class,
             Applies.class,
+            Views.class,
+            Readers.class,
             Statements.class)
         .forEach(configuration::addMapper);
     return new SqlSessionFactoryBuilder().build(configuration);

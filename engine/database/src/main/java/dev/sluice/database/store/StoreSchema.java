@@ -15,6 +15,13 @@ import java.io.UncheckedIOException;
  */
 public final class StoreSchema {
   public static final String DATABASE = "sluice";
+
+  /** Starts the name of a source table's private copy, which views read. */
+  public static final String COPY = "copy_";
+
+  /** Starts the name of the private table that has the duplicates of an entry with one-per. */
+  public static final String UNFILTERED = "all_";
+
   static final int FORMAT = 3;
 
   private StoreSchema() {}

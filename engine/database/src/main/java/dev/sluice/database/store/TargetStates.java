@@ -34,7 +34,7 @@ public interface TargetStates {
       long auditRepairs) {}
 
   /** What a writer must know of a table before it writes. */
-  record Condition(boolean faulted, boolean hasRejects, boolean held) {}
+  record Condition(boolean faulted, boolean hasRejects, boolean held, boolean readByViews) {}
 
   @Select(
       "SELECT target, pipeline, fault, paused, DATE_FORMAT(proved_at, '%Y-%m-%dT%H:%i:%sZ'), audit_repairs FROM sluice.targets")
@@ -43,8 +43,14 @@ public interface TargetStates {
   @Select(
       "SELECT EXISTS (SELECT 1 FROM sluice.targets WHERE target = #{target} AND fault IS NOT NULL) AS faulted,"
           + " EXISTS (SELECT 1 FROM sluice.rejects WHERE target = #{target}) AS has_rejects,"
-          + " EXISTS (SELECT 1 FROM sluice.holds WHERE target = #{target}) AS held")
-  Condition condition(String target);
+          + " EXISTS (SELECT 1 FROM sluice.holds WHERE target = #{target}) AS held,"
+          + " EXISTS (SELECT 1 FROM sluice.readers WHERE input = #{table}) AS read_by_views")
+  Condition conditionOf(@Param("target") String target, @Param("table") String table);
+
+  /** For a caller that does not ask about views. */
+  default Condition condition(String target) {
+    return conditionOf(target, "");
+  }
 
   @Select("SELECT pipeline FROM sluice.targets WHERE target = #{target}")
   @Nullable String owner(String target);
@@ -87,8 +93,9 @@ public interface TargetStates {
   void claim(@Param("target") String target, @Param("pipeline") String pipeline);
 
   /** A proof holds only for the plan that it was made under. */
-  @Update("UPDATE sluice.targets SET plan = #{plan}, proved_at = NULL WHERE target = #{target}")
-  void savePlan(@Param("target") String target, @Param("plan") String planJson);
+  @Update(
+      "UPDATE sluice.targets SET plan = #{plan,jdbcType=VARCHAR}, proved_at = NULL WHERE target = #{target}")
+  void savePlan(@Param("target") String target, @Param("plan") @Nullable String planJson);
 
   @Update(
       "UPDATE sluice.targets SET fault = LEFT(#{fault,jdbcType=VARCHAR}, 1000) WHERE target = #{target}")
@@ -110,4 +117,9 @@ public interface TargetStates {
   @Update(
       "UPDATE sluice.targets SET audit_repairs = audit_repairs + #{rows} WHERE target = #{target}")
   void countAuditRepairs(@Param("target") String target, @Param("rows") long rows);
+
+  /** The names of the tables in the sluice database that a pipeline has filled for its views. */
+  @Select(
+      "SELECT DISTINCT SUBSTRING(SUBSTRING_INDEX(target, ' ', 1), 8) FROM sluice.targets WHERE pipeline = #{pipeline} AND target LIKE 'sluice.%'")
+  List<String> privateTables(String pipeline);
 }

@@ -29,16 +29,17 @@ final class BatchWriter {
   }
 
   /** Returns what is to be added to the counts. */
-  List<Counts.Row> write(TableBatch batch, boolean hasRejects, RefusalBudget budget) {
+  List<Counts.Row> write(
+      TableBatch batch, boolean hasRejects, Capture capture, RefusalBudget budget) {
     Plan plan = batch.plan();
     if (plan.keyless()) {
-      writeKeyless(batch);
+      writeKeyless(batch, capture);
       return batch.counts(0);
     }
     List<Outcome.Rejected> refused =
         plan.sink() == null
             ? new TableWriter(store, plan, packetBytes, batch::isProbed, budget)
-                .write(batch.outcomes())
+                .write(batch.outcomes(), capture)
             : new MirrorWriter(store, plan, packetBytes, new Packer(store, pipeline, plan))
                 .write(batch.outcomes(), budget);
     if (hasRejects) {
@@ -85,12 +86,13 @@ final class BatchWriter {
     Lists.partition(rejects, 200).forEach(some -> store.rejects().add(target, some));
   }
 
-  private void writeKeyless(TableBatch batch) {
+  private void writeKeyless(TableBatch batch, Capture capture) {
     List<Outcome> outcomes = new ArrayList<>(batch.outcomes());
     if (batch.plan().passesOn()) {
       passOn(batch);
     } else {
-      outcomes.addAll(new CopiesWriter(store, batch.plan(), packetBytes).write(batch.outcomes()));
+      outcomes.addAll(
+          new CopiesWriter(store, batch.plan(), packetBytes, capture).write(batch.outcomes()));
     }
     Map<String, Rejects.Row> rejects = new HashMap<>();
     for (Outcome outcome : outcomes) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Writes the rows of a table without a key. In the target, equal rows share a digest and are
  * numbered, so a new one takes the next number and a retraction removes the highest.
  */
-record CopiesWriter(Store store, Plan plan, long packetBytes) {
+record CopiesWriter(Store store, Plan plan, long packetBytes, Capture capture) {
   private static final int AT_ONCE = 500;
 
   /** Returns the rows that the target refused. */
@@ -66,26 +66,23 @@ record CopiesWriter(Store store, Plan plan, long packetBytes) {
           }
         });
     return new TableWriter(store, plan, packetBytes, any -> true, RefusalBudget.unlimited())
-        .write(keyed);
+        .write(keyed, capture);
   }
 
   private void clear(List<Integer> buckets) {
-    store
-        .statements()
-        .run(
-            Sql.of(
-                buckets.stream()
-                    .map(
-                        bucket ->
-                            "%s BETWEEN X'%s' AND X'%04x%s'"
-                                .formatted(
-                                    OwnColumns.ROW.name(),
-                                    "%04x".formatted(bucket).replaceFirst("(00)+$", ""),
-                                    bucket,
-                                    "ff".repeat(14)))
-                    .collect(
-                        joining(
-                            " OR ", "DELETE FROM " + plan.target().name().sql() + " WHERE ", ""))));
+    String where =
+        buckets.stream()
+            .map(
+                bucket ->
+                    "%s BETWEEN X'%s' AND X'%04x%s'"
+                        .formatted(
+                            OwnColumns.ROW.name(),
+                            "%04x".formatted(bucket).replaceFirst("(00)+$", ""),
+                            bucket,
+                            "ff".repeat(14)))
+            .collect(joining(" OR ", " WHERE ", ""));
+    capture.queue(-1, " FROM " + plan.target().name().sql() + " s" + where);
+    store.statements().run(Sql.of("DELETE FROM " + plan.target().name().sql() + where));
   }
 
   private Map<Key, Long> highestNumbers(List<Key> digests) {

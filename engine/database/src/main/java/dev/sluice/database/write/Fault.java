@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a failed write says about the rows, the table or the moment. */
-enum Fault {
+public enum Fault {
   /** This row's values are refused. */
   ROW,
   /** This row is refused because of another row, so it may be taken later. */
@@ -43,6 +43,11 @@ enum Fault {
   /** Whether a foreign key found no parent row. */
   static boolean isOrphan(DatabaseException failure) {
     return failure.code() == 1216 || failure.code() == 1452;
+  }
+
+  /** Whether the same statement may well succeed later. */
+  public static boolean isPassing(DatabaseException failure) {
+    return of(failure) == PASSING;
   }
 
   static Fault of(DatabaseException failure) {

@@ -5,6 +5,7 @@ import dev.sluice.core.lane.Mark;
 import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.pipeline.Account;
+import dev.sluice.core.schema.TableName;
 import dev.sluice.core.value.Values;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.store.Checkpoints;
@@ -92,7 +93,9 @@ public final class MySqlLaneTarget implements LaneTarget {
   private boolean writeAll(List<TableBatch> batches, Map<String, Deferrals.Hold> holds) {
     List<Counts.Row> counts = new ArrayList<>();
     for (TableBatch batch : batches) {
-      TargetStates.Condition condition = store.targetStates().condition(batch.target());
+      TableName table = batch.plan().target().name();
+      TargetStates.Condition condition =
+          store.targetStates().conditionOf(batch.target(), table.toString());
       String fault = batch.fault();
       if (fault != null) {
         stop(batch.target(), fault);
@@ -110,7 +113,8 @@ public final class MySqlLaneTarget implements LaneTarget {
       }
       try {
         RefusalBudget budget = RefusalBudget.of(batch);
-        counts.addAll(writer.write(batch, condition.hasRejects(), budget));
+        Capture capture = condition.readByViews() ? Capture.of(store, table) : Capture.none(store);
+        counts.addAll(writer.write(batch, condition.hasRejects(), capture, budget));
       } catch (RefusalBudget.Spent e) {
         store.session().execute("ROLLBACK");
         batch.deferAfter(

@@ -3,6 +3,7 @@ package dev.sluice.database.write;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Plan;
@@ -66,6 +67,24 @@ final class TableWriter {
   }
 
   /** Returns the kept rows that the target refused, which have no copy left in it. */
+  List<Outcome.Rejected> write(Collection<Outcome> outcomes, Capture capture) {
+    List<Key> all = capture.isWanted() ? outcomes.stream().map(Outcome::key).toList() : List.of();
+    // Another lane may write a shared key between this read and this write, so the two must not
+    // cancel.
+    byKeys(all, some -> capture.queue(plan.sharesKeys() ? 1 : -1, rowsOf(some)));
+    write(outcomes);
+    byKeys(all, some -> capture.queue(1, rowsOf(some)));
+    return refused;
+  }
+
+  private String rowsOf(List<Key> some) {
+    String within = plan.sharesKeys() ? "" : ShardConditions.within(plan);
+    return keys.among(Sql.of(" FROM " + plan.target().name().sql() + " s WHERE " + within), some)
+        .text();
+  }
+
+  /** For a table that no view reads. */
+  @CanIgnoreReturnValue
   List<Outcome.Rejected> write(Collection<Outcome> outcomes) {
     List<Key> gone = new ArrayList<>();
     List<Key> marked = new ArrayList<>();

@@ -62,7 +62,8 @@ public record TargetRows(Store store, String pipeline, Plan plan) {
       batch.add(chunk.rows().stream().map(change).toList());
       store.session().execute("BEGIN");
       try {
-        writer.write(batch, false, RefusalBudget.unlimited());
+        writer.write(
+            batch, false, Capture.of(store, plan.target().name()), RefusalBudget.unlimited());
         store.session().execute("COMMIT");
       } catch (DatabaseException e) {
         store.session().execute("ROLLBACK");

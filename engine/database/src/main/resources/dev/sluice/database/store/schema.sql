@@ -116,6 +116,30 @@ CREATE TABLE IF NOT EXISTS sluice.applies (
   applied CHAR(16)
 ) ENGINE = InnoDB COLLATE = utf8mb4_bin;
 
+CREATE TABLE IF NOT EXISTS sluice.views (
+  target VARCHAR(500) PRIMARY KEY,
+  pipeline VARCHAR(48) NOT NULL,
+  build CHAR(12) NOT NULL,
+  entry_id CHAR(16) NOT NULL,
+  program_id CHAR(16),
+  program LONGTEXT,
+  sweep INT NOT NULL DEFAULT 0,
+  sweep_after MEDIUMTEXT,
+  swept BIGINT NOT NULL DEFAULT 0,
+  built BOOLEAN NOT NULL DEFAULT FALSE,
+  error VARCHAR(1000)
+) ENGINE = InnoDB COLLATE = utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS sluice.readers (
+  input VARCHAR(300) NOT NULL,
+  build CHAR(12) NOT NULL,
+  part INT NOT NULL,
+  column_names TEXT NOT NULL,
+  capture MEDIUMTEXT NOT NULL,
+  PRIMARY KEY (input, build, part),
+  KEY (build)
+) ENGINE = InnoDB COLLATE = utf8mb4_bin;
+
 CREATE TABLE IF NOT EXISTS sluice.format (version INT PRIMARY KEY) ENGINE = InnoDB;
 
 INSERT IGNORE INTO sluice.format VALUES (3);

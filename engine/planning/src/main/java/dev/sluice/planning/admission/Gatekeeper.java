@@ -113,6 +113,10 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
         .or(
             () ->
                 Optional.ofNullable(entry.descent().droppedFrom())
+                    .or(
+                        () ->
+                            Optional.ofNullable(entry.onePer())
+                                .map(onePer -> onePer.target().toString()))
                     .flatMap(name -> store.admissions().flatMap(all -> all.of(name)))
                     .map(theirs -> theirs.withLeftovers(List.of())))
         .or(() -> sharded ? ofOtherShards(entry) : Optional.empty())
@@ -185,7 +189,7 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
     Set<String> written = new HashSet<>();
     Set<String> others = new HashSet<>();
     for (TableEntry other : Iterables.concat(pipeline.tables(), pipeline.undeployed())) {
-      if (!other.hasTargetOf(entry)) {
+      if (!other.hasTargetOf(entry) && !other.isCopy()) {
         written.addAll(other.rules().omit());
         other.rules().mask().forEach(each -> written.add(each.column()));
         others.add(other.destination());

@@ -3,6 +3,7 @@ package dev.sluice.planning.check;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Drift;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Transition;
@@ -18,9 +19,10 @@ import java.util.Set;
  * What would become of a running pipeline's tables under a file.
  *
  * @param changed the plans that are new, or under which some row or column would differ
+ * @param views those that are new, or have another SELECT
  * @param removed the tables that would no longer be followed
  */
-public record Changes(List<Proposal> changed, List<String> removed) {
+public record Changes(List<Proposal> changed, List<TableEntry> views, List<String> removed) {
   /** Takes the file's resolved pipeline, and an inspection of all its entries. */
   public static Changes of(Pipeline file, Inspection inspection, Store store) {
     Set<String> running =
@@ -31,8 +33,10 @@ public record Changes(List<Proposal> changed, List<String> removed) {
         inspection.proposals().stream()
             .filter(proposal -> !running.contains(proposal.plan().name()) || !keepsRows(proposal))
             .toList();
-    file.tables().forEach(entry -> running.remove(entry.name()));
-    return new Changes(changed, List.copyOf(running));
+    file.running().forEach(entry -> running.remove(entry.name()));
+    List<TableEntry> views =
+        file.views().stream().filter(view -> !ViewChecks.hasRun(view, store)).toList();
+    return new Changes(changed, views, List.copyOf(running));
   }
 
   private static boolean keepsRows(Proposal proposal) {

@@ -28,8 +28,10 @@ import java.util.function.Predicate;
  * @param stops problems that each stop one table: one that only a pattern names, or one that ran
  *     under the same rules before
  * @param proposals the plans of the other tables
+ * @param notes what the views need
  */
-public record Inspection(List<Problem> refusals, List<Problem> stops, List<Proposal> proposals) {
+public record Inspection(
+    List<Problem> refusals, List<Problem> stops, List<Proposal> proposals, List<String> notes) {
   /** Plans only some of the pipeline's entries. */
   public static Inspection of(Pipeline pipeline, Predicate<TableEntry> wanted, Servers servers) {
     List<Problem> refusals = new ArrayList<>(ServerChecks.run(pipeline, servers));
@@ -66,9 +68,15 @@ public record Inspection(List<Problem> refusals, List<Problem> stops, List<Propo
       ownership.check(entry).ifPresent((isListed(entry) ? refusals : stops)::add);
       refusals.addAll(sinks.check(entry));
     }
+    ViewChecks views = new ViewChecks(pipeline, planner, proposals, servers.store());
+    refusals.addAll(views.refusals());
+    stops.addAll(views.stops());
     // Shards have the same problems with their rules and their target.
     return new Inspection(
-        refusals.stream().distinct().toList(), stops.stream().distinct().toList(), proposals);
+        refusals.stream().distinct().toList(),
+        stops.stream().distinct().toList(),
+        proposals,
+        views.notes());
   }
 
   /** Whether the file has an entry for the table itself. No other table can refuse a start. */

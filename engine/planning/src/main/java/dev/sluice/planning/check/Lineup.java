@@ -114,9 +114,13 @@ public final class Lineup implements Supplier<Pipeline> {
     return pipeline;
   }
 
-  /** Looks for tables that have come or gone, if any entry has a pattern. */
+  /**
+   * Looks for tables that have come or gone, if any entry has a pattern, and for changed views of
+   * the source.
+   */
   public synchronized Pipeline followTables(Servers servers) {
-    if (pipeline.written().stream().anyMatch(entry -> TablePattern.isPattern(entry.from()))) {
+    if (pipeline.written().stream().anyMatch(entry -> TablePattern.isPattern(entry.from()))
+        || (!pipeline.views().isEmpty() && Instant.now().isAfter(resolveBy))) {
       Set<TableName> now = Set.copyOf(new Catalog(servers.source()).tables());
       if (!now.equals(sourceTables) || Instant.now().isAfter(resolveBy)) {
         adopt(TableNames.resolve(pipeline, servers), servers);

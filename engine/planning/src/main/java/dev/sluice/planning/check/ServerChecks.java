@@ -153,7 +153,7 @@ public final class ServerChecks {
     Set<TableName> read = pipeline.tables().stream().map(TableEntry::from).collect(toSet());
     List<TableEntry> patterns =
         pipeline.written().stream().filter(entry -> TablePattern.isPattern(entry.from())).toList();
-    for (TableEntry entry : pipeline.tables()) {
+    for (TableEntry entry : pipeline.running()) {
       if (oneServer
           && entry.sink() == null
           && (read.contains(entry.to())
@@ -165,8 +165,12 @@ public final class ServerChecks {
                     + " is both a source (from) and a target (to), and a source is only ever read.",
                 "Choose another table under to."));
       }
-      if ((entry.sink() == null && entry.to().database().equals(StoreSchema.DATABASE))
-          || (oneServer && entry.from().database().equals(StoreSchema.DATABASE))) {
+      if ((entry.sink() == null
+              && !entry.isPrivate()
+              && entry.to().database().equals(StoreSchema.DATABASE))
+          || (oneServer
+              && !entry.isView()
+              && entry.from().database().equals(StoreSchema.DATABASE))) {
         problems.add(
             new Problem(
                 entry.line(),

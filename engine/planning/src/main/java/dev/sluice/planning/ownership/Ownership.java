@@ -52,6 +52,20 @@ public record Ownership(String pipeline, Store store) {
         : otherPipeline(entry);
   }
 
+  /**
+   * A view's target is replaced whenever it is built anew, so it must not be the user's own table.
+   */
+  public Optional<Problem> checkView(TableEntry view) {
+    Catalog catalog = new Catalog(store.session());
+    return isFree(view) || Ownership.isCreated(catalog, view.to())
+        ? check(view)
+        : Optional.of(
+            view.problem(
+                "to",
+                view.to() + " exists, and Sluice did not create it.",
+                "Choose another target, or set adopt: true to let Sluice replace the table."));
+  }
+
   /** Records the target as ours, unless another pipeline has taken it since the start. */
   public void claim(TableEntry entry) {
     Optional<Problem> taken = otherPipeline(entry);

@@ -57,7 +57,9 @@ public final class Shaping {
     for (String statement : change.statements()) {
       LOG.info("{}: {}", entry.destination(), describe(statement));
       try {
+        store.readers().removeTouchedBy(entry.to(), statement);
         store.session().executeWithoutTimeout(statement);
+        store.readers().removeTouchedBy(entry.to(), statement);
       } catch (DatabaseException e) {
         if (e.connectionLost() || e.lockedOut()) {
           throw e;

@@ -34,12 +34,13 @@ final class Lineage {
             List.of(),
             List.of(),
             null,
+            null,
             first.adopt(),
             null,
             first.stream(),
             first.line(),
             Map.of(),
-            new Descent(List.of(), null, null));
+            new Descent(List.of(), null, null, false));
     return inheriting(bare, patterns, tableNames);
   }
 
@@ -81,12 +82,13 @@ final class Lineage {
         List.copyOf(admit),
         own.key(),
         droppedTo,
+        own.onePer(),
         own.adopt(),
         own.api(),
         own.stream(),
         own.line(),
         Map.copyOf(lines),
-        new Descent(patterns, own.descent().own(), null));
+        new Descent(patterns, own.descent().own(), null, false));
   }
 
   /** The entry that keeps another's dropped rows, if it has a {@code dropped-to}. */
@@ -105,12 +107,14 @@ final class Lineage {
                     entry.admit(),
                     entry.key(),
                     null,
+                    null,
                     false,
                     null,
                     entry.stream(),
                     entry.line(),
                     Map.copyOf(lines),
-                    new Descent(entry.descent().patterns(), entry.descent().own(), entry.name())));
+                    new Descent(
+                        entry.descent().patterns(), entry.descent().own(), entry.name(), false)));
   }
 
   /**

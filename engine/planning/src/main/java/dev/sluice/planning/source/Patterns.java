@@ -148,6 +148,7 @@ final class Patterns {
                 pattern ->
                     pattern.isPattern()
                         && !entry.readsTopic()
+                        && !entry.isView()
                         && !tablesOf(pattern, List.of(entry.from())).isEmpty())
             .toList();
     List<TableEntry> alike =

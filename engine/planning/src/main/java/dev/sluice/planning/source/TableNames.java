@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.report.BridgeReport;
 import dev.sluice.core.report.TableReport;
@@ -14,6 +15,7 @@ import dev.sluice.database.Catalog;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
+import dev.sluice.database.store.StoreSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +26,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Resolves the names in a pipeline: spells them as the servers do where the file differs only in
@@ -40,7 +43,8 @@ public final class TableNames {
         Tables.of(servers.source()),
         servers.store(),
         source::columnNames,
-        dropped -> filtered(dropped, source));
+        dropped -> filtered(dropped, source),
+        source);
   }
 
   /** For commands that do not need the source to be up: its tables are those last reported. */
@@ -52,12 +56,41 @@ public final class TableNames {
             .map(BridgeReport::tables)
             .orElse(List.of());
     Set<String> names = reported.stream().map(TableReport::target).collect(toSet());
-    return resolve(
-        pipeline,
-        new Tables(reported.stream().map(TableReport::source).distinct().toList(), false),
-        store,
-        any -> ImmutableListMultimap.of(),
-        dropped -> dropped.stream().filter(entry -> names.contains(entry.name())).toList());
+    Pipeline resolved =
+        resolve(
+            pipeline,
+            new Tables(reported.stream().map(TableReport::source).distinct().toList(), false),
+            store,
+            any -> ImmutableListMultimap.of(),
+            dropped -> dropped.stream().filter(entry -> names.contains(entry.name())).toList(),
+            null);
+    // Only the bridge knows which tables are views of the source, and what those read.
+    Set<String> selects =
+        reported.stream()
+            .filter(table -> table.source().equals(Origin.Select.SOURCE))
+            .map(TableReport::target)
+            .collect(toSet());
+    Map<Boolean, List<TableEntry>> tables =
+        resolved.tables().stream()
+            .filter(entry -> names.isEmpty() || !entry.isCopy())
+            .collect(Collectors.partitioningBy(entry -> selects.contains(entry.name())));
+    Stream<TableEntry> copies =
+        reported.stream()
+            .filter(
+                table -> table.target().startsWith(StoreSchema.DATABASE + "." + StoreSchema.COPY))
+            .map(
+                table ->
+                    TableEntry.of(
+                        table.source(),
+                        TableName.parse(table.target()).orElseThrow(),
+                        RuleSet.NONE));
+    Stream<TableEntry> views =
+        tables.getOrDefault(true, List.of()).stream()
+            .map(entry -> entry.withTables(entry.from(), Origin.Select.of(""), entry.to()));
+    return resolved.resolved(
+        Stream.concat(tables.getOrDefault(false, List.of()).stream(), copies).toList(),
+        Stream.concat(resolved.views().stream(), views).toList(),
+        resolved.notes());
   }
 
   /** Stores which tables each pattern has taken, so that later ones are known to be new. */
@@ -79,7 +112,8 @@ public final class TableNames {
       Tables sources,
       Store store,
       Function<Set<TableName>, ListMultimap<TableName, String>> columns,
-      UnaryOperator<List<TableEntry>> worthRunning) {
+      UnaryOperator<List<TableEntry>> worthRunning,
+      @Nullable Catalog source) {
     Tables targets = Tables.of(store.session());
     List<TableName> written =
         Stream.concat(pipeline.written().stream(), pipeline.undeployed().stream())
@@ -110,7 +144,36 @@ public final class TableNames {
     List<TableEntry> all = new ArrayList<>(entries);
     all.addAll(dropped.getOrDefault(false, List.of()));
     all.addAll(worthRunning.apply(dropped.getOrDefault(true, List.of())));
-    return pipeline.resolved(List.copyOf(all), patterns.notes(all, targets.all));
+    ViewEntries views = new ViewEntries(pipeline, new ViewSource(sources, source), all);
+    return pipeline.resolved(views.tables(), views.views(), patterns.notes(all, targets.all));
+  }
+
+  /** The catalog is absent for commands that do not ask the source. */
+  private record ViewSource(Tables tables, @Nullable Catalog catalog)
+      implements ViewEntries.Source {
+    @Override
+    public TableName spell(TableName name) {
+      return tables.spell(name);
+    }
+
+    @Override
+    public Optional<String> definition(TableName name) {
+      return catalog == null || tables.all.contains(name)
+          ? Optional.empty()
+          : catalog.definition(name);
+    }
+
+    @Override
+    public List<String> keyOf(TableName table) {
+      return Optional.ofNullable(catalog)
+          .flatMap(source -> source.table(table))
+          .map(
+              schema ->
+                  schema.keys().isEmpty()
+                      ? List.of(schema.columns().get(0).name())
+                      : schema.keys().get(0).columns())
+          .orElse(List.of());
+    }
   }
 
   /** A table to which none of its pattern's keep rules applies drops no row. */

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Preconditions;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Shard;
 import dev.sluice.core.problem.Refusal;
@@ -18,7 +20,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a key as a user types it: {@code 7}, {@code 7,eu}, {@code 7 eu} or {@code id=7 region=eu}.
@@ -55,35 +56,41 @@ public final class TypedKey {
   }
 
   public static Key parse(List<String> words, List<Column> columns) {
+    return new Key(
+        Streams.zip(
+                inOrder(words, Column.names(columns)).stream(), columns.stream(), TypedKey::value)
+            .toArray());
+  }
+
+  /** The text for each of a key's columns. */
+  static List<String> inOrder(List<String> words, List<String> columns) {
     List<String> parts = parts(words, columns.size());
     if (parts.size() != columns.size()) {
       throw new Refusal(
           "The key has "
               + columns.size()
               + " column(s), "
-              + Column.names(columns)
+              + columns
               + ", and "
               + parts.size()
               + " value(s) were given.",
           "Give one value for each, in that order.");
     }
-    @Nullable Object[] values = new Object[columns.size()];
+    String[] values = new String[columns.size()];
     for (int i = 0; i < parts.size(); i++) {
       String part = parts.get(i);
       int equals = part.indexOf('=');
-      int named = equals < 0 ? -1 : Column.indexOf(columns, part.substring(0, equals));
+      int named =
+          equals < 0 ? -1 : Iterables.indexOf(columns, part.substring(0, equals)::equalsIgnoreCase);
       int position = named < 0 ? i : named;
       if (values[position] != null) {
         throw new Refusal(
-            "The key column " + columns.get(position).name() + " is given twice.",
-            "Name each value's column, or give them in the order " + Column.names(columns) + ".");
+            "The key column " + columns.get(position) + " is given twice.",
+            "Name each value's column, or give them in the order " + columns + ".");
       }
-      values[position] =
-          value(
-              named < 0 ? part : part.substring(equals + 1).replaceAll("^'(.*)'$", "$1"),
-              columns.get(position));
+      values[position] = named < 0 ? part : part.substring(equals + 1).replaceAll("^'(.*)'$", "$1");
     }
-    return new Key(values);
+    return List.of(values);
   }
 
   /** One value of a key, exactly as it is written. */

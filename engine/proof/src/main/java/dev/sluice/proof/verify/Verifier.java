@@ -92,6 +92,9 @@ public final class Verifier {
 
   private Verdict verify(TableEntry entry, Consumer<String> progress, Consumer<Finding> found)
       throws InterruptedException {
+    if (entry.isView()) {
+      return new ViewVerification(pipeline, entry, servers.store(), progress).run(repair, found);
+    }
     Optional<TableReport> table;
     Proposal proposal;
     try {

@@ -1,0 +1,93 @@
+package dev.sluice.views.bind;
+
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.views.syntax.Node;
+import dev.sluice.views.syntax.Nodes;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Refuses a grouped SELECT that shows a column in which the rows of one group can differ. */
+final class Dependencies {
+  private final Block block;
+  private final Set<Ref> fixed = new HashSet<>();
+  private final Set<Source> fixedRows = new HashSet<>();
+
+  Dependencies(Block block) {
+    this.block = block;
+  }
+
+  void check() {
+    List<List<Node>> inner = new ArrayList<>(block.where());
+    block.sources().stream()
+        .filter(source -> !source.left())
+        .forEach(source -> inner.addAll(source.on()));
+    List<Equality> equalities = new ArrayList<>(Equality.in(inner));
+    Set<Ref> constants = Equality.constants(inner);
+    if (!block.groupBy().isEmpty()) {
+      block.groupBy().forEach(key -> Ref.of(key).ifPresent(fixed::add));
+      fixed.addAll(constants);
+      int before = -1;
+      while (before < (before = fixed.size() + fixedRows.size())) {
+        follow(equalities);
+      }
+    }
+    block.results().forEach(this::check);
+  }
+
+  private void follow(List<Equality> equalities) {
+    equalities.stream()
+        .filter(each -> each.exact() && isFixed(each.other()))
+        .forEach(each -> fixed.add(each.own()));
+    for (Source source : block.sources()) {
+      Set<Ref> known = new HashSet<>(fixed);
+      // Whether a left join finds its row must not differ within the group either.
+      if (source.left()
+          && source.on().stream()
+              .flatMap(each -> Block.refs(each).stream())
+              .allMatch(ref -> ref.source().equals(source) || isFixed(ref))) {
+        Equality.in(source.on()).stream()
+            .filter(each -> each.exact() && !each.other().source().equals(source))
+            .forEach(each -> known.add(each.own()));
+        known.addAll(Equality.constants(source.on()));
+      }
+      if (source.relation().key().stream()
+          .allMatch(field -> known.contains(new Ref(source, field)))) {
+        fixedRows.add(source);
+      }
+    }
+  }
+
+  private boolean isFixed(Ref ref) {
+    return fixed.contains(ref)
+        || fixedRows.contains(ref.source())
+        || !block.sources().contains(ref.source());
+  }
+
+  private void check(List<Node> expression) {
+    for (List<Node> nodes : Nodes.commas(expression)) {
+      for (int i = 0; i < nodes.size() && !isKey(nodes); i++) {
+        Node node = nodes.get(i);
+        if (node instanceof Ref || node instanceof Block) {
+          for (Ref ref : isKey(List.of(node)) ? List.<Ref>of() : Block.refs(List.of(node))) {
+            if (!isFixed(ref)) {
+              throw new Refusal(
+                  ref + " can differ between the rows of one group.",
+                  "Add it to GROUP BY, or show MIN(" + ref + ").");
+            }
+          }
+        } else if (!(node instanceof Block.Aggregate)
+            && !(i > 0 && node instanceof Node.Paren && isKey(nodes.subList(i - 1, i + 1)))) {
+          Block.parts(node).forEach(this::check);
+        }
+      }
+    }
+  }
+
+  private boolean isKey(List<Node> expression) {
+    String text = Printer.MARKED.print(Nodes.bare(expression));
+    return block.groupBy().stream()
+        .anyMatch(key -> Printer.MARKED.print(key).equalsIgnoreCase(text));
+  }
+}

@@ -1,0 +1,96 @@
+package dev.sluice.views.compile;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.views.bind.Relation;
+import dev.sluice.views.program.Field;
+import dev.sluice.views.program.Program;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** A table that a view writes: its target, or a private one. */
+final class Stage {
+  private final Relation relation;
+  private final Indexes indexes;
+  private final List<Queue> readers = new ArrayList<>();
+
+  /** Its steps can be written only once the later stages, which read it, are known. */
+  private final List<Supplier<Program.Step>> steps = new ArrayList<>();
+
+  Stage(Relation relation) {
+    this.relation = relation;
+    this.indexes =
+        new Indexes(relation.fields().contains(Field.ID) ? List.of(Field.ID) : relation.key());
+  }
+
+  Relation relation() {
+    return relation;
+  }
+
+  String table() {
+    return relation.table();
+  }
+
+  boolean isTarget() {
+    return table().equals(Program.TARGET);
+  }
+
+  Indexes indexes() {
+    return indexes;
+  }
+
+  void readBy(Queue queue) {
+    readers.add(queue);
+  }
+
+  List<String> captures() {
+    return readers.stream().map(Queue::capture).toList();
+  }
+
+  /** A JOIN to its rows, under the alias s, that have a queue's taken values in some columns. */
+  String joinedTo(Queue queue, List<Field> columns) {
+    return " STRAIGHT_JOIN "
+        + table()
+        + " s"
+        + indexes.force(Indexes.Part.of(columns))
+        + " ON "
+        + queue.finds("s", columns);
+  }
+
+  /** Adds a step that changes those of its rows that a FROM clause finds, or none. */
+  void step(Queue queue, boolean whole, String rows, Supplier<List<String>> statements) {
+    boolean writes = !rows.isEmpty();
+    steps.add(
+        () ->
+            new Program.Step(
+                queue.table(),
+                whole,
+                queue.shown(),
+                rows,
+                writes ? captures() : List.of(),
+                writes && isTarget(),
+                statements.get()));
+  }
+
+  List<Program.Step> steps() {
+    return steps.stream().map(Supplier::get).toList();
+  }
+
+  String definition() {
+    return Stream.concat(
+            relation.fields().stream().map(this::definition), indexes.definitions().stream())
+        .collect(joining(", ", "(", ")"));
+  }
+
+  /** MariaDB wants a default for an invisible column, so one that cannot be NULL is a number. */
+  private String definition(Field field) {
+    boolean invisible = isTarget() && field.hidden();
+    return field.definition()
+        + (field.equals(Field.ID)
+            ? " AUTO_INCREMENT"
+            : invisible && !field.nullable() ? " DEFAULT 0" : "")
+        + (invisible ? " /*!80023 INVISIBLE */ /*M!100303 INVISIBLE */" : "");
+  }
+}

@@ -1,0 +1,50 @@
+package dev.sluice.views.run;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import dev.sluice.database.Session;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The oldest rows of a queue.
+ *
+ * @param condition finds just these rows, however many are committed meanwhile
+ * @param full whether more may be waiting
+ * @param retracts whether any is a row as it was before a change
+ */
+record Taken(String condition, boolean full, boolean retracts) {
+  static Taken from(Session session, String queue, int most) {
+    List<List<@Nullable String>> tags =
+        session.query(
+            "SELECT _tag, MAX(_n), COUNT(*), MIN(_sign) FROM (SELECT _tag, _n, _sign FROM %s WHERE _tag > %d ORDER BY _tag, _n LIMIT %d) oldest GROUP BY _tag ORDER BY _tag"
+                .formatted(queue, Build.PARKED, most));
+    if (tags.isEmpty()) {
+      return new Taken("FALSE", false, false);
+    }
+    List<@Nullable String> last = Iterables.getLast(tags);
+    String condition = "_tag = " + last.get(0) + " AND _n <= " + last.get(1);
+    if (tags.size() > 1) {
+      condition =
+          tags.subList(0, tags.size() - 1).stream()
+              .map(tag -> tag.get(0))
+              .collect(joining(",", "_tag IN (", ") OR " + condition));
+    }
+    return new Taken(
+        "(" + condition + ")",
+        tags.stream().mapToInt(tag -> Integer.parseInt(requireNonNull(tag.get(2)))).sum() == most,
+        tags.stream().anyMatch(tag -> "-1".equals(tag.get(3))));
+  }
+
+  /** Removes each row that came back within its transaction with the same digest. */
+  void cancel(Session session, String queue) {
+    session.execute(
+        "DELETE s FROM (SELECT _tag AS tag, MIN(_n) AS old, MAX(_n) AS new FROM %1$s WHERE %2$s AND _digest IS NOT NULL GROUP BY _tag, _digest HAVING COUNT(*) = 2 AND SUM(_sign) = 0) twins"
+                .formatted(queue, condition)
+            + " STRAIGHT_JOIN (SELECT 0 AS later UNION ALL SELECT 1) two STRAIGHT_JOIN "
+            + queue
+            + " s FORCE INDEX (PRIMARY) ON s._tag = twins.tag AND s._n = IF(two.later, twins.new, twins.old)");
+  }
+}

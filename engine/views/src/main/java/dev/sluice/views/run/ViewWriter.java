@@ -1,0 +1,221 @@
+package dev.sluice.views.run;
+
+import dev.sluice.core.schema.TableName;
+import dev.sluice.database.Catalog;
+import dev.sluice.database.DatabaseException;
+import dev.sluice.database.Session;
+import dev.sluice.database.store.Counts;
+import dev.sluice.database.store.Store;
+import dev.sluice.database.store.Views;
+import dev.sluice.database.write.Capture;
+import dev.sluice.database.write.Fault;
+import dev.sluice.views.program.Evaluation;
+import dev.sluice.views.program.Program;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
+
+/**
+ * Writes one build of a view. Each transaction locks the view's row, runs each step whose queue has
+ * rows, and deletes what it took, so any number of writers may try, and any may die.
+ */
+public final class ViewWriter {
+  private static final int MOST_ROWS = 20_000;
+
+  private static final int BAD_PATTERN = 1139;
+
+  /** Its counts are kept apart from those of the lanes. */
+  private static final int LANE = -1;
+
+  /** What a turn has found. */
+  public enum Turn {
+    WROTE,
+    IDLE,
+    /** The view has another build now, or none. */
+    REPLACED
+  }
+
+  private final Store store;
+  private final Session session;
+  private final Views views;
+  private final Build build;
+  private final List<Program.Step> steps;
+  private final Parking parking;
+  private final int chunk;
+
+  /** How many rows each step takes. It halves while the SELECT fails, to find the row at fault. */
+  private final int[] limits;
+
+  private final Map<Integer, DatabaseException> culprits = new HashMap<>();
+  private TableName written;
+  private boolean built;
+  private int evaluating = -1;
+
+  /** Takes a store of its own, whose session it sets up. */
+  public ViewWriter(Store store, Build build) {
+    this(store, build, MOST_ROWS);
+  }
+
+  /** Takes the most rows that a step handles at once. */
+  public ViewWriter(Store store, Build build, int chunk) {
+    this.store = store;
+    // A writer that is paused or cut off must not hold the view against its successor.
+    this.session =
+        Evaluation.rowByRow(store.session())
+            .setUp("USE sluice", "SET wait_timeout = 60")
+            .waitingForLocks(1);
+    this.views = store.views().orElseThrow();
+    this.build = build;
+    this.steps = build.program().steps();
+    this.parking = new Parking(store, build);
+    this.chunk = chunk;
+    this.limits =
+        steps.stream().mapToInt(step -> step.whole() ? Integer.MAX_VALUE : chunk).toArray();
+    this.written =
+        new Catalog(session).table(build.successor()).isPresent()
+            ? build.successor()
+            : build.target();
+  }
+
+  /** Runs one transaction, if there is anything to do. */
+  public Turn turn() {
+    if (built && !parking.isDue() && build.isDrained(session)) {
+      return Turn.IDLE;
+    }
+    session.execute("BEGIN");
+    try {
+      Views.Row row = views.lock(build.row().target());
+      boolean replaced = row == null || !row.runs() || !row.build().equals(build.row().build());
+      if (row == null || replaced || row.paused()) {
+        session.execute("ROLLBACK");
+        return replaced ? Turn.REPLACED : Turn.IDLE;
+      }
+      built = row.built();
+      boolean complete =
+          runSteps()
+              && !parking.tend()
+              && !built
+              && !new Sweep(store, build, Math.max(1, chunk - 1)).next(row);
+      if (row.error() != null) {
+        views.noteError(row, null);
+      }
+      session.execute("COMMIT");
+      Arrays.setAll(limits, i -> steps.get(i).whole() ? limits[i] : Math.min(chunk, 2 * limits[i]));
+      if (complete) {
+        finish();
+      }
+    } catch (DatabaseException e) {
+      session.execute("ROLLBACK");
+      if (e.lockedOut() || e.state().startsWith("40")) {
+        return Turn.IDLE;
+      }
+      if (evaluating < 0
+          || Fault.isPassing(e)
+          || (e.missingOrDenied() && e.code() != BAD_PATTERN)) {
+        throw e;
+      }
+      if (limits[evaluating] == 1) {
+        culprits.put(evaluating, e);
+      }
+      limits[evaluating] = Math.max(1, limits[evaluating] / 2);
+    } finally {
+      evaluating = -1;
+    }
+    return Turn.WROTE;
+  }
+
+  /** Returns whether they have taken all that was waiting. */
+  private boolean runSteps() {
+    Capture above =
+        written.equals(build.target()) ? Capture.of(store, written) : Capture.none(store);
+    session.execute("SET @tag = UUID_SHORT()");
+    boolean drained = true;
+    List<Long> waiting = build.queuedAt(session);
+    for (int i = 0; i < steps.size(); i++) {
+      if (waiting.get(i) > 0) {
+        drained &= run(i, above);
+        waiting = i + 1 < steps.size() ? build.queuedAt(session) : waiting;
+      }
+    }
+    return drained;
+  }
+
+  private boolean run(int index, Capture above) {
+    Program.Step step = steps.get(index);
+    String queue = build.sql(step.queue());
+    Taken taken = Taken.from(session, queue, limits[index]);
+    UnaryOperator<String> sql =
+        template ->
+            build
+                .sql(template)
+                .replace(Program.TAKEN, taken.condition())
+                .replace(Program.TARGET, written.sql());
+    IntConsumer capture =
+        sign -> {
+          step.captures()
+              .forEach(each -> session.executeWithoutTimeout(sql.apply(each + sign + step.rows())));
+          if (step.last()) {
+            above.queue(sign, sql.apply(step.rows()));
+          }
+        };
+    if (taken.retracts() && !step.whole()) {
+      taken.cancel(session, queue);
+    }
+    DatabaseException culprit = culprits.remove(index);
+    capture.accept(-1);
+    session.executeWithoutTimeout(sql.apply(step.statements().get(0)));
+    if (culprit != null) {
+      parking.park(step, taken, culprit);
+    } else {
+      evaluating = step.whole() ? -1 : index;
+      step.statements().stream()
+          .skip(1)
+          .forEach(statement -> session.executeWithoutTimeout(sql.apply(statement)));
+      evaluating = -1;
+      if (step.last()) {
+        store
+            .counts()
+            .add(
+                LANE,
+                List.of(
+                    new Counts.Row(
+                        build.row().target(),
+                        Counts.KEPT,
+                        Long.parseLong(session.first("SELECT ROW_COUNT()").orElseThrow()))));
+      }
+      capture.accept(1);
+      session.executeWithoutTimeout("DELETE FROM " + queue + " WHERE " + taken.condition());
+    }
+    return !taken.full();
+  }
+
+  private void finish() {
+    if (!written.equals(build.target())) {
+      String old = "sluice." + build.row().prefix() + "old";
+      boolean replacing = new Catalog(session).table(build.target()).isPresent();
+      session.execute(
+          "RENAME TABLE "
+              + (replacing ? build.target().sql() + " TO " + old + ", " : "")
+              + written.sql()
+              + " TO "
+              + build.target().sql());
+      written = build.target();
+    }
+    session.executeWithoutTimeout("DROP TABLE IF EXISTS sluice." + build.row().prefix() + "old");
+    views.finish(build.row());
+    built = true;
+  }
+
+  /** A writer's fault as people are told of it. The server's text about a value quotes it. */
+  public static String describe(RuntimeException fault) {
+    if (fault instanceof DatabaseException e) {
+      return "It cannot be written: "
+          + (e.missingOrDenied() || Fault.isPassing(e) ? e.getMessage() : "error " + e.code())
+          + ". It is tried again, and its changes wait.";
+    }
+    return String.valueOf(fault.getMessage());
+  }
+}
