@@ -9,6 +9,7 @@ import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.lane.Deferral;
 import dev.sluice.core.lane.Lookup;
 import dev.sluice.core.lane.Mark;
+import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Drift;
 import dev.sluice.core.plan.Plan;
@@ -74,6 +75,7 @@ record Replanning(
     return !table.followedPlan().equals(Optional.of(previous))
         || !drift.equals(Drift.NONE)
         || previous.marksDeletes()
+        || entry.rules().mode() == RuleSet.Mode.MARKING
         || !previous.source().equals(source.schema())
         || !previous.parents().equals(source.parents())
         || !propose(planner).statements().isEmpty();

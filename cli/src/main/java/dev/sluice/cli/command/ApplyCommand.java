@@ -117,6 +117,11 @@ public final class ApplyCommand extends FileCommand {
                   proposal, servers, rows -> progress.accept(Printing.count(rows) + " rows")))
           .forEach(line -> System.out.println("  " + line));
     }
+    proposal
+        .emptied()
+        .forEach(
+            output ->
+                System.out.println("  It would first empty " + output.name() + " in every row."));
     if (proposal.present() == null && entry.sink() == null) {
       System.out.println("  It would be created.");
     } else if (entry.sink() == null) {

@@ -2,9 +2,11 @@ package dev.sluice.planning;
 
 import dev.sluice.core.pipeline.MaskKey;
 import dev.sluice.core.plan.Admission;
+import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.planning.cleaning.Cleaner;
+import dev.sluice.planning.shaping.ExposedValues;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,5 +29,12 @@ public record Proposal(
     @Nullable MaskKey maskKey) {
   public Cleaner cleaner() {
     return new Cleaner(plan, maskKey);
+  }
+
+  /**
+   * The columns of the entry's target that are emptied in every row before the plan takes effect.
+   */
+  public List<Output> emptied() {
+    return present == null ? List.of() : ExposedValues.of(previous, plan);
   }
 }

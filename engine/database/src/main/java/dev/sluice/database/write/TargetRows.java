@@ -33,6 +33,11 @@ public record TargetRows(Store store, String pipeline, Plan plan) {
         "TRUE");
   }
 
+  /** Puts NULL in some columns of every row. */
+  public void emptyInAllRows(List<Output> outputs) {
+    empty(outputs, "TRUE");
+  }
+
   /** Puts NULL in some columns of the rows that are marked as deleted. */
   public void emptyInMarkedRows(List<Output> outputs) {
     empty(outputs, OwnColumns.DELETED_AT.name() + " IS NOT NULL");

@@ -21,18 +21,23 @@ public final class MarkedRows {
   public static List<Output> outdated(@Nullable Plan previous, Plan plan) {
     return previous == null || !previous.marksDeletes() || !plan.marksDeletes()
         ? List.of()
-        : plan.outputs().stream()
-            .filter(output -> output.origin() != Output.Origin.OWN && output.stored().nullable())
-            .filter(
-                output ->
-                    previous
-                        .output(output.name())
-                        .or(() -> previous.outputOf(output.source()))
-                        .map(old -> !isAsGood(old, previous, output, plan))
-                        .orElse(
-                            Column.indexOf(previous.target().columns(), output.name()) >= 0
-                                || !output.copies()))
-            .toList();
+        : changed(previous, plan);
+  }
+
+  /** The columns whose old values the new plan would not write. */
+  static List<Output> changed(Plan previous, Plan plan) {
+    return plan.outputs().stream()
+        .filter(output -> output.origin() != Output.Origin.OWN && output.stored().nullable())
+        .filter(
+            output ->
+                previous
+                    .output(output.name())
+                    .or(() -> previous.outputOf(output.source()))
+                    .map(old -> !isAsGood(old, previous, output, plan))
+                    .orElse(
+                        Column.indexOf(previous.target().columns(), output.name()) >= 0
+                            || !output.copies()))
+        .toList();
   }
 
   private static boolean isAsGood(Output old, Plan previous, Output output, Plan plan) {

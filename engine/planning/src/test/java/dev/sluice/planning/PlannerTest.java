@@ -1,0 +1,81 @@
+package dev.sluice.planning;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.database.store.Servers;
+import dev.sluice.database.store.StoreSchema;
+import dev.sluice.file.PipelineFile;
+import dev.sluice.sandbox.PrivateDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a new plan does to the rows that its target already has. */
+class PlannerTest {
+  @TempDir private static Path folder;
+  private static PrivateDatabase database;
+  private static Servers servers;
+
+  @BeforeAll
+  static void start() throws IOException {
+    database = PrivateDatabase.start(Files.createTempDirectory(Path.of("target"), "database"));
+    database.execute("CREATE DATABASE raw");
+    servers = Servers.connect(pipeline("key", "{from: raw.t, to: clean.t}"));
+    StoreSchema.create(servers.store().session());
+  }
+
+  @AfterAll
+  static void stop() {
+    servers.close();
+    database.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"marked, 'deletes: mark'", "unmarked, 'adopt: false'"})
+  void aRowThatMayYetBeMarkedLosesItsNewlyHiddenValues(String table, String before)
+      throws IOException {
+    database.execute(
+        "CREATE TABLE raw."
+            + table
+            + " (id INT PRIMARY KEY, a TEXT, b TEXT, c TEXT, d TEXT, e TEXT)");
+    String route = "from: raw.%1$s, to: clean.%1$s, ".formatted(table);
+    prepare("key", route + "set: {d: UPPER(d)}, " + before);
+    database.execute(
+        "INSERT INTO clean." + table + " (id, a, b, c, d, e) VALUES (7, 'a', 'b', 'c', 'D', 'e')");
+
+    prepare(
+        "key", route + "deletes: mark, omit: [a], mask: {b: hash}, set: {c: MD5(c), d: LOWER(d)}");
+    assertThat(rows("SELECT a, b, c, d, e FROM clean." + table))
+        .containsExactly("[null, null, null, D, e]");
+  }
+
+  private static void prepare(String maskKey, String entry) throws IOException {
+    Pipeline pipeline = pipeline(maskKey, "{" + entry + "}");
+    new Planner(pipeline, servers.source(), servers.store()).prepare(pipeline.tables().get(0));
+  }
+
+  private static List<String> rows(String query) {
+    return servers.store().session().query(query).stream().map(Object::toString).toList();
+  }
+
+  private static Pipeline pipeline(String maskKey, String entries) throws IOException {
+    String yaml =
+        """
+        name: test
+        source: &server {url: "%s", user: root, password: "%s"}
+        target: *server
+        kafka: {bootstrap-servers: "127.0.0.1:9092"}
+        mask-key: %s
+        tables: [%s]
+        """
+            .formatted(database.url(), database.rootPassword(), maskKey, entries);
+    return PipelineFile.read(Files.writeString(folder.resolve("pipeline.yml"), yaml)).orRefuse();
+  }
+}
