@@ -149,7 +149,11 @@ public final class Gate {
     // suspicion.
     List<String> admit = Admission.fold(entry.admit());
     suspect.removeIf(name -> isListed(name) && !lists(before.admit(), name));
-    suspect.removeIf(name -> ruled(entry.rules()).contains(name) && !before.ruled().contains(name));
+    List<String> ruled = ruledAsWritten();
+    List<String> newlyRuled =
+        ruled.stream().filter(name -> !before.ruled().contains(name)).toList();
+    newlyRuled.forEach(suspect::remove);
+    newlyRuled.stream().filter(this::passesByPatternAlone).forEach(known::add);
     for (String name : Admission.fold(entry.rules().only())) {
       if (!before.ruled().contains(ONLY + name)) {
         suspect.remove(name);
@@ -172,7 +176,7 @@ public final class Gate {
         List.copyOf(hidden),
         List.copyOf(suspect),
         admit,
-        ruled(entry.rules()),
+        ruled,
         source.formulas(),
         heldBack,
         before.leftovers());
@@ -217,11 +221,21 @@ public final class Gate {
       return entry.rules().maskOf(name).equals(Optional.of(Mask.DIGITS))
           && !entry.rules().omits(name);
     }
-    if (hidden.contains(name) || (!cells.isEmpty() && !cells.contains(name))) {
+    if ((hidden.contains(name) && !passesByPatternAlone(name))
+        || (!cells.isEmpty() && !cells.contains(name))) {
       return false;
     }
     return suspect.contains(name)
         || !(known.contains(name) || isAdmitted(name) || cells.contains(name));
+  }
+
+  /** A pattern's set rule was written for other tables, so it does not admit a new column. */
+  private boolean passesByPatternAlone(String name) {
+    RuleSet rules = entry.rules();
+    return rules.sets(name)
+        && rules.mayRead(name)
+        && !rules.conceals(name)
+        && !entry.descent().binding().sets(name);
   }
 
   private boolean isGuarded(String formerName) {
@@ -247,6 +261,19 @@ public final class Gate {
   private boolean lists(List<String> admit, String name) {
     return admit.contains(name)
         || admit.contains(Admission.fold(entry.from().table() + "." + name));
+  }
+
+  /**
+   * With the patterns' rules that do not fit the table, so that one that comes to fit is not new.
+   */
+  private List<String> ruledAsWritten() {
+    return Admission.fold(
+        Stream.concat(
+                ruled(entry.rules()).stream(),
+                entry.descent().patterns().stream()
+                    .flatMap(pattern -> pattern.rules().set().stream())
+                    .map(RuleSet.Rule::name))
+            .toList());
   }
 
   private static List<String> ruled(RuleSet rules) {

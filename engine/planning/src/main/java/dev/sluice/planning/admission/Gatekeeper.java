@@ -122,7 +122,9 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
             () ->
                 cameLate(entry)
                     ? first.withKnown(
-                        first.known().stream().filter(elsewhere.get().negate()).toList())
+                        first.known().stream()
+                            .filter(elsewhere.get().negate().or(entry.rules()::sets))
+                            .toList())
                     : first);
   }
 

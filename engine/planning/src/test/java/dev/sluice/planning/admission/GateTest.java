@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,6 +30,8 @@ class GateTest {
   private static final TableName TABLE = new TableName("raw", "t");
   private static final RuleSet OMITS_SSN = new RuleSet(List.of(), List.of(), List.of("ssn"));
   private static final RuleSet NO_RULES = new RuleSet(List.of(), List.of(), List.of());
+  private static final RuleSet TRIMS_CITY =
+      OMITS_SSN.withExpressions(List.of(), List.of(new RuleSet.Rule("city", "TRIM(city)")));
   private static final String FIRST = "id name ssn note";
   private static final SeenDdl QUIET = new SeenDdl(Map.of(), List.of(), List.of(), null, true);
 
@@ -36,6 +39,7 @@ class GateTest {
   private List<String> admit = List.of();
   private Map<String, String> formulas = Map.of();
   private Set<String> elsewhere = Set.of();
+  private @Nullable RuleSet pattern;
   private String columns = FIRST;
   private Admission admission = Gate.taking(Column.names(columns(FIRST)), OMITS_SSN);
 
@@ -198,6 +202,35 @@ class GateTest {
     assertThat(heldBack(columns + " copy", QUIET)).containsExactly("ssn", "copy");
   }
 
+  @Test
+  void aPatternsSetRuleDoesNotClearARenamedSecret() {
+    pattern = TRIMS_CITY;
+    assertThat(heldBack(FIRST, QUIET)).isEmpty();
+    rules = TRIMS_CITY;
+    heldBack("id name city note", renamed("ssn", "city"));
+    assertThat(admission.suspect()).containsExactly("city");
+  }
+
+  @Test
+  void aPatternsSetRuleDoesNotAdmitANewColumn() {
+    pattern = TRIMS_CITY;
+    assertThat(heldBack(FIRST, QUIET)).isEmpty();
+    rules = TRIMS_CITY;
+    assertThat(heldBack(FIRST + " city", QUIET)).containsExactly("city");
+    admit = List.of("t.city");
+    assertThat(heldBack(columns, QUIET)).isEmpty();
+  }
+
+  @Test
+  void aSetRuleThatAPatternGainsAdmitsTheColumnThatWaited() {
+    pattern = OMITS_SSN;
+    assertThat(heldBack(FIRST + " city", QUIET)).containsExactly("city");
+    pattern = TRIMS_CITY;
+    rules = TRIMS_CITY;
+    assertThat(heldBack(columns, QUIET)).isEmpty();
+    assertThat(heldBack(columns, QUIET)).isEmpty();
+  }
+
   private List<String> heldBack(String now, SeenDdl ddl) {
     TableEntry entry =
         new TableEntry(
@@ -214,7 +247,9 @@ class GateTest {
             null,
             0,
             Map.of(),
-            Descent.of(rules));
+            pattern == null
+                ? Descent.of(rules)
+                : new Descent(List.of(TableEntry.of(TABLE, TABLE, pattern)), null, null));
     TableSchema schema = new TableSchema(TABLE, columns(now), List.of(), 0, false, true, "");
     Gate gate = new Gate(entry, new SourceTable(schema, List.of(), formulas), admission);
     gate.follow(ddl);
