@@ -78,7 +78,13 @@ record Replanning(
         || entry.rules().mode() == RuleSet.Mode.MARKING
         || !previous.source().equals(source.schema())
         || !previous.parents().equals(source.parents())
-        || !propose(planner).statements().isEmpty();
+        || rewritesTarget(propose(planner), previous);
+  }
+
+  /** A topic's new plan empties columns, which records that are still in the lanes would refill. */
+  private boolean rewritesTarget(Proposal proposal, Plan previous) {
+    return !proposal.statements().isEmpty()
+        || (entry.readsTopic() && !proposal.plan().id().equals(previous.id()));
   }
 
   Proposal propose(Planner planner) {
