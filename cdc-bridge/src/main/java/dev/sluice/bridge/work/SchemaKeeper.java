@@ -179,7 +179,7 @@ public final class SchemaKeeper implements Worker {
     }
     Proposal proposal = next.propose(planner);
     boolean mended = !faulted.remove(table);
-    if (proposal.statements().isEmpty() && proposal.emptied().isEmpty()) {
+    if (proposal.statements().isEmpty() && proposal.emptied(next.entry()).isEmpty()) {
       next.finish(sequencer, planner, servers, mended);
       return;
     }

@@ -118,7 +118,7 @@ public final class ApplyCommand extends FileCommand {
           .forEach(line -> System.out.println("  " + line));
     }
     proposal
-        .emptied()
+        .emptied(entry)
         .forEach(
             output ->
                 System.out.println("  It would first empty " + output.name() + " in every row."));

@@ -259,7 +259,7 @@ public final class Planner {
       // No reconcile follows a topic's plan.
       new TargetRows(store, pipeline, plan).emptyBlanks();
     }
-    new TargetRows(store, pipeline, plan).emptyInAllRows(shaped.emptied());
+    new TargetRows(store, pipeline, plan).emptyInAllRows(shaped.emptied(entry));
     new TargetRows(store, pipeline, plan).emptyInMarkedRows(MarkedRows.outdated(previous, plan));
     List<String> told =
         gatekeeper.stored(entry).map(last -> Notices.of(entry, last)).orElse(List.of());

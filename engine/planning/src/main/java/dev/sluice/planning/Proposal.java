@@ -1,6 +1,7 @@
 package dev.sluice.planning;
 
 import dev.sluice.core.pipeline.MaskKey;
+import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Admission;
 import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
@@ -34,7 +35,7 @@ public record Proposal(
   /**
    * The columns of the entry's target that are emptied in every row before the plan takes effect.
    */
-  public List<Output> emptied() {
-    return present == null ? List.of() : ExposedValues.of(previous, plan);
+  public List<Output> emptied(TableEntry entry) {
+    return present == null ? List.of() : ExposedValues.of(entry, previous, plan);
   }
 }

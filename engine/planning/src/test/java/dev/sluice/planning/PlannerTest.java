@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -54,6 +55,22 @@ class PlannerTest {
         "key", route + "deletes: mark, omit: [a], mask: {b: hash}, set: {c: MD5(c), d: LOWER(d)}");
     assertThat(rows("SELECT a, b, c, d, e FROM clean." + table))
         .containsExactly("[null, null, null, D, e]");
+  }
+
+  @Test
+  void aTopicsRowsLoseOnlyTheValuesWhoseMaskChanged() throws IOException {
+    String route =
+        "from: \"kafka:t\", columns: {a: varchar(99), b: varchar(99)}, to: clean.topic, ";
+    String values = "SELECT a, b FROM clean.topic";
+    prepare("key", route + "mask: {b: digits}");
+    database.execute(
+        "INSERT INTO clean.topic (_partition, _offset, a, b) VALUES (0, 0, 'raw', 'masked')");
+
+    String masks = route + "mask: {a: digits, b: digits}, set: {b: TRIM(b)}";
+    prepare("key", masks);
+    assertThat(rows(values)).containsExactly("[null, masked]");
+    prepare("another", masks);
+    assertThat(rows(values)).containsExactly("[null, null]");
   }
 
   private static void prepare(String maskKey, String entry) throws IOException {

@@ -94,6 +94,20 @@ class TopicSourceIT {
           .start();
       db.awaitRows(
           List.of("0|" + (3 + 3 * MESSAGES)), "SELECT COUNT(name), COUNT(age) FROM clean.people");
+
+      String people =
+          "- {from: \"kafka:people\", columns: {name: varchar(20), age: int}, to: clean.people, %s}";
+      sluice.set("mask-key", "key").tables(people.formatted("omit: name, mask: {age: digits}"));
+      assertThat(sluice.expect(0, "apply", "--yes"))
+          .contains("It would first empty age in every row.");
+      db.awaitRows(List.of("0"), "SELECT COUNT(age) FROM clean.people");
+      send(producer, many);
+      db.awaitRows(List.of("" + MESSAGES), "SELECT COUNT(age) FROM clean.people");
+
+      sluice.tables(people.formatted("omit: [name, age]")).expect(0, "apply", "--yes");
+      send(producer, many);
+      db.awaitRows(
+          List.of("0|" + (3 + 5 * MESSAGES)), "SELECT COUNT(age), COUNT(*) FROM clean.people");
     }
   }
 

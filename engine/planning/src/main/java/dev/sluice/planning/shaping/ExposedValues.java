@@ -1,8 +1,10 @@
 package dev.sluice.planning.shaping;
 
+import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Old values that a new plan hides, and that a reconcile may never reach. */
@@ -11,14 +13,31 @@ public final class ExposedValues {
 
   /**
    * The columns to empty in every row. Where deletes are marked, a row that the source loses before
-   * the reconcile reaches it would keep its old values.
+   * the reconcile reaches it would keep its old values. A topic has no reconcile, so only its omits
+   * and masks apply to the past.
    */
-  public static List<Output> of(@Nullable Plan previous, Plan plan) {
-    return previous == null || !plan.marksDeletes()
-        ? List.of()
-        : MarkedRows.changed(previous, plan).stream()
-            .filter(output -> isNewlyHidden(output, previous))
-            .toList();
+  public static List<Output> of(TableEntry entry, @Nullable Plan previous, Plan plan) {
+    if (previous == null) {
+      return List.of();
+    }
+    List<Output> changed = MarkedRows.changed(previous, plan);
+    if (entry.readsTopic()) {
+      return changed.stream()
+          .filter(
+              output ->
+                  output.origin() == Output.Origin.BLANK || hasNewMask(output, previous, plan))
+          .toList();
+    }
+    return plan.marksDeletes()
+        ? changed.stream().filter(output -> isNewlyHidden(output, previous)).toList()
+        : List.of();
+  }
+
+  private static boolean hasNewMask(Output output, Plan previous, Plan plan) {
+    return output.mask() != null
+        && (previous.outputOf(output.source()).filter(old -> old.mask() == output.mask()).isEmpty()
+            || !Objects.equals(
+                previous.facts().get(Plan.MASK_KEY), plan.facts().get(Plan.MASK_KEY)));
   }
 
   private static boolean isNewlyHidden(Output output, Plan previous) {
