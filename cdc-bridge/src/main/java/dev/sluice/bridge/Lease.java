@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lease implements AutoCloseable {
   private static final int SILENCE_SECONDS = 30;
+  private static final Duration WAIT = Duration.ofSeconds(2);
   private static final Duration TICK = Duration.ofMillis(250);
 
   /** A change of figures alone is saved this often at most, to spare the target's binlog. */
@@ -48,18 +49,15 @@ final class Lease implements AutoCloseable {
     this.identity = ServerIdentity.of(store.session());
   }
 
-  /** Stands by for as long as another bridge holds the lease. */
+  /**
+   * Stands by for as long as another bridge holds the lease, or this one lacks the applied rules.
+   */
   static Lease acquire(Lineup lineup, Health health) throws InterruptedException {
     Pipeline pipeline = lineup.get();
     Store store = Servers.connectTarget(pipeline);
     try {
       store.session().execute("SET wait_timeout = " + SILENCE_SECONDS);
-      lineup.begin(store);
-      while (!store.bridges().lock(pipeline.name(), 2)) {
-        health.setTrouble(
-            "Another bridge is running the pipeline "
-                + pipeline.name()
-                + ". This one stands by, and takes over when that one ends.");
+      while (!take(lineup, store, health)) {
         Thread.sleep(1);
       }
       StoreSchema.create(store.session());
@@ -74,6 +72,32 @@ final class Lease implements AutoCloseable {
       store.close();
       throw e;
     }
+  }
+
+  private static boolean take(Lineup lineup, Store store, Health health)
+      throws InterruptedException {
+    Pipeline pipeline = lineup.get();
+    if (!lineup.mayRun(store)) {
+      health.setTrouble(
+          "Other rules have been applied than "
+              + pipeline.file()
+              + " has. This bridge stands by, and cannot take over until you copy the applied file there.");
+      Thread.sleep(WAIT.toMillis());
+      return false;
+    }
+    if (!store.bridges().lock(pipeline.name(), (int) WAIT.toSeconds())) {
+      lineup.standBy();
+      health.setTrouble(
+          "Another bridge is running the pipeline "
+              + pipeline.name()
+              + ". This one stands by, and takes over when that one ends.");
+      return false;
+    }
+    if (!lineup.claim(store)) {
+      store.bridges().unlock(pipeline.name());
+      return false;
+    }
+    return true;
   }
 
   /** Runs until it is interrupted, or fails because the lease may be lost. */

@@ -2,10 +2,14 @@ package dev.sluice.planning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.core.pipeline.Edition;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.database.store.Applies;
 import dev.sluice.database.store.Servers;
+import dev.sluice.database.store.Store;
 import dev.sluice.database.store.StoreSchema;
 import dev.sluice.file.PipelineFile;
+import dev.sluice.planning.check.Lineup;
 import dev.sluice.sandbox.PrivateDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -71,6 +75,38 @@ class PlannerTest {
     assertThat(rows(values)).containsExactly("[null, masked]");
     prepare("another", masks);
     assertThat(rows(values)).containsExactly("[null, null]");
+  }
+
+  @Test
+  void aStandbyTakesOverOnlyWithTheAppliedEntries() throws IOException {
+    Store store = servers.store();
+    String entry = "{from: raw.t, to: clean.t, omit: [%s]}";
+    Pipeline applied = pipeline("key", entry.formatted("a, b"));
+    Pipeline old = pipeline("key", entry.formatted("a"));
+    Lineup standby = standingBy(old);
+    Lineup formerPrimary = new Lineup(old);
+    assertThat(formerPrimary.claim(store)).isTrue();
+
+    Applies applies = store.applies().orElseThrow();
+    applies.ask("test", Edition.of(applied).id());
+    applies.replace("test", Edition.of(old).id());
+    applies.answer("test", Edition.of(applied).id(), "");
+    Pipeline edited = pipeline("key", entry.formatted("c"));
+    assertThat(List.of(standby, formerPrimary, standingBy(old)))
+        .noneMatch(lineup -> lineup.mayRun(store) || lineup.claim(store));
+    assertThat(List.of(new Lineup(old), standingBy(edited)))
+        .allMatch(lineup -> lineup.mayRun(store));
+
+    pipeline("key", entry.formatted("a, b"));
+    assertThat(standby.claim(store)).isTrue();
+    assertThat(Edition.of(standby.takeOver(servers))).isEqualTo(Edition.of(applied));
+  }
+
+  private static Lineup standingBy(Pipeline pipeline) {
+    Lineup lineup = new Lineup(pipeline);
+    lineup.mayRun(servers.store());
+    lineup.standBy();
+    return lineup;
   }
 
   private static void prepare(String maskKey, String entry) throws IOException {

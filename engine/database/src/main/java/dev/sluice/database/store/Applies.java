@@ -13,11 +13,13 @@ public interface Applies {
    * A pipeline's last request.
    *
    * @param answer absent until the bridge has answered; nothing for yes, or else why not
-   * @param applied the last edition to which the answer was yes
+   * @param applied the edition that a bridge last ran
+   * @param replaced the last hundred editions that a yes has ended, with spaces between them
    */
-  record Row(String wanted, @Nullable String answer, @Nullable String applied) {}
+  record Row(String wanted, @Nullable String answer, @Nullable String applied, String replaced) {}
 
-  @Select("SELECT wanted, answer, applied FROM sluice.applies WHERE pipeline = #{pipeline}")
+  @Select(
+      "SELECT wanted, answer, applied, replaced FROM sluice.applies WHERE pipeline = #{pipeline}")
   @Nullable Row of(String pipeline);
 
   @Insert(
@@ -33,4 +35,13 @@ public interface Applies {
       @Param("pipeline") String pipeline,
       @Param("wanted") String wanted,
       @Param("answer") String answer);
+
+  /** Notes the edition that a bridge has ended in order to run a requested one. */
+  @Update(
+      "UPDATE sluice.applies SET replaced = LEFT(CONCAT(#{edition}, ' ', replaced), 1700) WHERE pipeline = #{pipeline}")
+  void replace(@Param("pipeline") String pipeline, @Param("edition") String edition);
+
+  /** Notes an edition that runs without a request, if the pipeline has ever had one. */
+  @Update("UPDATE sluice.applies SET applied = #{edition} WHERE pipeline = #{pipeline}")
+  void run(@Param("pipeline") String pipeline, @Param("edition") String edition);
 }

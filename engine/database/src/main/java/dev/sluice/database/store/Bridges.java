@@ -6,12 +6,16 @@ import java.util.Optional;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Param;
 import org.apache.ibatis.annotations.Select;
+import org.apache.ibatis.annotations.Update;
 import org.jspecify.annotations.Nullable;
 
 /** Which pipelines have a bridge, and what each last said. The lock ends with its connection. */
 public interface Bridges {
   @Select("SELECT IFNULL(GET_LOCK(CONCAT('sluice:', #{pipeline}), #{seconds}), 0)")
   boolean lock(@Param("pipeline") String pipeline, @Param("seconds") int waitSeconds);
+
+  @Update("DO RELEASE_LOCK(CONCAT('sluice:', #{pipeline}))")
+  void unlock(String pipeline);
 
   @Select("SELECT IS_USED_LOCK(CONCAT('sluice:', #{pipeline})) IS NOT NULL")
   boolean running(String pipeline);

@@ -113,7 +113,8 @@ CREATE TABLE IF NOT EXISTS sluice.applies (
   pipeline VARCHAR(48) PRIMARY KEY,
   wanted CHAR(16) NOT NULL,
   answer TEXT,
-  applied CHAR(16)
+  applied CHAR(16),
+  replaced VARCHAR(1700) NOT NULL DEFAULT ''
 ) ENGINE = InnoDB COLLATE = utf8mb4_bin;
 
 CREATE TABLE IF NOT EXISTS sluice.format (version INT PRIMARY KEY) ENGINE = InnoDB;

@@ -1,6 +1,5 @@
 package dev.sluice.planning.check;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.sluice.core.pipeline.Edition;
@@ -19,6 +18,7 @@ import dev.sluice.planning.source.TableNames;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -44,10 +44,13 @@ public final class Lineup implements Supplier<Pipeline> {
   private Instant resolveBy = Instant.MIN;
   private String fileVersion = "";
 
-  /** The file's version, and the last applied edition, when this process first looked. */
-  private @Nullable Start start;
+  /** The applied edition when this process first looked, or last held the lease. */
+  private @Nullable String seenApplied;
 
-  private record Start(String fileVersion, String applied) {}
+  private boolean stoodBy;
+
+  /** The applied file, from when this bridge has the lease until it has resolved the names. */
+  private @Nullable Pipeline claimed;
 
   /** Takes a pipeline that {@link TableNames#resolve} has resolved. */
   public Lineup(Pipeline pipeline) {
@@ -59,34 +62,37 @@ public final class Lineup implements Supplier<Pipeline> {
     return pipeline;
   }
 
-  /** Notes what has been applied so far, before this process may have to stand by. */
-  public synchronized void begin(Store store) {
-    if (start == null) {
-      start = new Start(PipelineFile.version(pipeline.file()), applied(store));
-    }
+  /** Notes that another bridge has the lease. */
+  public synchronized void standBy() {
+    stoodBy = true;
   }
 
   /**
-   * For a bridge that takes over: follows the file if another bridge has applied it meanwhile.
-   *
-   * @throws Refusal if its own file is still the old one, whose rules may hide less
+   * Whether this bridge may run: its entries are not outdated, or its file has the applied ones.
+   * Outdated rules may hide less.
    */
+  public synchronized boolean mayRun(Store store) {
+    return !isOutdated(store) || appliedFile(store).isPresent();
+  }
+
+  /** For a bridge that has just got the lease. Returns false if it may not run after all. */
+  public synchronized boolean claim(Store store) {
+    Optional<Pipeline> next = isOutdated(store) ? appliedFile(store) : Optional.of(chosen());
+    next.ifPresent(
+        file -> {
+          claimed = file.equals(pipeline) ? null : file;
+          stoodBy = false;
+          noteRunning(file, store);
+        });
+    return next.isPresent();
+  }
+
+  /** Follows the file if another bridge has applied it meanwhile. */
   public synchronized Pipeline takeOver(Servers servers) {
-    Start first = requireNonNull(start);
-    String applied = applied(servers.store());
-    if (!applied.equals(first.applied) && !applied.equals(Edition.of(pipeline).id())) {
-      if (first.fileVersion.equals(PipelineFile.version(pipeline.file()))) {
-        throw new Refusal(
-            "Rules were applied while this bridge stood by, and "
-                + pipeline.file()
-                + " does not have them.",
-            "Copy the applied file there.");
-      }
-      pipeline =
-          TableNames.resolve(
-              pipeline.withRulesOf(PipelineFile.read(pipeline.file()).orRefuse()), servers);
+    if (claimed != null) {
+      pipeline = TableNames.resolve(pipeline.withRulesOf(claimed), servers);
+      claimed = null;
     }
-    start = new Start(PipelineFile.version(pipeline.file()), applied);
     TableNames.enrol(pipeline, servers);
     return pipeline;
   }
@@ -99,9 +105,10 @@ public final class Lineup implements Supplier<Pipeline> {
     if (request != null && request.answer() == null) {
       try {
         Pipeline next = applying(request.wanted(), servers);
+        applies.replace(pipeline.name(), Edition.of(pipeline).id());
         if (applies.answer(pipeline.name(), request.wanted(), "")) {
           LOG.info("Applying {}.", pipeline.file());
-          start = new Start(version, request.wanted());
+          seenApplied = request.wanted();
           adopt(next, servers);
         }
       } catch (Refusal e) {
@@ -109,6 +116,7 @@ public final class Lineup implements Supplier<Pipeline> {
       }
     } else if (!version.equals(fileVersion)) {
       followStreams(servers);
+      noteRunning(pipeline, servers.store());
       fileVersion = version;
     }
     return pipeline;
@@ -134,12 +142,45 @@ public final class Lineup implements Supplier<Pipeline> {
     pipeline = next;
   }
 
+  private Pipeline chosen() {
+    return claimed == null ? pipeline : claimed;
+  }
+
+  /**
+   * A start with no other bridge about may bring any entries, and so may a standby that is started
+   * with new ones.
+   */
+  private boolean isOutdated(Store store) {
+    String applied = applied(store);
+    String own = Edition.of(chosen()).id();
+    seenApplied = seenApplied == null ? applied : seenApplied;
+    boolean changed = !applied.equals(seenApplied);
+    if (applied.isEmpty() || applied.equals(own)) {
+      return false;
+    }
+    return request(store).filter(row -> row.replaced().contains(own)).isPresent()
+        ? stoodBy || changed
+        : stoodBy && changed;
+  }
+
+  private Optional<Pipeline> appliedFile(Store store) {
+    PipelineFile.Reading reading = PipelineFile.read(pipeline.file());
+    return Optional.ofNullable(reading.pipeline())
+        .filter(
+            file -> reading.problems().isEmpty() && Edition.of(file).id().equals(applied(store)));
+  }
+
+  private void noteRunning(Pipeline running, Store store) {
+    store.applies().ifPresent(applies -> applies.run(pipeline.name(), Edition.of(running).id()));
+    seenApplied = applied(store);
+  }
+
+  private Optional<Applies.Row> request(Store store) {
+    return store.applies().map(applies -> applies.of(pipeline.name()));
+  }
+
   private String applied(Store store) {
-    return store
-        .applies()
-        .map(applies -> applies.of(pipeline.name()))
-        .map(Applies.Row::applied)
-        .orElse("");
+    return request(store).map(Applies.Row::applied).orElse("");
   }
 
   private Pipeline applying(String edition, Servers servers) {
