@@ -3,6 +3,8 @@ package dev.sluice.scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.core.report.TableReport;
+import dev.sluice.sandbox.Ports;
+import dev.sluice.scenarios.kit.Api;
 import dev.sluice.scenarios.kit.Canal;
 import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.Kafka;
@@ -107,11 +109,20 @@ class OutagesIT {
       sluice.start();
       db.awaitUsers("t_user");
 
-      Program standby = second.launch("run");
+      int port = Ports.reservePair();
+      Api api = new Api("", "http://127.0.0.1:" + port, null);
+      Program standby = second.set("http", "{address: " + port + ", token: off}").launch("run");
       try (Churn churn = Churn.users(db, "t_user", 500)) {
         standby.awaitOutput("stands by");
+        String explain = "/api/tables/clean.t_user/explain?key=1";
+        api.get(200, explain);
+        String applied = Sluice.users("t_user").replace("keep:", "admit: [name], keep:");
+        sluice.tables(applied).expect(0, "apply", "--yes", "--no-preview");
+        standby.awaitOutput("Other rules have been applied");
+        assertThat(api.get(503, explain)).contains("other entries");
         churn.awaitMore(2_000);
         sluice.kill();
+        second.tables(applied);
         standby.awaitOutput("Ready");
         churn.awaitMore(100);
         churn.close();

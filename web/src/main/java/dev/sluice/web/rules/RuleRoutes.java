@@ -70,7 +70,8 @@ public record RuleRoutes(Databases databases, Tables tables) {
     TRYING.lockInterruptibly();
     try {
       Answers.json(
-          context, databases.onBoth(servers -> draft.tryOn(databases.pipeline(), servers)));
+          context,
+          databases.underRunningRules(servers -> draft.tryOn(databases.pipeline(), servers)));
     } finally {
       TRYING.unlock();
     }
@@ -91,7 +92,8 @@ public record RuleRoutes(Databases databases, Tables tables) {
     try {
       Answers.json(
           context,
-          databases.onBoth(servers -> adopt(new Adoption(pipeline, entry, rules, servers), dry)));
+          databases.underRunningRules(
+              servers -> adopt(new Adoption(pipeline, entry, rules, servers), dry)));
     } finally {
       TRYING.unlock();
     }

@@ -41,7 +41,7 @@ public record TableRoutes(Databases databases, Tables tables) {
     if (key.isEmpty()) {
       throw ApiError.badRequest("No key is given.", "Add one, as in ?key=3.");
     }
-    Answers.json(context, databases.onBoth(servers -> explain(entry, key, servers)));
+    Answers.json(context, databases.underRunningRules(servers -> explain(entry, key, servers)));
   }
 
   private Explanation explain(TableEntry entry, List<String> key, Servers servers) {

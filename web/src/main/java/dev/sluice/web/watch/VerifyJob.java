@@ -62,7 +62,7 @@ final class VerifyJob {
   private View run(Databases databases, TableEntry entry) {
     try {
       VerifyReport report =
-          databases.onBoth(
+          databases.underRunningRules(
               servers ->
                   new Verifier(databases.pipeline(), servers, repair, Throttle.DEFAULT)
                       .report(
