@@ -1,9 +1,11 @@
 package dev.sluice.planning;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.core.pipeline.Edition;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.problem.Refusal;
 import dev.sluice.database.store.Applies;
 import dev.sluice.database.store.Servers;
 import dev.sluice.database.store.Store;
@@ -107,6 +109,26 @@ class PlannerTest {
     lineup.mayRun(servers.store());
     lineup.standBy();
     return lineup;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"id, x, 1", "v, 1, x"})
+  void valuesThatDoNotConvertCostNoMarkedRow(String column, String id, String value)
+      throws IOException {
+    String table = "retyped_" + column;
+    String entry = "from: raw.%1$s, to: clean.%1$s, deletes: mark".formatted(table);
+    database.execute("CREATE TABLE raw." + table + " (id VARCHAR(9) PRIMARY KEY, v VARCHAR(9))");
+    prepare("key", entry);
+    database.execute(
+        "INSERT INTO clean.%1$s (id, v, _deleted_at) VALUES ('%2$s', '%3$s', NULL), ('7', '8', NOW()); ALTER TABLE raw.%1$s MODIFY %4$s INT"
+            .formatted(table, id, value, column));
+
+    assertThatThrownBy(() -> prepare("key", entry))
+        .isInstanceOf(Refusal.class)
+        .hasMessageContainingAll("marked as deleted", "ALTER TABLE");
+    database.execute("DELETE FROM clean." + table + " WHERE _deleted_at IS NULL");
+    prepare("key", entry);
+    assertThat(rows("SELECT id, v FROM clean." + table)).containsExactly("[7, 8]");
   }
 
   private static void prepare(String maskKey, String entry) throws IOException {

@@ -3,7 +3,9 @@ package dev.sluice.planning.shaping;
 import static java.util.stream.Collectors.joining;
 
 import dev.sluice.core.pipeline.Origin;
+import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.Column;
@@ -100,16 +102,22 @@ public final class Shaping {
     List<Conversion> values = change.conversions().stream().filter(each -> !each.inKey()).toList();
     boolean twins = refusal.code() == DUPLICATE_KEY;
     if (twins && !keys.isEmpty() && concessions.add(Concession.DELETE_TWINS)) {
+      spareMarkedRows(twinsUnder(keys, previous), change, previous);
       LOG.info(
           "{}: deleting the rows whose keys have become equal; a reconcile follows", entry.name());
       rows.delete(twinsUnder(keys, previous));
     } else if (!values.isEmpty()
         && entry.sink() == null
         && concessions.add(Concession.EMPTY_COLUMNS)) {
+      values.forEach(
+          each ->
+              spareMarkedRows(
+                  TableName.quote(each.from().name()) + " IS NOT NULL", change, previous));
       values.forEach(conversion -> empty(conversion.from()));
     } else if ((!keys.isEmpty() || change.rekeyed())
         && holdsOnlyOutputs(previous)
         && concessions.add(Concession.DELETE_ROWS)) {
+      spareMarkedRows("TRUE", change, previous);
       LOG.info(
           "{}: deleting its rows, whose keys do not convert; a reconcile follows", entry.name());
       rows.delete("TRUE");
@@ -118,6 +126,29 @@ public final class Shaping {
       return twins && concessions.add(Concession.KEEP_COLUMNS);
     }
     return true;
+  }
+
+  /**
+   * Stops the table if a marked row meets a condition, since no reconcile could restore that row.
+   */
+  private void spareMarkedRows(String condition, TargetChange change, Plan previous) {
+    if (previous.marksDeletes()
+        && entry.rules().mode() == RuleSet.Mode.MARKING
+        && store
+            .session()
+            .first(
+                "SELECT 1 FROM %s WHERE %s IS NOT NULL AND %s LIMIT 1"
+                    .formatted(entry.to().sql(), OwnColumns.DELETED_AT.name(), condition))
+            .isPresent()) {
+      throw new Refusal(
+          entry.problem(
+              "to",
+              "Some old values of "
+                  + entry.to()
+                  + " do not convert, and clearing them would lose rows that are marked as deleted, or their values.",
+              "Mend or delete the rows at fault, so that this statement can run: "
+                  + String.join("; ", change.statements())));
+    }
   }
 
   private void empty(Column column) {
