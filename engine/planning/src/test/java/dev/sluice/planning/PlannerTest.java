@@ -12,6 +12,7 @@ import dev.sluice.database.store.Store;
 import dev.sluice.database.store.StoreSchema;
 import dev.sluice.file.PipelineFile;
 import dev.sluice.planning.check.Lineup;
+import dev.sluice.planning.source.TableNames;
 import dev.sluice.sandbox.PrivateDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -129,6 +130,31 @@ class PlannerTest {
     database.execute("DELETE FROM clean." + table + " WHERE _deleted_at IS NULL");
     prepare("key", entry);
     assertThat(rows("SELECT id, v FROM clean." + table)).containsExactly("[7, 8]");
+  }
+
+  @Test
+  void aNewTableTakesNoTargetFromAnother() throws IOException {
+    Pipeline file =
+        pipeline("key", "{from: shop.*, to: kept.*, keep: id > 0, dropped-to: kept.*_dropped}");
+    database.execute(
+        "CREATE DATABASE shop; CREATE TABLE shop.a (id INT PRIMARY KEY); CREATE TABLE shop.b_dropped LIKE shop.a");
+    Pipeline first = TableNames.resolve(file, servers);
+    first.tables().forEach(new Planner(first, servers.source(), servers.store())::prepare);
+
+    database.execute("CREATE TABLE shop.a_dropped LIKE shop.a; CREATE TABLE shop.b LIKE shop.a");
+    Pipeline next = TableNames.resolve(file, servers);
+    assertThat(next.tables())
+        .map(entry -> entry.from() + " " + entry.to())
+        .containsExactlyInAnyOrder(
+            "shop.a kept.a",
+            "shop.a kept.a_dropped",
+            "shop.b kept.b",
+            "shop.b_dropped kept.b_dropped",
+            "shop.b_dropped kept.b_dropped_dropped");
+    assertThat(next.notes())
+        .hasSize(2)
+        .anyMatch(note -> note.startsWith("shop.a_dropped is not followed"))
+        .anyMatch(note -> note.startsWith("The dropped rows of shop.b are not kept"));
   }
 
   private static void prepare(String maskKey, String entry) throws IOException {

@@ -17,6 +17,9 @@ import dev.sluice.database.store.StoreSchema;
 import dev.sluice.database.store.TargetStates;
 import dev.sluice.file.RuleYaml;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,14 +104,52 @@ final class Patterns {
     routes.forEach(
         (route, patterns) -> {
           if (taken.contains(route.to) || !route.equals(incumbent(rivals.get(route.to)))) {
-            notes.add(
-                "%s is not followed, since %s is another table's target. Give it an entry of its own, or list it under except."
-                    .formatted(route.from, route.to));
+            leaveOut(route.from, route.to);
           } else {
             entries.add(Lineage.ofPatterns(route.from, route.to, patterns, tableNames));
           }
         });
     return entries;
+  }
+
+  /**
+   * Leaves one entry for each table that is a {@code dropped-to} and also another target. Where the
+   * file itself names all of them, they stay, and are refused.
+   */
+  List<TableEntry> withoutRivals(List<TableEntry> entries) {
+    List<TableEntry> losers = new ArrayList<>();
+    for (Collection<TableEntry> rivals :
+        Multimaps.index(entries, TableEntry::name).asMap().values()) {
+      if (rivals.size() > 1 && rivals.stream().anyMatch(entry -> entry.descent().own() == null)) {
+        TableEntry winner =
+            Collections.max(
+                rivals,
+                Comparator.comparing(
+                        (TableEntry entry) -> entry.descent().own() != null && !isDropped(entry))
+                    .thenComparing(this::hasItsTarget)
+                    .thenComparing(Patterns::isDropped));
+        rivals.stream().filter(entry -> !entry.equals(winner)).forEach(losers::add);
+      }
+    }
+    for (TableEntry loser : losers) {
+      if (isDropped(loser)) {
+        notes.add(
+            "The dropped rows of %s are not kept, since %s is another table's target. Give it an entry with another dropped-to."
+                .formatted(loser.from(), loser.to()));
+      } else {
+        leaveOut(loser.from(), loser.to());
+      }
+    }
+    return entries.stream()
+        .filter(
+            entry ->
+                losers.stream()
+                    .noneMatch(
+                        loser ->
+                            loser.equals(entry)
+                                || (loser.from().equals(entry.from())
+                                    && loser.name().equals(entry.descent().droppedFrom()))))
+        .toList();
   }
 
   /** Why some tables do not run, and which targets are left behind. */
@@ -159,6 +200,25 @@ final class Patterns {
       patterns.forEach(pattern -> replaced.put(pattern.name(), entry.from()));
     }
     return Lineage.inheriting(entry, patterns, tableNames);
+  }
+
+  private static boolean isDropped(TableEntry entry) {
+    return entry.descent().droppedFrom() != null;
+  }
+
+  private boolean hasItsTarget(TableEntry entry) {
+    return store.hasSchema()
+        && store
+            .targetStates()
+            .plan(entry.name())
+            .filter(plan -> plan.source().name().equals(entry.from()))
+            .isPresent();
+  }
+
+  private void leaveOut(TableName from, TableName to) {
+    notes.add(
+        "%s is not followed, since %s is another table's target. Give it an entry of its own, or list it under except."
+            .formatted(from, to));
   }
 
   private void holdBack(TableEntry pattern, TableName table) {

@@ -110,7 +110,8 @@ public final class TableNames {
     List<TableEntry> all = new ArrayList<>(entries);
     all.addAll(dropped.getOrDefault(false, List.of()));
     all.addAll(worthRunning.apply(dropped.getOrDefault(true, List.of())));
-    return pipeline.resolved(List.copyOf(all), patterns.notes(all, targets.all));
+    List<TableEntry> running = patterns.withoutRivals(all);
+    return pipeline.resolved(running, patterns.notes(running, targets.all));
   }
 
   /** A table to which none of its pattern's keep rules applies drops no row. */
