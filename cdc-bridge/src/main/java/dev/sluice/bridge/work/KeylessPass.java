@@ -14,7 +14,6 @@ import dev.sluice.database.Session;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.source.Visibility;
 import dev.sluice.database.store.Rejects;
-import dev.sluice.database.store.Store;
 import dev.sluice.database.store.Verdicts;
 import dev.sluice.proof.compare.Buckets;
 import dev.sluice.proof.compare.Pace;
@@ -76,7 +75,8 @@ final class KeylessPass {
     if (plan.passesOn() || scan.copying()) {
       copy(null, done);
     } else {
-      Buckets.Gap gap = compare();
+      // Doubts may never pause, so the gap is mended all the same. Each new one brings another lap.
+      Buckets.Gap gap = measure();
       if (gap.isEmpty()) {
         done.run();
       } else {
@@ -88,13 +88,20 @@ final class KeylessPass {
           gap.figures().rows(),
           scan.reason());
     }
-    if (verdict != null) {
+    if (verdict != null && !isDoubted()) {
       verdicts.withdraw(verdict);
     }
   }
 
   /** Compares the two sides as they were at one place in the binlog. */
   Buckets.Gap compare() throws InterruptedException {
+    Buckets.Gap gap = measure();
+    require(!isDoubted());
+    return gap;
+  }
+
+  /** The gap may also hold changes that a later doubt stands for. */
+  private Buckets.Gap measure() throws InterruptedException {
     Buckets expected = new Buckets(plan);
     Buckets.Gap gap;
     try {
@@ -109,7 +116,9 @@ final class KeylessPass {
     } finally {
       target.execute("COMMIT");
     }
-    require(!isDisturbed());
+    require(
+        publication.isCurrent()
+            && !pass.servers().store().targetStates().condition(plan.name()).faulted());
     Rejects rejects = pass.servers().store().rejects();
     if (rejects.count(plan.name()) > 0 || !expected.rejects().isEmpty()) {
       rejects.clear(plan.name());
@@ -246,12 +255,9 @@ final class KeylessPass {
     return true;
   }
 
-  private boolean isDisturbed() {
-    Store store = pass.servers().store();
-    return !publication.isCurrent()
-        || publication.table().doubts().rows() != doubts
-        || store.targetStates().condition(plan.name()).faulted()
-        || !store.deferrals().ids(plan.name()).isEmpty();
+  private boolean isDoubted() {
+    return publication.table().doubts().rows() != doubts
+        || !pass.servers().store().deferrals().ids(plan.name()).isEmpty();
   }
 
   private void release() throws InterruptedException {
