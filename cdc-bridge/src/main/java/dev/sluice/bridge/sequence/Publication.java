@@ -48,7 +48,7 @@ public final class Publication {
     this.outlet = footing.outlet();
     this.source = source.rows(plan);
     this.zoned =
-        !plan.keyless()
+        !plan.passesOn()
             && plan.carried().stream().anyMatch(column -> column.fill() == Column.Fill.ZONED);
     this.keyless = new KeylessRows(table, plan, outlet);
     this.wanted =
