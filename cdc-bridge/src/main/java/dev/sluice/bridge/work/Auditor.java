@@ -33,6 +33,8 @@ import org.slf4j.LoggerFactory;
 public final class Auditor implements Worker {
   private static final Logger LOG = LoggerFactory.getLogger(Auditor.class);
 
+  private static final long MOST_KEYLESS_ROWS = 1_000_000;
+
   private final Workshop shop;
   private final AuditSchedule schedule;
   private final Sequencer sequencer;
@@ -72,11 +74,17 @@ public final class Auditor implements Worker {
   private void audit(TablePass pass) throws InterruptedException {
     String target = pass.publication().table().target();
     TargetStates targets = pass.servers().store().targetStates();
-    TableAudit audit = new TableAudit(pass);
+
     if (pass.publication().plan().keyless()) {
-      auditKeyless(new KeylessPass(shop, pass, audit), target, pass.servers().store());
+      // Its one read keeps DDL waiting, so it must be short.
+      if (TableReader.estimateRows(
+              pass.servers().source(), pass.publication().plan().source().name())
+          <= MOST_KEYLESS_ROWS) {
+        auditKeyless(new KeylessPass(shop, pass, shop.budget()), target, pass.servers().store());
+      }
       return;
     }
+    TableAudit audit = new TableAudit(pass);
     pass.comparison().scan(audit, audit);
     long strays = pass.evictStrays();
     if (strays > 0) {
