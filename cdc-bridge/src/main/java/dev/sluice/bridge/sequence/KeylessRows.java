@@ -25,7 +25,7 @@ public final class KeylessRows {
   private enum Phase {
     FLOWING,
     HOLDING,
-    /** Retractions are held, since their rows may not be in the target yet. */
+    /** The events that must follow the copy are held. */
     COPYING
   }
 
@@ -73,10 +73,10 @@ public final class KeylessRows {
     changes.forEach(outlet::add);
   }
 
-  /** Lets new rows pass, once all that is to be cleared has been. */
+  /** Lets a table's new rows pass, once all that is to be cleared has been. */
   public void beginCopy() {
     phase = Phase.COPYING;
-    pass(each -> each.change.kind() != Change.Kind.RETRACT, true);
+    pass(each -> !followsCopy(each.change), true);
   }
 
   /** Lets all events pass again. */
@@ -119,8 +119,7 @@ public final class KeylessRows {
   }
 
   private void take(Change change, BinlogPosition at) {
-    if (phase == Phase.HOLDING
-        || (phase == Phase.COPYING && change.kind() == Change.Kind.RETRACT)) {
+    if (phase == Phase.HOLDING || (phase == Phase.COPYING && followsCopy(change))) {
       held.add(new Held(change, at));
       heldBytes.addAndGet(size(change));
     } else if (phase == Phase.COPYING || !awaitsCopy()) {
@@ -130,6 +129,11 @@ public final class KeylessRows {
       pass(each -> true, false);
       table.doubtRows("more changes came than could be held");
     }
+  }
+
+  /** A retracted row may not be in the target yet, and a sink gets the events in their order. */
+  private boolean followsCopy(Change change) {
+    return plan.passesOn() || change.kind() == Change.Kind.RETRACT;
   }
 
   private void pass(Predicate<Held> which, boolean publishing) {
