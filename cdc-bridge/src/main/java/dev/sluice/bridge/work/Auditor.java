@@ -106,9 +106,11 @@ public final class Auditor implements Worker {
   private static void auditKeyless(KeylessPass pass, String target, Store store)
       throws InterruptedException {
     Buckets.Gap gap = pass.compare();
-    if (!gap.isEmpty()) {
+    if (gap.figures().wrong() > 0) {
       LOG.warn("{}: the audit is repairing {} wrong row(s)", target, gap.figures().wrong());
       store.targetStates().countAuditRepairs(target, gap.figures().wrong());
+    }
+    if (!gap.isEmpty()) {
       gap = pass.repair(gap);
     }
     store.recordVerdict(target, gap.figures().wrong());

@@ -20,9 +20,11 @@ import dev.sluice.proof.compare.Pace;
 import dev.sluice.proof.compare.PacedScan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -103,6 +105,8 @@ final class KeylessPass {
   /** The gap may also hold changes that a later doubt stands for. */
   private Buckets.Gap measure() throws InterruptedException {
     Buckets expected = new Buckets(plan);
+    Rejects rejects = pass.servers().store().rejects();
+    List<Rejects.Row> stored;
     Buckets.Gap gap;
     try {
       read(
@@ -112,19 +116,29 @@ final class KeylessPass {
           },
           row -> expected.add(pass.cleaner().clean(row)),
           () -> {});
-      gap = expected.against(Buckets.ofTarget(target, plan, plan.target()));
+      stored = rejects.all(plan.name());
+      gap = expected.against(Buckets.ofTarget(target, plan, plan.target()).excusedBy(stored));
     } finally {
       target.execute("COMMIT");
     }
     require(
         publication.isCurrent()
             && !pass.servers().store().targetStates().condition(plan.name()).faulted());
-    Rejects rejects = pass.servers().store().rejects();
-    if (rejects.count(plan.name()) > 0 || !expected.rejects().isEmpty()) {
-      rejects.clear(plan.name());
-      expected.rejects().forEach(row -> rejects.add(plan.name(), List.of(row)));
-    }
+    renewRejects(stored, expected.rejects(), gap);
     return gap;
+  }
+
+  /** What the target refused stands for as long as its bucket differs. */
+  private void renewRejects(List<Rejects.Row> stored, Set<Rejects.Row> found, Buckets.Gap gap) {
+    Rejects rejects = pass.servers().store().rejects();
+    List<String> outdated =
+        Stream.concat(
+                stored.stream().filter(row -> row.bucket().stream().noneMatch(gap.buckets()::get)),
+                found.stream())
+            .map(Rejects.Row::id)
+            .toList();
+    Lists.partition(outdated, Rejects.PAGE).forEach(ids -> rejects.remove(plan.name(), ids));
+    found.forEach(row -> rejects.add(plan.name(), List.of(row)));
   }
 
   /** Writes the buckets that differed anew, and returns how the two sides then compare. */

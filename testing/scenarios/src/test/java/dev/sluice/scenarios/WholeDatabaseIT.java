@@ -241,6 +241,19 @@ class WholeDatabaseIT {
     }
     awaitKeyless("link");
     awaitKeyless("legacy");
+
+    db.sql(
+        """
+        CREATE TRIGGER clean.picky BEFORE INSERT ON clean.legacy FOR EACH ROW SET NEW._copy = IF(NEW.tag = 'bad', NULL, NEW._copy);
+        INSERT INTO raw.legacy VALUES (1, 'bad', 0), (1, 'bad', 0)
+        """);
+    assertThat(sluice.expect(0, "verify", "--table", "clean.legacy"))
+        .contains("clean.legacy: right", "2 refused");
+    assertThat(sluice.expect(0, "rejects", "--table", "clean.legacy")).contains("cannot be NULL");
+    db.sql("DROP TRIGGER clean.picky");
+    sluice.expect(0, "verify", "--repair", "--table", "clean.legacy");
+    awaitKeyless("legacy");
+    assertThat(db.rows("SELECT * FROM sluice.rejects WHERE target = 'clean.legacy'")).isEmpty();
   }
 
   @Test

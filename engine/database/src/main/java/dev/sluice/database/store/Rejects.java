@@ -2,6 +2,7 @@ package dev.sluice.database.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import dev.sluice.core.lane.Outcome;
@@ -9,6 +10,7 @@ import dev.sluice.core.schema.Column;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.ValueJson;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.apache.ibatis.annotations.Delete;
 import org.apache.ibatis.annotations.Insert;
@@ -57,6 +59,19 @@ public interface Rejects {
           reject.reason());
     }
 
+    /** For the rows in one bucket of such a table that the target itself has refused. */
+    public static Row inBucket(int bucket, Outcome.Rejected reject) {
+      return new Row(
+          bucketId(bucket), "[]", "rows without a key", reject.column(), reject.reason(), false);
+    }
+
+    /** Its bucket, if it was made by {@link #inBucket}. */
+    public OptionalInt bucket() {
+      return id.startsWith(BUCKET)
+          ? OptionalInt.of(Integer.parseInt(id.substring(BUCKET.length())))
+          : OptionalInt.empty();
+    }
+
     public Key key(List<Column> keyColumns) {
       return ValueJson.readKeys(keyJson, keyColumns).get(0);
     }
@@ -67,6 +82,11 @@ public interface Rejects {
   String AMONG_IDS =
       " AND id IN <foreach collection='ids' item='id' open='(' separator=',' close=')'>#{id}</foreach>";
   int PAGE = 1_000;
+  String BUCKET = "bucket-";
+
+  static String bucketId(int bucket) {
+    return BUCKET + bucket;
+  }
 
   static String id(Key key) {
     return Hashing.sha256()
@@ -90,6 +110,11 @@ public interface Rejects {
                 rows -> !rows.isEmpty(),
                 rows -> page(target, Iterables.getLast(rows).id(), clashesOnly))
             .iterator();
+  }
+
+  /** All entries of a table without a key, which has few. */
+  default List<Row> all(String target) {
+    return ImmutableList.copyOf(Iterables.concat(pages(target, false)));
   }
 
   @Select("<script>" + SELECT + AMONG_IDS + "</script>")

@@ -86,14 +86,14 @@ final class BatchWriter {
   }
 
   private void writeKeyless(TableBatch batch) {
-    List<Outcome> outcomes = new ArrayList<>(batch.outcomes());
+
     if (batch.plan().passesOn()) {
       passOn(batch);
     } else {
-      outcomes.addAll(new CopiesWriter(store, batch.plan(), packetBytes).write(batch.outcomes()));
+      new CopiesWriter(store, batch.plan(), packetBytes).write(batch.outcomes());
     }
     Map<String, Rejects.Row> rejects = new HashMap<>();
-    for (Outcome outcome : outcomes) {
+    for (Outcome outcome : batch.outcomes()) {
       if (outcome instanceof Outcome.Cleared && batch.plan().passesOn()) {
         rejects.clear();
         store.rejects().clear(batch.target());

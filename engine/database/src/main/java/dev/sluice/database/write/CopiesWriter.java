@@ -12,6 +12,7 @@ import dev.sluice.core.value.Key;
 import dev.sluice.core.value.RowDigest;
 import dev.sluice.database.KeyConditions;
 import dev.sluice.database.Sql;
+import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Store;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 record CopiesWriter(Store store, Plan plan, long packetBytes) {
   private static final int AT_ONCE = 500;
 
-  /** Returns the rows that the target refused. */
-  List<Outcome.Rejected> write(Collection<Outcome> outcomes) {
+  /** Writes the rows, and notes the buckets of those that the target refuses. */
+  void write(Collection<Outcome> outcomes) {
     Map<Key, Integer> gains = new LinkedHashMap<>();
     Map<Key, @Nullable Object[]> rows = new HashMap<>();
     Set<Integer> cleared = new TreeSet<>();
@@ -65,11 +67,25 @@ record CopiesWriter(Store store, Plan plan, long packetBytes) {
             keyed.add(Outcome.none(new Key(new Object[] {digest.values()[0], number})));
           }
         });
-    return new TableWriter(store, plan, packetBytes, any -> true, RefusalBudget.unlimited())
-        .write(keyed);
+    reject(
+        new TableWriter(store, plan, packetBytes, any -> true, RefusalBudget.unlimited())
+            .write(keyed));
+  }
+
+  private void reject(List<Outcome.Rejected> refused) {
+    Map<Integer, Rejects.Row> rows = new TreeMap<>();
+    for (Outcome.Rejected reject : refused) {
+      int bucket = RowDigest.bucket((byte[]) requireNonNull(reject.key().values()[0]));
+      rows.put(bucket, Rejects.Row.inBucket(bucket, reject));
+    }
+    for (List<Rejects.Row> some : Iterables.partition(rows.values(), AT_ONCE)) {
+      store.rejects().remove(plan.name(), some.stream().map(Rejects.Row::id).toList());
+      store.rejects().add(plan.name(), some);
+    }
   }
 
   private void clear(List<Integer> buckets) {
+    store.rejects().remove(plan.name(), buckets.stream().map(Rejects::bucketId).toList());
     store
         .statements()
         .run(

@@ -3,6 +3,7 @@ package dev.sluice.proof.compare;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Plan;
@@ -36,7 +37,7 @@ public final class Buckets {
     }
   }
 
-  /** The buckets that differ. */
+  /** The buckets that differ, also by rows that the target has refused. */
   public record Gap(BitSet buckets, Buckets target, Figures figures) {
     public boolean isEmpty() {
       return buckets.isEmpty();
@@ -67,6 +68,7 @@ public final class Buckets {
   private final int[] counts = new int[RowDigest.BUCKETS];
   private final long[] sums = new long[RowDigest.BUCKETS];
   private final Set<Rejects.Row> rejects = new HashSet<>();
+  private final BitSet refusing = new BitSet();
   private long rows;
   private long refused;
 
@@ -86,6 +88,13 @@ public final class Buckets {
                         buckets.count(
                             row, RowDigest.of(row, OwnColumns.KEY.size(), buckets.columns))));
     return buckets;
+  }
+
+  /** For a target: takes its rejects, so that the rows which it has refused are not missing. */
+  @CanIgnoreReturnValue
+  public Buckets excusedBy(Iterable<Rejects.Row> stored) {
+    stored.forEach(reject -> reject.bucket().ifPresent(refusing::set));
+    return this;
   }
 
   /** Takes what the rules make of one source row. */
@@ -109,16 +118,21 @@ public final class Buckets {
     long missing = 0;
     long extra = 0;
     long different = 0;
+    long excused = 0;
     for (int bucket = 0; bucket < RowDigest.BUCKETS; bucket++) {
       int lack = counts[bucket] - target.counts[bucket];
-      if (lack != 0 || sums[bucket] != target.sums[bucket]) {
+      if (lack > 0 && target.refusing.get(bucket)) {
+        differing.set(bucket);
+        excused += lack;
+      } else if (lack != 0 || sums[bucket] != target.sums[bucket]) {
         differing.set(bucket);
         missing += Math.max(0, lack);
         extra += Math.max(0, -lack);
         different += lack == 0 ? 1 : 0;
       }
     }
-    return new Gap(differing, target, new Figures(rows, missing, extra, different, refused));
+    return new Gap(
+        differing, target, new Figures(rows, missing, extra, different, refused + excused));
   }
 
   private void count(@Nullable Object[] row, byte[] digestOfValues) {

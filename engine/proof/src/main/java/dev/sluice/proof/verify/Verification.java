@@ -9,6 +9,7 @@ import dev.sluice.core.value.Key;
 import dev.sluice.core.value.ValueJson;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Servers;
+import dev.sluice.database.store.Store;
 import dev.sluice.planning.Proposal;
 import dev.sluice.planning.cleaning.Cleaner;
 import dev.sluice.proof.compare.Buckets;
@@ -168,9 +169,12 @@ final class Verification implements Comparison.Observer {
       Buckets expected = new Buckets(plan);
       new PacedScan(TableReader.ofSource(servers.source(), plan), throttle)
           .run(row -> expected.add(cleaner.clean(row)), this::progress);
+      Store store = servers.store();
       figures =
           expected
-              .against(Buckets.ofTarget(servers.store().session(), plan, proposal.present()))
+              .against(
+                  Buckets.ofTarget(store.session(), plan, proposal.present())
+                      .excusedBy(store.hasSchema() ? store.rejects().all(plan.name()) : List.of()))
               .figures();
     } else {
       Answer answer = decide(bridge, Question.NO_KEYS);
