@@ -254,6 +254,18 @@ class WholeDatabaseIT {
     sluice.expect(0, "verify", "--repair", "--table", "clean.legacy");
     awaitKeyless("legacy");
     assertThat(db.rows("SELECT * FROM sluice.rejects WHERE target = 'clean.legacy'")).isEmpty();
+
+    db.sql(
+        """
+        CREATE TABLE raw.tmp_owner (id INT PRIMARY KEY);
+        INSERT INTO raw.tmp_owner SELECT DISTINCT person FROM raw.link;
+        ALTER TABLE raw.link ADD FOREIGN KEY (person) REFERENCES raw.tmp_owner (id) ON DELETE CASCADE
+        """);
+    try (Churn churn = new Churn(db, 17, 50, "REPLACE INTO raw.tmp_owner VALUES (100 + {n})")) {
+      churn.awaitMore(100);
+      db.sql("DELETE FROM raw.tmp_owner WHERE id > 40");
+      awaitKeyless("link");
+    }
   }
 
   @Test
