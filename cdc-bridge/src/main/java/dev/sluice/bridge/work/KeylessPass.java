@@ -14,16 +14,17 @@ import dev.sluice.database.Session;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.source.Visibility;
 import dev.sluice.database.store.Rejects;
-import dev.sluice.database.store.Store;
 import dev.sluice.database.store.Verdicts;
 import dev.sluice.proof.compare.Buckets;
 import dev.sluice.proof.compare.Pace;
 import dev.sluice.proof.compare.PacedScan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -76,7 +77,8 @@ final class KeylessPass {
     if (plan.passesOn() || scan.copying()) {
       copy(null, done);
     } else {
-      Buckets.Gap gap = compare();
+      // Doubts may never pause, so the gap is mended all the same. Each new one brings another lap.
+      Buckets.Gap gap = measure();
       if (gap.isEmpty()) {
         done.run();
       } else {
@@ -88,14 +90,23 @@ final class KeylessPass {
           gap.figures().rows(),
           scan.reason());
     }
-    if (verdict != null) {
+    if (verdict != null && !isDoubted()) {
       verdicts.withdraw(verdict);
     }
   }
 
   /** Compares the two sides as they were at one place in the binlog. */
   Buckets.Gap compare() throws InterruptedException {
+    Buckets.Gap gap = measure();
+    require(!isDoubted());
+    return gap;
+  }
+
+  /** The gap may also hold changes that a later doubt stands for. */
+  private Buckets.Gap measure() throws InterruptedException {
     Buckets expected = new Buckets(plan);
+    Rejects rejects = pass.servers().store().rejects();
+    List<Rejects.Row> stored;
     Buckets.Gap gap;
     try {
       read(
@@ -105,17 +116,29 @@ final class KeylessPass {
           },
           row -> expected.add(pass.cleaner().clean(row)),
           () -> {});
-      gap = expected.against(Buckets.ofTarget(target, plan, plan.target()));
+      stored = rejects.all(plan.name());
+      gap = expected.against(Buckets.ofTarget(target, plan, plan.target()).excusedBy(stored));
     } finally {
       target.execute("COMMIT");
     }
-    require(!isDisturbed());
-    Rejects rejects = pass.servers().store().rejects();
-    if (rejects.count(plan.name()) > 0 || !expected.rejects().isEmpty()) {
-      rejects.clear(plan.name());
-      expected.rejects().forEach(row -> rejects.add(plan.name(), List.of(row)));
-    }
+    require(
+        publication.isCurrent()
+            && !pass.servers().store().targetStates().condition(plan.name()).faulted());
+    renewRejects(stored, expected.rejects(), gap);
     return gap;
+  }
+
+  /** What the target refused stands for as long as its bucket differs. */
+  private void renewRejects(List<Rejects.Row> stored, Set<Rejects.Row> found, Buckets.Gap gap) {
+    Rejects rejects = pass.servers().store().rejects();
+    List<String> outdated =
+        Stream.concat(
+                stored.stream().filter(row -> row.bucket().stream().noneMatch(gap.buckets()::get)),
+                found.stream())
+            .map(Rejects.Row::id)
+            .toList();
+    Lists.partition(outdated, Rejects.PAGE).forEach(ids -> rejects.remove(plan.name(), ids));
+    found.forEach(row -> rejects.add(plan.name(), List.of(row)));
   }
 
   /** Writes the buckets that differed anew, and returns how the two sides then compare. */
@@ -246,12 +269,9 @@ final class KeylessPass {
     return true;
   }
 
-  private boolean isDisturbed() {
-    Store store = pass.servers().store();
-    return !publication.isCurrent()
-        || publication.table().doubts().rows() != doubts
-        || store.targetStates().condition(plan.name()).faulted()
-        || !store.deferrals().ids(plan.name()).isEmpty();
+  private boolean isDoubted() {
+    return publication.table().doubts().rows() != doubts
+        || !pass.servers().store().deferrals().ids(plan.name()).isEmpty();
   }
 
   private void release() throws InterruptedException {

@@ -9,6 +9,7 @@ import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.lane.Deferral;
 import dev.sluice.core.lane.Lookup;
 import dev.sluice.core.lane.Mark;
+import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Drift;
 import dev.sluice.core.plan.Plan;
@@ -74,9 +75,16 @@ record Replanning(
     return !table.followedPlan().equals(Optional.of(previous))
         || !drift.equals(Drift.NONE)
         || previous.marksDeletes()
+        || entry.rules().mode() == RuleSet.Mode.MARKING
         || !previous.source().equals(source.schema())
         || !previous.parents().equals(source.parents())
-        || !propose(planner).statements().isEmpty();
+        || rewritesTarget(propose(planner), previous);
+  }
+
+  /** A topic's new plan empties columns, which records that are still in the lanes would refill. */
+  private boolean rewritesTarget(Proposal proposal, Plan previous) {
+    return !proposal.statements().isEmpty()
+        || (entry.readsTopic() && !proposal.plan().id().equals(previous.id()));
   }
 
   Proposal propose(Planner planner) {

@@ -1,10 +1,13 @@
 package dev.sluice.planning;
 
 import dev.sluice.core.pipeline.MaskKey;
+import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Admission;
+import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.planning.cleaning.Cleaner;
+import dev.sluice.planning.shaping.ExposedValues;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,5 +30,12 @@ public record Proposal(
     @Nullable MaskKey maskKey) {
   public Cleaner cleaner() {
     return new Cleaner(plan, maskKey);
+  }
+
+  /**
+   * The columns of the entry's target that are emptied in every row before the plan takes effect.
+   */
+  public List<Output> emptied(TableEntry entry) {
+    return present == null ? List.of() : ExposedValues.of(entry, previous, plan);
   }
 }

@@ -87,15 +87,13 @@ final class BatchWriter {
   }
 
   private void writeKeyless(TableBatch batch, Capture capture) {
-    List<Outcome> outcomes = new ArrayList<>(batch.outcomes());
     if (batch.plan().passesOn()) {
       passOn(batch);
     } else {
-      outcomes.addAll(
-          new CopiesWriter(store, batch.plan(), packetBytes, capture).write(batch.outcomes()));
+      new CopiesWriter(store, batch.plan(), packetBytes, capture).write(batch.outcomes());
     }
     Map<String, Rejects.Row> rejects = new HashMap<>();
-    for (Outcome outcome : outcomes) {
+    for (Outcome outcome : batch.outcomes()) {
       if (outcome instanceof Outcome.Cleared && batch.plan().passesOn()) {
         rejects.clear();
         store.rejects().clear(batch.target());

@@ -144,8 +144,9 @@ public final class TableNames {
     List<TableEntry> all = new ArrayList<>(entries);
     all.addAll(dropped.getOrDefault(false, List.of()));
     all.addAll(worthRunning.apply(dropped.getOrDefault(true, List.of())));
-    ViewEntries views = new ViewEntries(pipeline, new ViewSource(sources, source), all);
-    return pipeline.resolved(views.tables(), views.views(), patterns.notes(all, targets.all));
+    List<TableEntry> running = patterns.withoutRivals(all);
+    ViewEntries views = new ViewEntries(pipeline, new ViewSource(sources, source), running);
+    return pipeline.resolved(views.tables(), views.views(), patterns.notes(running, targets.all));
   }
 
   /** The catalog is absent for commands that do not ask the source. */
