@@ -40,6 +40,7 @@ final class WriteBolt extends BaseRichBolt {
         ViewWriters.start(
             settings.pipeline(),
             settings.target(),
+            wiring::maskKey,
             context.getThisTaskIndex(),
             context.getComponentTasks(context.getThisComponentId()).size());
     if (context.getThisTaskIndex() == 0) {

@@ -247,6 +247,9 @@ components:
         applies: {type: boolean, description: Whether a draft may be applied.}
         api: {type: [string, "null"]}
         takesPosts: *flag
+        view: {type: boolean, description: "Whether it is a view, or reads one."}
+        select: {type: [string, "null"], description: "A view's SELECT, or its `one-per` in words."}
+        reads: {type: array, items: *text, description: "Its source, or the tables that a view reads."}
     Rules:
       type: object
       properties:

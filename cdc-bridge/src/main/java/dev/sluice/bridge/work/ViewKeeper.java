@@ -22,7 +22,9 @@ import dev.sluice.database.store.Store;
 import dev.sluice.database.store.StoreSchema;
 import dev.sluice.database.store.Views;
 import dev.sluice.planning.ownership.Ownership;
+import dev.sluice.planning.view.Relays;
 import dev.sluice.planning.view.ViewPlanner;
+import dev.sluice.views.compile.RelayProgram;
 import dev.sluice.views.compile.Typist;
 import dev.sluice.views.program.Program;
 import dev.sluice.views.run.Build;
@@ -126,6 +128,8 @@ public final class ViewKeeper implements Worker {
         TableReport report;
         try {
           report = keep(view, rows.get(view.name()), tracks, planner, store);
+        } catch (Refusal e) {
+          report = stop(view, String.valueOf(e.getMessage()));
         } catch (DatabaseException e) {
           if (e.connectionLost()) {
             throw e;
@@ -147,6 +151,7 @@ public final class ViewKeeper implements Worker {
       ViewPlanner planner,
       Store store) {
     List<Object> basis = new ArrayList<>(view.meaning());
+    basis.add(Optional.ofNullable(shop.pipeline().maskKey()));
     List<TableReport> inputs = new ArrayList<>();
     for (TableName input : ((Origin.Select) view.origin()).inputs().values()) {
       for (TableTrack track : tracks.get(input)) {
@@ -155,6 +160,7 @@ public final class ViewKeeper implements Worker {
       }
       Optional.ofNullable(reports.get(input.toString())).ifPresent(inputs::add);
       basis.add(Optional.ofNullable(planned.get(input.toString())).map(Planned::id));
+      basis.add(Optional.ofNullable(reports.get(input.toString())).map(TableReport::state));
     }
     Optional<TableReport> unready =
         inputs.stream()
@@ -193,8 +199,13 @@ public final class ViewKeeper implements Worker {
       return stop(view, foreign.get().toString());
     }
     LOG.info("{}: building the view", view.name());
+    if (view.isRelay()) {
+      program = RelayProgram.of(new Relays(shop.pipeline(), store).prepare(view));
+      plan = new Planned(basis, program, Build.idOf(program, store.session()), "", Instant.now());
+      planned.put(view.name(), plan);
+    }
     new Installer(store, shop.pipeline().name())
-        .install(program, plan.id, Edition.idOf(view), ownership.comment(view.to()));
+        .install(view.name(), program, plan.id, Edition.idOf(view), ownership.comment(view.to()));
     return report(view, TableReport.State.COPYING, "building", 0);
   }
 

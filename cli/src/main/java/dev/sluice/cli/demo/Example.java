@@ -50,6 +50,18 @@ record Example(Path pipelineFile, Path clientFile) {
             country: UPPER(country)
           omit: [card_number]
           api: order
+        - from: raw.t_order
+          to: clean.latest_order
+          keep: email LIKE '%%@%%'
+          set:
+            email: LOWER(TRIM(email))
+          omit: [card_number]
+          one-per: email
+          prefer: id DESC
+        - to: clean.order_wide
+          select: >-
+            SELECT o.id, o.email, o.total, c.name AS country
+            FROM clean.t_order o LEFT JOIN raw.t_country c ON c.code = o.country
       """;
   private static final String CLIENT =
       """

@@ -32,11 +32,14 @@ final class Shop implements AutoCloseable {
   private final Random random = new Random(1);
   private final Thread trade = new Thread(this::trade, "shop");
 
-  /** Creates the table, with its first orders. */
+  /** Creates the tables, with the first orders. */
   Shop(Account root) {
     this.root = root;
     try (Session session = Session.open(root)) {
       session.execute(TABLE);
+      session.execute("CREATE TABLE raw.t_country (code VARCHAR(8) PRIMARY KEY, name VARCHAR(40))");
+      session.execute(
+          "INSERT INTO raw.t_country VALUES ('CN', 'China'), ('DE', 'Germany'), ('US', 'United States'), ('FR', 'France'), ('JP', 'Japan')");
       order(session, ORDERS_KEPT);
     }
   }

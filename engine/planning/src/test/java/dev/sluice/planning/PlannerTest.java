@@ -77,7 +77,7 @@ class PlannerTest {
     prepare("key", masks);
     assertThat(rows(values)).containsExactly("[null, masked]");
     prepare("another", masks);
-    assertThat(rows(values)).containsExactly("[null, null]");
+    assertThat(rows(values)).containsExactly("[null, masked]");
   }
 
   @Test

@@ -101,11 +101,11 @@ final class Bench implements AutoCloseable {
 
   Live install(String name, String sql, int chunk) {
     Program program = compile(name, sql);
-    new Installer(store, PIPELINE).install(program, "id", "entry", "");
+    new Installer(store, PIPELINE).install("d." + name, program, "id", "entry", "");
     shapes.put(program.shape().table(), program.shape());
     Build build = Build.of(store.views().orElseThrow().of("d." + name), store).orElseThrow();
     Store own = Store.open(account);
-    Live live = new Live(build, new ViewWriter(own, build, chunk), own);
+    Live live = new Live(build, new ViewWriter(own, build, null, chunk), own);
     views.add(live);
     return live;
   }

@@ -37,6 +37,14 @@ class DemoIT {
                 () ->
                     assertThat(session.query("SELECT name FROM clean.t_user WHERE id >= 100"))
                         .containsExactly(List.of("Grace")));
+        Wait.until("the views have rows")
+            .ignoreExceptions()
+            .untilAsserted(
+                () ->
+                    assertThat(
+                            session.query(
+                                "SELECT COUNT(*), (SELECT COUNT(DISTINCT country) FROM clean.order_wide) FROM clean.latest_order"))
+                        .containsExactly(List.of("9", "5")));
       }
       Program verify = sluice("verify", folder.resolve("pipeline.yml").toString());
       assertThat(verify.awaitExit()).as(verify.output()).isZero();

@@ -37,6 +37,11 @@ class SoakIT {
           BEGIN; UPDATE raw.t_user SET age = (age + {n}) % 40 WHERE id BETWEEN {k} AND {k} + 50; DELETE FROM raw.t_user WHERE id = {j}; COMMIT
           """;
 
+  private static final String WIDE =
+      "SELECT c.id, p.root, u.name FROM %s.child c JOIN raw.parent p ON p.id = c.parent LEFT JOIN raw.t_user u ON u.id = c.id";
+  private static final String TOTALS =
+      "SELECT age, COUNT(*) AS n, SUM(id) AS total, MAX(id) AS most FROM raw.t_user GROUP BY age";
+
   private final Random dice = new Random(SEED);
   private final Server db = Server.start();
   private Kafka kafka;
@@ -95,6 +100,8 @@ class SoakIT {
         db.awaitEqual("SELECT * FROM raw.unique_mail", "SELECT * FROM clean.unique_mail");
         db.awaitEqual("SELECT * FROM raw.alike", "SELECT * FROM clean.alike");
         db.awaitEqual("SELECT * FROM raw.child", "SELECT * FROM clean.child");
+        db.awaitEqual(WIDE.formatted("raw"), "SELECT id, root, name FROM clean.wide");
+        db.awaitEqual(TOTALS, "SELECT age, n, total, most FROM clean.totals");
       }
       sluice.awaitCalm().expect(0, "verify");
     }
@@ -243,6 +250,8 @@ class SoakIT {
         + "}}\n"
         + Sluice.copy("unique_mail")
         + Sluice.copy("alike")
-        + Sluice.copy("child");
+        + Sluice.copy("child")
+        + Sluice.view("wide", WIDE.formatted("clean"))
+        + Sluice.view("totals", TOTALS);
   }
 }

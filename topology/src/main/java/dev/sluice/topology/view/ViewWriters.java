@@ -4,11 +4,14 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.sluice.core.pipeline.Account;
+import dev.sluice.core.pipeline.MaskKey;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.Views;
+import dev.sluice.planning.cleaning.Cleaner;
 import dev.sluice.views.run.Build;
+import dev.sluice.views.run.Relay;
 import dev.sluice.views.run.ViewWriter;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,6 +25,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,21 +40,29 @@ public final class ViewWriters implements AutoCloseable {
   private final String pipeline;
   private final Account account;
   private final Predicate<String> share;
+  private final Supplier<@Nullable MaskKey> maskKey;
   private final Map<String, Future<?>> writers = new HashMap<>();
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sluice-view-%d").build());
 
-  private ViewWriters(String pipeline, Account account, Predicate<String> share) {
+  private ViewWriters(
+      String pipeline,
+      Account account,
+      Supplier<@Nullable MaskKey> maskKey,
+      Predicate<String> share) {
+    this.maskKey = maskKey;
     this.pipeline = pipeline;
     this.account = account;
     this.share = share;
   }
 
   /** Takes this task's number, and how many tasks there are. */
-  public static ViewWriters start(String pipeline, Account target, int task, int tasks) {
+  public static ViewWriters start(
+      String pipeline, Account target, Supplier<@Nullable MaskKey> maskKey, int task, int tasks) {
     ViewWriters writers =
-        new ViewWriters(pipeline, target, view -> Math.floorMod(view.hashCode(), tasks) == task);
+        new ViewWriters(
+            pipeline, target, maskKey, view -> Math.floorMod(view.hashCode(), tasks) == task);
     writers.threads.execute(writers::dispatch);
     return writers;
   }
@@ -94,9 +107,17 @@ public final class ViewWriters implements AutoCloseable {
       try {
         Optional<Build> build = Build.of(view, store);
         if (build.isPresent()) {
-          keepWriting(new ViewWriter(store, build.get()));
+          Relay relay =
+              build.get().program().feedsSink()
+                  ? new SinkRelay(
+                      store,
+                      pipeline,
+                      store.targetStates().plan(view.target()).orElseThrow(),
+                      maskKey.get())
+                  : null;
+          keepWriting(new ViewWriter(store, build.get(), relay));
         }
-      } catch (Refusal | DatabaseException e) {
+      } catch (Refusal | DatabaseException | Cleaner.WrongKey e) {
         store.session().execute("ROLLBACK");
         store.views().orElseThrow().noteError(view, ViewWriter.describe(e));
         throw e;

@@ -1,6 +1,7 @@
 package dev.sluice.web.rules;
 
 import com.google.common.base.Strings;
+import dev.sluice.core.pipeline.OnePer;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.RuleSet;
@@ -57,6 +58,7 @@ public record RuleRoutes(Databases databases, Tables tables) {
       boolean applies,
       @Nullable String api,
       boolean takesPosts,
+      boolean view,
       @Nullable String select,
       List<String> reads) {}
 
@@ -148,6 +150,18 @@ public record RuleRoutes(Databases databases, Tables tables) {
         && entry.descent().droppedFrom() == null;
   }
 
+  private static @Nullable String selectOf(TableEntry entry) {
+    OnePer onePer = entry.onePer();
+    if (!(entry.origin() instanceof Origin.Select select)) {
+      return null;
+    }
+    return onePer == null
+        ? Strings.emptyToNull(select.sql())
+        : "one row per "
+            + String.join(", ", onePer.columns())
+            + (onePer.prefer().isEmpty() ? "" : ", by " + onePer.prefer());
+  }
+
   private static boolean editsRules(Pipeline pipeline) {
     return pipeline.http() != null && pipeline.http().editsRules();
   }
@@ -165,7 +179,8 @@ public record RuleRoutes(Databases databases, Tables tables) {
         isEditable(entry) && editsRules(pipeline),
         api == null ? null : api.name(),
         api != null && api.inserter() != null,
-        entry.origin() instanceof Origin.Select select ? Strings.emptyToNull(select.sql()) : null,
+        entry.isView(),
+        selectOf(entry),
         entry.origin() instanceof Origin.Select select
             ? select.inputs().values().stream()
                 .map(TableName::toString)

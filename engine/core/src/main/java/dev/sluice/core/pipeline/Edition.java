@@ -41,7 +41,7 @@ public record Edition(Map<String, String> entries, String settings) {
 
   /** A digest of a view's entry as it is written. */
   public static String idOf(TableEntry view) {
-    return digest(((Origin.Select) view.origin()).sql() + view.onePer());
+    return digest(((Origin.Select) view.origin()).sql() + view.onePer() + view.rules());
   }
 
   /** One digest of all entries. */

@@ -44,7 +44,8 @@ public sealed interface Origin {
   /**
    * A SELECT, which makes the entry a view. Its other parts are empty until the names are resolved.
    *
-   * @param sql nothing for an entry with {@code one-per}, whose SELECT follows from its columns
+   * @param sql nothing for an entry with {@code one-per}, whose SELECT follows from its columns,
+   *     and for one that sends a view to a sink
    * @param definitions the SELECT of each view of the source that it names
    * @param inputs for each table that it names, the table of the target server that is read
    * @param hiding for each source table that it names, what the file's entries keep from views

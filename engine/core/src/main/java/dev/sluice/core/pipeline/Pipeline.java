@@ -100,6 +100,31 @@ public record Pipeline(
     return with(scans, maskKey, written, undeployed, running, selects, leftOut);
   }
 
+  /** As if its target server were its source, for the entries that read a view. */
+  public Pipeline readingTarget() {
+    return new Pipeline(
+        file,
+        name,
+        dataDir,
+        target,
+        target,
+        kafka,
+        null,
+        lanes,
+        workers,
+        retention,
+        harmless,
+        scans,
+        audit,
+        http,
+        maskKey,
+        written,
+        undeployed,
+        tables,
+        views,
+        notes);
+  }
+
   public Pipeline withScans(ScanLimits limits) {
     return with(limits, maskKey, written, undeployed, tables, views, notes);
   }

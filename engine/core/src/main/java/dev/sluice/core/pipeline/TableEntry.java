@@ -145,6 +145,11 @@ public record TableEntry(
     return origin instanceof Origin.Select;
   }
 
+  /** Whether it sends a view's rows to a sink. It is then written as a view is, and is one. */
+  public boolean isRelay() {
+    return isView() && sink != null;
+  }
+
   /** Whether its target is a table in the sluice database that only views read. */
   public boolean isPrivate() {
     return descent.forViews();

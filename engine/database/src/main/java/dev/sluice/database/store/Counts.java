@@ -7,6 +7,9 @@ import org.apache.ibatis.annotations.Select;
 
 /** How many changes had each outcome. Each lane has its own rows, so writers never wait on them. */
 public interface Counts {
+  /** Stands for the lane of a view's writer. */
+  int NO_LANE = -1;
+
   String KEPT = "kept";
   String DELETED = "deleted";
 

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The parcels that wait for each sink, which is known here by its mirror's name. */
 public interface Outbox {
+  /** What may wait for one sink. Beyond that, its changes wait as keys. */
+  long MOST_BYTES = 64 << 20;
+
   /** A parcel as it is stored. */
   record Row(long id, String layout, String deltas) {
     public Parcel parcel() {

@@ -12,6 +12,7 @@ import dev.sluice.database.store.Checkpoints;
 import dev.sluice.database.store.Counts;
 import dev.sluice.database.store.Deferrals;
 import dev.sluice.database.store.Offsets;
+import dev.sluice.database.store.Outbox;
 import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.TargetStates;
@@ -27,9 +28,6 @@ import org.slf4j.LoggerFactory;
 /** One lane's end in a MySQL or MariaDB target. */
 public final class MySqlLaneTarget implements LaneTarget {
   private static final Logger LOG = LoggerFactory.getLogger(MySqlLaneTarget.class);
-
-  /** What may wait for one sink. Beyond that, its changes wait as keys. */
-  private static final long OUTBOX_BYTES = 64 << 20;
 
   /** After too many refusals, a table's large batches are deferred untried for this long. */
   private static final Duration COOLING = Duration.ofSeconds(3);
@@ -156,14 +154,14 @@ public final class MySqlLaneTarget implements LaneTarget {
       bytes +=
           Values.size(outcome instanceof Outcome.Kept kept ? kept.row() : outcome.key().values());
     }
-    if (packedBytes.merge(batch.target(), bytes, Long::sum) < OUTBOX_BYTES / 16) {
+    if (packedBytes.merge(batch.target(), bytes, Long::sum) < Outbox.MOST_BYTES / 16) {
       return false;
     }
     packedBytes.remove(batch.target());
     String mirror = batch.plan().target().name().table();
     // A table without a key would be sent again from its start, and so never reach a slow sink
     // whole.
-    return store.outbox().bytes(mirror) > OUTBOX_BYTES
+    return store.outbox().bytes(mirror) > Outbox.MOST_BYTES
         && (!batch.plan().keyless() || store.outbox().trouble(mirror) != null);
   }
 

@@ -11,6 +11,7 @@ import dev.sluice.core.value.Key;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.KeyedRows;
 import dev.sluice.database.TableReader;
+import dev.sluice.database.store.Counts;
 import dev.sluice.database.store.Store;
 import java.util.List;
 import java.util.function.Function;
@@ -55,6 +56,22 @@ public record TargetRows(Store store, String pipeline, Plan plan) {
           blanks.forEach(blank -> row[plan.outputs().indexOf(blank)] = null);
           return new Outcome.Kept(Key.of(row, plan.keySize()), row);
         });
+  }
+
+  /**
+   * Writes outcomes with their rejects and counts, inside the caller's transaction. No view may
+   * read the table.
+   */
+  public void write(List<Outcome> outcomes) {
+    TableBatch batch = new TableBatch(plan);
+    batch.add(outcomes);
+    boolean hasRejects = store.targetStates().condition(plan.name()).hasRejects();
+    List<Counts.Row> counts =
+        new BatchWriter(store, pipeline)
+            .write(batch, hasRejects, Capture.none(store), RefusalBudget.unlimited());
+    if (!counts.isEmpty()) {
+      store.counts().add(Counts.NO_LANE, counts);
+    }
   }
 
   private void rewrite(String condition, Function<@Nullable Object[], Outcome> change) {

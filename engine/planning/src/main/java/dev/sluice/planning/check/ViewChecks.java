@@ -66,6 +66,7 @@ final class ViewChecks {
 
   private void check(TableEntry view, ViewPlanner views, List<Proposal> proposals) {
     new Ownership(pipeline.name(), store).checkView(view).ifPresent(refusals::add);
+    refusals.addAll(new SinkChecks(catalog).check(view));
     if (!Grants.allow(store.session(), "DROP TABLE " + view.to().sql())
         || !Grants.allowWriting(store.session(), view.to(), "id", true)) {
       refusals.add(

@@ -57,7 +57,7 @@ public record Ownership(String pipeline, Store store) {
    */
   public Optional<Problem> checkView(TableEntry view) {
     Catalog catalog = new Catalog(store.session());
-    return isFree(view) || Ownership.isCreated(catalog, view.to())
+    return isFree(view) || view.isRelay() || Ownership.isCreated(catalog, view.to())
         ? check(view)
         : Optional.of(
             view.problem(

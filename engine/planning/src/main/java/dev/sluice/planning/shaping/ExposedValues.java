@@ -4,7 +4,6 @@ import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Old values that a new plan hides, and that a reconcile may never reach. */
@@ -23,9 +22,7 @@ public final class ExposedValues {
     List<Output> changed = MarkedRows.changed(previous, plan);
     if (entry.readsTopic()) {
       return changed.stream()
-          .filter(
-              output ->
-                  output.origin() == Output.Origin.BLANK || hasNewMask(output, previous, plan))
+          .filter(output -> output.origin() == Output.Origin.BLANK || hasNewMask(output, previous))
           .toList();
     }
     return plan.marksDeletes()
@@ -33,11 +30,10 @@ public final class ExposedValues {
         : List.of();
   }
 
-  private static boolean hasNewMask(Output output, Plan previous, Plan plan) {
+  /** A value under another key is still masked, and a key that was mistyped must not wipe it. */
+  private static boolean hasNewMask(Output output, Plan previous) {
     return output.mask() != null
-        && (previous.outputOf(output.source()).filter(old -> old.mask() == output.mask()).isEmpty()
-            || !Objects.equals(
-                previous.facts().get(Plan.MASK_KEY), plan.facts().get(Plan.MASK_KEY)));
+        && previous.outputOf(output.source()).filter(old -> old.mask() == output.mask()).isEmpty();
   }
 
   private static boolean isNewlyHidden(Output output, Plan previous) {

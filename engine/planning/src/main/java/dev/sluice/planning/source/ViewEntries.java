@@ -60,6 +60,13 @@ final class ViewEntries {
       if (entry.isView()) {
         selects.add(entry);
       } else if (entry.origin() instanceof Origin.Table
+          && entry.sink() != null
+          && viewNamed(entry.from(), entries).isPresent()) {
+        TableName view = viewNamed(entry.from(), entries).orElseThrow();
+        views.add(
+            entry.withTables(
+                view, new Origin.Select("", Map.of(), Map.of(view, view), Map.of()), entry.to()));
+      } else if (entry.origin() instanceof Origin.Table
           && entry.descent().own() != null
           && source.definition(entry.from()).isPresent()) {
         selects.add(
@@ -113,6 +120,19 @@ final class ViewEntries {
       ordered.add(next);
     }
     return ordered;
+  }
+
+  private Optional<TableName> viewNamed(TableName name, List<TableEntry> entries) {
+    return entries.stream()
+        .filter(
+            entry ->
+                entry.sink() == null
+                    && entry.to().equalsIgnoreCase(name)
+                    && (entry.isView()
+                        || entry.onePer() != null
+                        || source.definition(entry.from()).isPresent()))
+        .map(TableEntry::to)
+        .findFirst();
   }
 
   private void addOnePer(TableEntry entry, OnePer onePer) {

@@ -13,8 +13,10 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.TableName;
+import dev.sluice.database.store.Store;
 import dev.sluice.planning.Planner;
 import dev.sluice.views.compile.Compiler;
+import dev.sluice.views.compile.RelayProgram;
 import dev.sluice.views.compile.Typist;
 import dev.sluice.views.program.Program;
 import dev.sluice.views.program.Shape;
@@ -37,7 +39,7 @@ public final class ViewPlanner implements AutoCloseable {
     private static final long serialVersionUID = 1;
 
     Unready(TableName table) {
-      super("It reads " + table + ", which does not run.");
+      super("It reads " + table + ", which does not run yet.");
     }
   }
 
@@ -108,6 +110,11 @@ public final class ViewPlanner implements AutoCloseable {
   }
 
   private Program compile(TableEntry view) {
+    if (view.isRelay() && ((Origin.Select) view.origin()).sql().isEmpty()) {
+      try (Store store = Store.open(pipeline.target())) {
+        return RelayProgram.of(new Relays(pipeline, store).propose(view).plan());
+      }
+    }
     Origin.Select select = (Origin.Select) view.origin();
     OnePer onePer = view.onePer();
     if (!select.sql().isEmpty()

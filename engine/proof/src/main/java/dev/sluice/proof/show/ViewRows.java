@@ -15,6 +15,7 @@ import dev.sluice.database.Catalog;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.Servers;
 import dev.sluice.planning.Planner;
+import dev.sluice.planning.view.Relays;
 import dev.sluice.planning.view.ViewPlanner;
 import dev.sluice.views.compile.Typist;
 import dev.sluice.views.program.Evaluation;
@@ -42,7 +43,12 @@ public record ViewRows(Pipeline pipeline, TableEntry view, Servers servers) {
   /**
    * Its figures are of the tables that it reads as they are now. Absent until all of those exist.
    */
-  public Optional<Preview> preview() {
+  public Optional<Preview> preview() throws InterruptedException {
+    if (view.isRelay()) {
+      return new Catalog(servers.store().session()).table(view.from()).isEmpty()
+          ? Optional.empty()
+          : Optional.of(Preview.of(relays().propose(view), relays().servers(), rows -> {}));
+    }
     Program program = program();
     try (Session session = Evaluation.asWritten(Session.open(pipeline.target()))) {
       if (!isReadable(program, session)) {
@@ -81,6 +87,9 @@ public record ViewRows(Pipeline pipeline, TableEntry view, Servers servers) {
   /** Takes the key's values, in order or as COLUMN=VALUE. */
   public Explanation explain(List<String> typed) {
     Program program = program();
+    if (program.feedsSink()) {
+      return Explanation.of(relays().propose(view), typed, relays().servers());
+    }
     List<Field> key = program.shape().shownKey();
     if (key.isEmpty()) {
       throw new Refusal(
@@ -123,6 +132,10 @@ public record ViewRows(Pipeline pipeline, TableEntry view, Servers servers) {
       return new Explanation(
           view.name(), shown, Map.of(), List.of(), expected, actual, "", conclusion);
     }
+  }
+
+  private Relays relays() {
+    return new Relays(pipeline, servers.store());
   }
 
   private Program program() {

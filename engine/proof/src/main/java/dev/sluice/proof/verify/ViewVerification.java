@@ -4,12 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.core.pipeline.Edition;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Plan;
 import dev.sluice.core.report.TableReport;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.Views;
+import dev.sluice.planning.cleaning.Cleaner;
+import dev.sluice.planning.view.Relays;
+import dev.sluice.proof.compare.Comparison;
 import dev.sluice.proof.compare.Difference;
 import dev.sluice.proof.compare.Finding;
+import dev.sluice.proof.compare.Refusals;
+import dev.sluice.proof.compare.Throttle;
+import dev.sluice.store.Stores;
 import dev.sluice.views.program.Program;
 import dev.sluice.views.run.Build;
 import dev.sluice.views.run.QuietMoment;
@@ -62,6 +70,21 @@ public final class ViewVerification {
                 "",
                 true);
       }
+      Sink sink = view.sink();
+      if (sink != null && Stores.holdsRows(sink)) {
+        Plan plan = store.targetStates().plan(view.name()).orElseThrow();
+        verdict =
+            verdict.and(
+                new SinkVerification(
+                        pipeline,
+                        plan,
+                        store,
+                        repair && bridge.running(),
+                        Throttle.DEFAULT,
+                        progress,
+                        found)
+                    .run(sink));
+      }
       store.recordVerdict(view.name(), verdict.differences() - verdict.repaired());
       return verdict;
     } catch (BridgeLine.Unanswered e) {
@@ -72,6 +95,9 @@ public final class ViewVerification {
   private Verdict compare(Consumer<Finding> found) throws InterruptedException {
     try (Store snapshot = Store.open(pipeline.target())) {
       Program program = awaitSnapshot(snapshot).program();
+      if (program.feedsSink()) {
+        return compareMirror(snapshot, found);
+      }
       if (snapshot.rejects().count(view.name()) > 0) {
         throw new BridgeLine.Unanswered(
             "Its SELECT fails on some rows, which sluice rejects lists. Mend them, or the SELECT.");
@@ -97,6 +123,36 @@ public final class ViewVerification {
                               }));
       return new Verdict(view.name(), rows, counts, 0, "", "", true);
     }
+  }
+
+  private Verdict compareMirror(Store snapshot, Consumer<Finding> found)
+      throws InterruptedException {
+    Plan plan = store.targetStates().plan(view.name()).orElseThrow();
+    Map<Difference.Kind, Long> counts = new EnumMap<>(Difference.Kind.class);
+    long rows =
+        new Comparison(
+                new Cleaner(plan, pipeline.maskKey()),
+                plan.target(),
+                new Relays(pipeline, snapshot).servers())
+            .scan(
+                differences ->
+                    Refusals.mark(differences, plan, snapshot)
+                        .forEach(
+                            difference -> {
+                              counts.merge(difference.kind(), 1L, Long::sum);
+                              found.accept(Finding.of(difference, plan));
+                            }),
+                Throttle.DEFAULT);
+    return new Verdict(
+        view.name(),
+        rows,
+        counts,
+        0,
+        "",
+        Stores.holdsRows(view.sink())
+            ? ""
+            : "This compares what was sent to " + view.sink() + ", not what it holds.",
+        true);
   }
 
   private Build awaitSnapshot(Store snapshot) throws InterruptedException {

@@ -112,7 +112,7 @@ record MaskedText(String sql, List<String> quoted) {
       if (STATEMENT_WORDS.contains(upper)) {
         throw new InvalidRule(
             "A rule sees one row of one table, so it cannot hold " + upper + ".",
-            "Write an expression on the table's columns. Put a column's name in backticks.");
+            "Write an expression on the table's columns, or a view: an entry with select. Put a column's name in backticks.");
       }
       if (!CharMatcher.ascii().matchesAllOf(word)) {
         mask(word, '`');

@@ -140,7 +140,7 @@ public final class RuleParser {
     } else if (node instanceof SQLAggregateExpr aggregate) {
       throw new InvalidRule(
           aggregate.getMethodName() + " reads many rows, and a rule sees one.",
-          "Aggregate in a query on the clean table.");
+          "Write a view: an entry with select.");
     } else if (node instanceof SQLMethodInvokeExpr function && function.getOwner() == null) {
       return function(function);
     } else if (node instanceof SQLPropertyExpr) {

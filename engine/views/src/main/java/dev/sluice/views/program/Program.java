@@ -13,14 +13,16 @@ import java.util.stream.IntStream;
  * columns that it reads, so a view is rebuilt exactly when its program changes.
  *
  * @param shape the target
- * @param target the target's columns and indexes, as they follow its name in a CREATE TABLE
+ * @param target the target's columns and indexes, as they follow its name in a CREATE TABLE;
+ *     nothing for a sink
  * @param tables its private tables and queues
  * @param indexes those that the tables which it reads must have
  * @param inputs how the changes of those tables are queued
  * @param seeds statements that are run once, on the new tables
  * @param sweeps the inputs that a build must queue in full
  * @param steps in the order in which they are run
- * @param proof the SELECT, with each order that it left open fixed as the steps fix it
+ * @param proof the SELECT, with each order that it left open fixed as the steps fix it; for a sink,
+ *     the id of its plan
  * @param loose whether it picks one of several texts that are equal under their collation
  * @param probes queries that each give a reason for a key's row, or for its absence, or no row
  */
@@ -89,6 +91,10 @@ public record Program(
       List<String> captures,
       boolean last,
       List<String> statements) {}
+
+  public boolean feedsSink() {
+    return target.isEmpty();
+  }
 
   public List<TableName> reads() {
     return inputs.stream().map(Input::table).distinct().toList();

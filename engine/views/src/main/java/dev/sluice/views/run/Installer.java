@@ -27,15 +27,15 @@ public record Installer(Store store, String pipeline) {
   private static final String OPTIONS = " ENGINE = InnoDB ROW_FORMAT = DYNAMIC";
 
   /** Replaces any earlier build. It may be repeated after a failure at any point. */
-  public void install(Program program, String id, String entryId, String comment) {
+  public void install(String name, Program program, String id, String entryId, String comment) {
     Views views = store.views().orElseThrow();
     Session session = store.session();
     TableName target = program.shape().table();
-    String name = target.toString();
+
     Optional.ofNullable(views.of(name)).ifPresent(earlier -> views.dismantle(earlier, store));
     store.readers().removeTouchedBy(target, "RENAME");
     store.targetStates().claim(name, pipeline);
-    store.targetStates().savePlan(name, null);
+
     store.rejects().clear(name);
     views.begin(name, pipeline, UUID.randomUUID().toString().substring(24), entryId);
     Build build = new Build(requireNonNull(views.of(name)), program);
@@ -53,21 +53,9 @@ public record Installer(Store store, String pipeline) {
                 session.execute(
                     build.sql(
                         "CREATE TABLE " + table.name() + " " + table.definition() + OPTIONS)));
-    Optional<TableSchema> present = catalog.table(target);
-    if (!catalog.hasDatabase(target.database())) {
-      session.execute("CREATE DATABASE IF NOT EXISTS " + TableName.quote(target.database()));
+    if (!program.feedsSink()) {
+      createTarget(build, comment);
     }
-    TableName written = present.isPresent() ? build.successor() : target;
-    session.execute(
-        "CREATE TABLE "
-            + written.sql()
-            + " "
-            + program.target()
-            + OPTIONS
-            + " COMMENT = '"
-            + comment
-            + "'");
-    present.ifPresent(table -> carryIndexes(table, written));
     session.execute("SET @tag = UUID_SHORT()");
     program.seeds().forEach(seed -> session.execute(build.sql(seed)));
     register(build);
@@ -92,6 +80,29 @@ public record Installer(Store store, String pipeline) {
         ? Optional.empty()
         : Optional.of(
             "ALTER TABLE " + lookup.table().sql() + " ADD INDEX " + name + " " + lookup.parts());
+  }
+
+  private void createTarget(Build build, String comment) {
+    Session session = store.session();
+    Catalog catalog = new Catalog(session);
+    TableName target = build.target();
+    // It may have been a table's target.
+    store.targetStates().savePlan(target.toString(), null);
+    Optional<TableSchema> present = catalog.table(target);
+    if (!catalog.hasDatabase(target.database())) {
+      session.execute("CREATE DATABASE IF NOT EXISTS " + TableName.quote(target.database()));
+    }
+    TableName written = present.isPresent() ? build.successor() : target;
+    session.execute(
+        "CREATE TABLE "
+            + written.sql()
+            + " "
+            + build.program().target()
+            + OPTIONS
+            + " COMMENT = '"
+            + comment
+            + "'");
+    present.ifPresent(table -> carryIndexes(table, written));
   }
 
   /** The lock waits for each transaction that has looked for readers and not found these. */

@@ -23,13 +23,15 @@ final class Parking {
   private final Store store;
   private final Build build;
   private final String target;
-  private Instant due = Instant.MIN;
+  private Instant due;
   private boolean retrying;
 
   Parking(Store store, Build build) {
     this.store = store;
     this.build = build;
     this.target = build.row().target();
+    // A sink's rejects are of its rules, and go as any table's do.
+    this.due = build.program().feedsSink() ? Instant.MAX : Instant.MIN;
   }
 
   boolean isDue() {

@@ -44,7 +44,7 @@ record Sweep(Store store, Build build, int rows) {
       conditions.after(range, ValueJson.readKeys(after, key).get(0));
     }
     // A key's TIMESTAMP is in UTC.
-    session.execute("SET time_zone = '+00:00'");
+    session.execute("SET @zone = @@time_zone, time_zone = '+00:00'");
     try {
       List<Key> last =
           session.list(
@@ -68,7 +68,7 @@ record Sweep(Store store, Build build, int rows) {
               last.isEmpty() ? 0 : rows);
       return true;
     } finally {
-      session.execute("SET time_zone = @@global.time_zone");
+      session.execute("SET time_zone = @zone");
     }
   }
 }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one build of a view. Each transaction locks the view's row, runs each step whose queue has
@@ -26,9 +27,6 @@ public final class ViewWriter {
   private static final int MOST_ROWS = 20_000;
 
   private static final int BAD_PATTERN = 1139;
-
-  /** Its counts are kept apart from those of the lanes. */
-  private static final int LANE = -1;
 
   /** What a turn has found. */
   public enum Turn {
@@ -45,6 +43,7 @@ public final class ViewWriter {
   private final List<Program.Step> steps;
   private final Parking parking;
   private final int chunk;
+  private final @Nullable Relay relay;
 
   /** How many rows each step takes. It halves while the SELECT fails, to find the row at fault. */
   private final int[] limits;
@@ -54,17 +53,20 @@ public final class ViewWriter {
   private boolean built;
   private int evaluating = -1;
 
-  /** Takes a store of its own, whose session it sets up. */
-  public ViewWriter(Store store, Build build) {
-    this(store, build, MOST_ROWS);
+  /**
+   * Takes a store of its own, whose session it sets up, and a relay if the program feeds a sink.
+   */
+  public ViewWriter(Store store, Build build, @Nullable Relay relay) {
+    this(store, build, relay, relay == null ? MOST_ROWS : MOST_ROWS / 10);
   }
 
   /** Takes the most rows that a step handles at once. */
-  public ViewWriter(Store store, Build build, int chunk) {
+  public ViewWriter(Store store, Build build, @Nullable Relay relay, int chunk) {
+    this.relay = relay;
     this.store = store;
     // A writer that is paused or cut off must not hold the view against its successor.
     this.session =
-        Evaluation.rowByRow(store.session())
+        (relay == null ? Evaluation.rowByRow(store.session()) : store.session())
             .setUp("USE sluice", "SET wait_timeout = 60")
             .waitingForLocks(1);
     this.views = store.views().orElseThrow();
@@ -82,7 +84,8 @@ public final class ViewWriter {
 
   /** Runs one transaction, if there is anything to do. */
   public Turn turn() {
-    if (built && !parking.isDue() && build.isDrained(session)) {
+    if ((built && !parking.isDue() && build.isDrained(session))
+        || (relay != null && !relay.isReady())) {
       return Turn.IDLE;
     }
     session.execute("BEGIN");
@@ -164,6 +167,11 @@ public final class ViewWriter {
     if (taken.retracts() && !step.whole()) {
       taken.cancel(session, queue);
     }
+    if (relay != null) {
+      relay.send(" FROM " + queue + " WHERE " + taken.condition());
+      session.execute("DELETE FROM " + queue + " WHERE " + taken.condition());
+      return !taken.full();
+    }
     DatabaseException culprit = culprits.remove(index);
     capture.accept(-1);
     session.executeWithoutTimeout(sql.apply(step.statements().get(0)));
@@ -179,7 +187,7 @@ public final class ViewWriter {
         store
             .counts()
             .add(
-                LANE,
+                Counts.NO_LANE,
                 List.of(
                     new Counts.Row(
                         build.row().target(),

@@ -231,6 +231,15 @@ public final class Parser {
           && Nodes.endsOperand(nodes.get(last - 1))) {
         return new Query.Item(expression(nodes.subList(0, last)), token.name());
       }
+      // After these, a string is a part of the expression.
+      if (last > 0
+          && token.text().matches("(?s)['\"].*")
+          && Nodes.endsOperand(nodes.get(last - 1))
+          && !nodes.get(last - 1).is("DATE", "TIME", "TIMESTAMP", "ESCAPE")
+          && !(nodes.get(last - 1) instanceof Token before
+              && before.kind() == Token.Kind.LITERAL)) {
+        return new Query.Item(expression(nodes.subList(0, last)), name(List.of(token)));
+      }
     }
     return new Query.Item(expression(nodes), Nodes.show(nodes));
   }

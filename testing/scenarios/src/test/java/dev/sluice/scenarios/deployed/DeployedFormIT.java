@@ -38,6 +38,11 @@ class DeployedFormIT {
 
   static final class Scenario implements Executable {
     private static final int ROWS = 2_000;
+
+    /** Two views have it, under names that fall to different workers. */
+    private static final String AGES =
+        "SELECT age, COUNT(*) AS n, MAX(id) AS newest FROM clean.t_user GROUP BY age";
+
     private static final String TOPIC =
         "- {from: \"kafka:ages\", columns: {age: int}, to: clean.ages, keep: age >= 10}\n";
     private static final String PLAIN_NAMES =
@@ -54,7 +59,13 @@ class DeployedFormIT {
           Canal canal = new Canal(server, Map.of());
           Sluice sluice =
               new Sluice(
-                  server, Sluice.users("t_user") + PLAIN_NAMES + Sluice.copy("files") + TOPIC)) {
+                  server,
+                  Sluice.users("t_user")
+                      + PLAIN_NAMES
+                      + Sluice.copy("files")
+                      + TOPIC
+                      + Sluice.view("ages_0", AGES)
+                      + Sluice.view("ages_1", AGES))) {
         server.createUsers("t_user", ROWS);
         server.createUsers("names", 10);
         server.sql("CREATE TABLE raw.files (id INT PRIMARY KEY, body LONGBLOB)");
@@ -91,6 +102,8 @@ class DeployedFormIT {
         killAWorkerUnderWrites(server, cluster);
 
         server.awaitUsers("t_user");
+        server.awaitEqual(AGES, "SELECT age, n, newest FROM clean.ages_0");
+        server.awaitEqual(AGES, "SELECT age, n, newest FROM clean.ages_1");
         sluice.awaitCalm().expect(0, "status");
         sluice.expect(0, "verify");
         Api api = Api.of(sluice.running());

@@ -3,6 +3,7 @@ package dev.sluice.scenarios.kit;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.alibaba.fastjson2.JSON;
 import com.google.common.base.Splitter;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.core.format.StoredJson;
@@ -29,6 +30,11 @@ public final class Sluice implements AutoCloseable {
   /** The file's entry for a table that is copied as it is. */
   public static String copy(String name) {
     return "- {from: raw.%s, to: clean.%s}\n".formatted(name, name);
+  }
+
+  /** The file's entry for a view in the database clean. */
+  public static String view(String name, String select) {
+    return "- {to: clean." + name + ", select: " + JSON.toJSONString(select) + "}\n";
   }
 
   /** A finished command. */

@@ -3,8 +3,9 @@
 import { call, pathOf } from './api.js';
 import { el, failure, grid, show } from './dom.js';
 
-function rows(explanation) {
-  const sides = [['Source', explanation.source], ['The rules give', explanation.expected], ['Target', explanation.actual]];
+function rows(explanation, view) {
+  const sides = [['Source', explanation.source], ['The rules give', explanation.expected], ['Target', explanation.actual]]
+    .slice(view ? 1 : 0);
   const columns = [...new Set(sides.flatMap(([, row]) => Object.keys(row)))];
   return columns.length > 0 && grid('The row', ['Where', ...columns], sides.map(([side, row]) => [
     el('b', {}, side),
@@ -30,7 +31,7 @@ export function createExplain(table) {
   async function explain() {
     try {
       const found = await call('GET', pathOf(table, `explain?key=${encodeURIComponent(key.value.trim())}`));
-      show(answer, el('p.notice', {}, el('strong', {}, found.conclusion), ' ', found.reject), rows(found), verdicts(found));
+      show(answer, el('p.notice', {}, el('strong', {}, found.conclusion), ' ', found.reject), rows(found, table.view), verdicts(found));
     } catch (error) {
       show(answer, failure(error));
     }

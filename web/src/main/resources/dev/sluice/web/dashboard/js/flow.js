@@ -24,7 +24,7 @@ function keepLine(rule) {
   return { name: rule.name, dropped, share, node };
 }
 
-export function createFlow({ source, destination, rules }) {
+export function createFlow({ reads, select, destination, rules }) {
   const keeps = rules.keep.map(keepLine);
   const expressions = new Map([
     ...keeps.map((keep) => [`keep ${keep.name}`, keep.node]),
@@ -38,6 +38,7 @@ export function createFlow({ source, destination, rules }) {
     rows: { MARKING: ['deleted ones stay, with a mark'], DROPPED: ['only the dropped ones'] }[rules.mode],
   };
   const lines = [
+    ...(select ? [ruleLine('view', select)] : []),
     ...expressions.values(),
     ...Object.entries(lists).filter(([, items]) => items?.length > 0).map(([kind, items]) => ruleLine(kind, el('b', {}, items.join(', ')))),
   ];
@@ -50,7 +51,7 @@ export function createFlow({ source, destination, rules }) {
   const chart = createChart('Changes a second', count, 5);
   const rate = createRate();
   const node = el('div.flow', {},
-    stage('Source', el('span.name.mono', {}, source), chart.node),
+    stage('Source', reads.map((name) => el('span.name.mono', {}, name)), chart.node),
     el('span.pipe'),
     stage('Rules', lines.length > 0 ? el('ul.rules', {}, lines) : el('p.muted', {}, 'None: every row is copied as it is.')),
     el('span.pipe'),

@@ -5,6 +5,7 @@ import { createRate } from './chart.js';
 import { createDirectory } from './directory.js';
 import { setText, show } from './dom.js';
 import { sum } from './format.js';
+import { createLineage } from './lineage.js';
 import { createOverview } from './overview.js';
 import { createSignIn } from './sign-in.js';
 import { createTable, createUndeployed } from './table.js';
@@ -41,7 +42,7 @@ function layOut() {
   cards = new Map(deployed
     .filter((table) => !many || table.target === directory.chosen())
     .map((table) => [table.target, cardOf(table)]));
-  show(main, overview.node, many && directory.node, [...cards.values()].map((card) => card.node),
+  show(main, overview.node, createLineage(deployed), many && directory.node, [...cards.values()].map((card) => card.node),
     tables.filter((table) => !table.deployed).map(createUndeployed));
   focused.focus();
 }
