@@ -43,6 +43,9 @@ class DifferentialTest {
           "FIND_IN_SET('a\\0', tags)",
           "FIND_IN_SET('a\\0b', tags)",
           "1 - IF(id % 2, usmall, bits)",
+          "ROUND(COALESCE(yr, 2), 1)",
+          "TRUNCATE(IF(id % 2, NULLIF(yr, 0), -2), 1)",
+          "ROUND(COALESCE(yr, usmall), 1)",
           "RIGHT('abcdefghijklmnop', GREATEST(ubig, 9.0))");
 
   @Test

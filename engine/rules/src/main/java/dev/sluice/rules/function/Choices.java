@@ -110,7 +110,13 @@ final class Choices {
    */
   private Term passingOn(Function<List<Term>, Term> build, List<Term> given) {
     List<Term> results = withoutForbiddenDates(given);
-    Term choice = guarded(build.apply(results), results);
+    Term built = guarded(build.apply(results), results);
+    boolean years =
+        built.kind() == Kind.INTEGER
+            && results.stream()
+                .allMatch(
+                    result -> result.kind() == Kind.NULL || result.hasReading(Use.BESIDE_SIGNED));
+    Term choice = years ? built.reading(Use.BESIDE_SIGNED, () -> to.decimal(built)) : built;
     for (Use use : List.of(Use.DATE, Use.CALENDAR_DAY, Use.TIME_OF_DAY, Use.COMPARED)) {
       boolean dated = choice.kind().temporal() || use == Use.DATE;
       if (dated && results.stream().anyMatch(result -> result.hasReading(use))) {

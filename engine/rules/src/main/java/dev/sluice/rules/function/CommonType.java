@@ -7,6 +7,7 @@ import dev.sluice.rules.term.Coercions;
 import dev.sluice.rules.term.Kind;
 import dev.sluice.rules.term.Term;
 import dev.sluice.rules.term.Type;
+import dev.sluice.rules.term.Use;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -52,9 +53,12 @@ final class CommonType {
             .anyMatch(
                 type ->
                     type.unsigned() && (type.digits() > 18 || (digits > 18 && server.mariaDb())));
-    long bits = terms.stream().filter(term -> term.isColumn(SqlType.BIT)).count();
-    boolean widensBits = bits > 0 && !unsigned && server.mariaDb();
-    if (kinds.contains(Kind.DECIMAL) || widensBits || (pastSigned && !unsigned)) {
+    boolean widens =
+        !unsigned
+            && server.mariaDb()
+            && terms.stream()
+                .anyMatch(term -> term.isColumn(SqlType.BIT) || term.hasReading(Use.BESIDE_SIGNED));
+    if (kinds.contains(Kind.DECIMAL) || widens || (pastSigned && !unsigned)) {
       return retyped(
           terms.stream().map(to::decimal).toList(),
           Type.decimal(digits, scale).withUnsigned(unsigned));

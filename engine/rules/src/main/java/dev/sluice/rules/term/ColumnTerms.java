@@ -3,6 +3,7 @@ package dev.sluice.rules.term;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.alibaba.fastjson2.JSON;
 import com.google.common.base.Splitter;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
@@ -53,6 +54,9 @@ public final class ColumnTerms {
                   Use.DATE,
                   "The YEAR column " + column.name() + " is not a date.",
                   "Write CONCAT(x, '-01-01').")
+              .reading(
+                  Use.BESIDE_SIGNED,
+                  () -> new Coercions(server).decimal(stored.as(Type.integer(4, true))))
               .reading(
                   Use.TEXT,
                   () ->

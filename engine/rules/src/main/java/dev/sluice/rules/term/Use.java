@@ -28,6 +28,8 @@ public enum Use {
   COMPARED,
   /** As text that is compared with a number. */
   BESIDE_NUMBER,
+  /** As a result of a choice that has a signed one too, where MariaDB makes a YEAR a DECIMAL. */
+  BESIDE_SIGNED,
   /** As the document that a JSON function reads. */
   DOCUMENT,
   /** As the rule's result. */
