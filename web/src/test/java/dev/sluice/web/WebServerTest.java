@@ -120,7 +120,11 @@ class WebServerTest {
                       .replace("{key}", "1");
           assertThat(ask(request, HOST, BEARER))
               .as(request)
-              .containsPattern("^HTTP/1.1 (20.|400|503)")
+              // The file does not allow Apply.
+              .containsPattern(
+                  path.endsWith("/apply")
+                      ? "(?s)^HTTP/1.1 403.*edit-rules: on"
+                      : "^HTTP/1.1 (20.|400|503)")
               .doesNotContain("hunter2", SECRET);
           for (String offered : List.of("X: y", BEARER + "0")) {
             assertThat(ask(request, HOST, offered).startsWith("HTTP/1.1 401"))

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.core.pipeline.RuleSet;
+import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Shard;
 import dev.sluice.core.schema.Column;
@@ -44,7 +45,7 @@ class TypedKeyTest {
         new TableSchema(new TableName("d", "t"), columns, List.of(), 0, false, true, "");
     RuleSet none = new RuleSet(List.of(), List.of(), List.of());
     Shard shard = new Shard(Map.of("shard", number), true);
-    return new Plan(
-        "t", table, table, null, none, 1, columns, List.of(), shard, List.of(), Map.of());
+    List<Output> outputs = List.of(new Output(Output.Origin.COPIED, ID.type(), ID));
+    return new Plan("t", table, table, null, none, 1, columns, outputs, shard, List.of(), Map.of());
   }
 }
