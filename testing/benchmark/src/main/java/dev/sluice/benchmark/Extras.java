@@ -1,7 +1,6 @@
 package dev.sluice.benchmark;
 
 import com.google.common.collect.ImmutableList;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.sluice.benchmark.contender.Sluice;
 import dev.sluice.benchmark.data.Load;
@@ -25,7 +24,7 @@ import java.util.stream.IntStream;
 /** What is asked of Sluice alone: how it scales, starts and idles. Each is measured once. */
 final class Extras {
   private static final int ROWS = 500_000;
-  private static final int MANY_TABLES = 200;
+  private static final int MANY_TABLES = 1_000;
 
   private static final ImmutableList<Duration> IDLE_FROM =
       ImmutableList.of(Duration.ofSeconds(10), Duration.ofSeconds(90));
@@ -45,16 +44,27 @@ final class Extras {
   }
 
   void run() throws Exception {
-    System.out.printf("%n| Sluice alone, one run each | result |%n| --- | --- |%n");
+    printHeading();
     startAndIdle();
     for (int rows : List.of(scaled(ROWS), scaled(ROWS * 10))) {
-      verify(copy(List.of(USERS), rows), rows);
+      Sluice sluice = fresh(List.of(USERS));
+      copy(sluice, List.of(USERS), rows);
+      verify(sluice, rows);
     }
-    copy(
+  }
+
+  /** One pattern follows them all, and Sluice creates their targets. */
+  void newTables() throws Exception {
+    printHeading();
+    List<Table> tables =
         IntStream.range(0, MANY_TABLES)
             .mapToObj(number -> new Table("t_" + number, Shape.USERS))
-            .toList(),
-        scaled(ROWS / MANY_TABLES));
+            .toList();
+    server.startOver(tables);
+    server.unlogged("CREATE OR REPLACE DATABASE clean");
+    Sluice sluice = new Sluice(server, List.of(new Table("*", Shape.USERS)), home);
+    sluice.forget();
+    copy(sluice, tables, scaled(ROWS / MANY_TABLES));
   }
 
   private void startAndIdle() throws Exception {
@@ -85,9 +95,7 @@ final class Extras {
     }
   }
 
-  @CanIgnoreReturnValue
-  private Sluice copy(List<Table> tables, int rowsEach) throws Exception {
-    Sluice sluice = fresh(tables);
+  private void copy(Sluice sluice, List<Table> tables, int rowsEach) throws Exception {
     List<Load> loads = tables.stream().map(table -> Load.inserts(server, table, rowsEach)).toList();
     long start = System.nanoTime();
     try (Running running = sluice.start(logCollections())) {
@@ -97,14 +105,14 @@ final class Extras {
       print(
           text("first copy, %d x %,d rows", tables.size(), rowsEach),
           text(
-              "`Ready` to last %.1f s; start to last %.1f s; CPU %.1f s; peak RSS %,.0f MB; most heap after a collection %,d MB",
+              "start to `Ready` %.1f s; `Ready` to last %.1f s; start to last %.1f s; CPU %.1f s; peak RSS %,.0f MB; most heap after a collection %,d MB",
+              (ready - start) / 1e9,
               finish.secondsSince(ready),
               finish.secondsSince(start),
               finish.usage().cpuSeconds(),
               finish.usage().peakMegabytes(),
               mostHeap()));
     }
-    return sluice;
   }
 
   private void verify(Sluice sluice, int rows) throws Exception {
@@ -155,6 +163,10 @@ final class Extras {
   @FormatMethod
   private static String text(String format, Object... values) {
     return String.format(Locale.ROOT, format, values);
+  }
+
+  private static void printHeading() {
+    System.out.printf("%n| Sluice alone, one run each | result |%n| --- | --- |%n");
   }
 
   private static void print(String measure, String result) {

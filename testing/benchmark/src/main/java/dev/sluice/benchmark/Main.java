@@ -58,6 +58,11 @@ public final class Main implements Callable<Integer> {
   private boolean extras;
 
   @Option(
+      names = "--many-tables",
+      description = "Time the start and the first copy of 1,000 new tables.")
+  private boolean manyTables;
+
+  @Option(
       names = "--costs",
       description = "Count the source rows that Sluice reads for each kind of event.")
   private boolean costs;
@@ -89,7 +94,7 @@ public final class Main implements Callable<Integer> {
     Set<Contender.Name> names =
         only.isEmpty() ? EnumSet.allOf(Contender.Name.class) : EnumSet.copyOf(only);
     List<Workload> chosen =
-        workloads.isEmpty() && !extras && !costs && !disturbances
+        workloads.isEmpty() && !extras && !manyTables && !costs && !disturbances
             ? List.of(Workload.values())
             : workloads;
     Path scratch = Folders.scratch();
@@ -111,6 +116,9 @@ public final class Main implements Callable<Integer> {
     contest.printTables();
     if (extras) {
       new Extras(server, scratch.resolve("extras"), scale).run();
+    }
+    if (manyTables) {
+      new Extras(server, scratch.resolve("many"), scale).newTables();
     }
     if (costs) {
       new Costs(server, scratch.resolve("costs"), scale).run();

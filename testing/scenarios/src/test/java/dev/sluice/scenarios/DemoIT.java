@@ -29,6 +29,10 @@ class DemoIT {
       assertThat(demo.output()).contains("clean.t_user  (1, '张三', 20) (2, '李四', 10)\n");
 
       postThreeUsersAndGetTwo(demo);
+      String dashboard = demo.output().replaceFirst("(?s).*Dashboard: (\\S+).*", "$1");
+      assertThat(shell("curl '" + dashboard + "api/tables/t_user/apply?dry-run' -d '{}'"))
+          .as("the demo allows Apply")
+          .contains("\"applied\":false", "clean.t_user");
       Account root = accountInTheClientFile();
       try (Session session = Session.open(root)) {
         session.execute("INSERT INTO raw.t_user VALUES (100, ' Grace ', 85), (101, 'Kid', 1)");
@@ -37,6 +41,7 @@ class DemoIT {
                 () ->
                     assertThat(session.query("SELECT name FROM clean.t_user WHERE id >= 100"))
                         .containsExactly(List.of("Grace")));
+        endTheShopsConnectionAndAwaitAnOrder(session);
       }
       Program verify = sluice("verify", folder.resolve("pipeline.yml").toString());
       assertThat(verify.awaitExit()).as(verify.output()).isZero();
@@ -50,6 +55,18 @@ class DemoIT {
     } finally {
       demo.kill();
     }
+  }
+
+  private static void endTheShopsConnectionAndAwaitAnOrder(Session session) {
+    session
+        .query(
+            "SELECT id FROM information_schema.PROCESSLIST WHERE user = 'root' AND id <> CONNECTION_ID()")
+        .forEach(row -> session.execute("KILL " + row.get(0)));
+    String last = session.first("SELECT MAX(id) FROM raw.t_order").orElseThrow();
+    Wait.until("the shop trades again")
+        .until(
+            () ->
+                session.first("SELECT id FROM clean.t_order WHERE id > 20 + " + last).isPresent());
   }
 
   /** Runs the two curl commands as the demo prints them. */
