@@ -20,6 +20,7 @@ import dev.sluice.core.value.Key;
 import dev.sluice.lanes.LanePublisher;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -239,11 +240,15 @@ public final class Sequencer {
   public void accept(List<BinlogEvent> events) throws InterruptedException {
     locked(() -> router.route(events));
     head.polled(events);
+    Map<TableTrack, Candidate> due = new LinkedHashMap<>();
     for (TableTrack table : entries) {
       Candidate candidate = table.candidate();
       if (candidate != null && hasReadFor(table, candidate.settlesAt())) {
-        locked(() -> settle(table, candidate));
+        due.put(table, candidate);
       }
+    }
+    if (!due.isEmpty()) {
+      locked(() -> due.forEach(this::settle));
     }
   }
 

@@ -47,6 +47,7 @@ public final class Session implements AutoCloseable {
   private static final String UNIFORM =
       """
       SET time_zone = '+00:00', max_sort_length = 16384, lock_wait_timeout = 30, wait_timeout = 2147483,
+        net_write_timeout = 600,
         sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'
         /*!50709 , range_optimizer_max_mem_size = 0 */
         /*M!100500 , in_predicate_conversion_threshold = 0 */""";
@@ -107,6 +108,8 @@ public final class Session implements AutoCloseable {
             "enableEscapeProcessing", "false"));
     properties.put("openTelemetry", "DISABLED");
     properties.put("processEscapeCodesForPrepStmts", "false");
+    // The driver would set and reset net_write_timeout around each streamed query.
+    properties.put("netTimeoutForStreamingResults", "0");
     // The binlog is read from the connection's own stream.
     properties.put("useCompression", "false");
     try {
