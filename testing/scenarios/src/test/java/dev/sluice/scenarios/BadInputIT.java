@@ -88,7 +88,7 @@ class BadInputIT {
             db,
             """
             - {from: raw.t_usr, to: clean.a}
-            - {from: raw.keyless, to: clean.b}
+            - {from: raw.keyless, to: clean.b, deletes: mark}
             - {from: raw.t_user, to: raw.t_user}
             - {from: raw.t_user, to: clean.taken}
             - from: raw.t_user
@@ -105,7 +105,7 @@ class BadInputIT {
 
     assertThat(sluice.expect(2, "check"))
         .contains(":7: The source has no table raw.t_usr", "Did you mean raw.t_user?")
-        .contains(":8: raw.keyless has no primary key")
+        .contains(":8: raw.keyless has no key, so a deleted row")
         .contains(":9: raw.t_user is both a source (from) and a target (to)")
         .contains(":10: clean.taken already holds rows", "adopt: true")
         .contains(

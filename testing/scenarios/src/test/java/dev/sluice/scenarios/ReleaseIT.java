@@ -83,10 +83,15 @@ class ReleaseIT {
     assertThat(init(2, "taken.yml", SOURCE)).contains("never overwrites");
     assertThat(taken).hasContent("mine");
 
-    assertThat(init(2, "new.yml", "raw 店_1.keyless")).contains("has no key", "Add a primary key");
     assertThat(init(2, "new.yml", SOURCE, "--to-database", "raw 店_1")).contains("cannot be");
     assertThat(init(2, "new.yml", SOURCE, "--name", "a b")).contains("at most 48");
     assertThat(release.work().resolve("new.yml")).doesNotExist();
+  }
+
+  @Test
+  void initTakesATableWithoutAKey() {
+    assertThat(init(0, "keyless.yml", "raw 店_1.keyless")).contains("check keyless.yml");
+    assertThat(release.work().resolve("keyless.yml")).content().contains("raw 店_1.keyless");
   }
 
   @Test
