@@ -50,6 +50,7 @@ final class Plans {
             habits.gentle() ? List.of("*") : List.of(),
             List.of(),
             null,
+            null,
             false,
             null,
             null,

@@ -242,6 +242,7 @@ class GateTest {
             admit,
             List.of(),
             null,
+            null,
             false,
             null,
             null,
@@ -249,7 +250,7 @@ class GateTest {
             Map.of(),
             pattern == null
                 ? Descent.of(rules)
-                : new Descent(List.of(TableEntry.of(TABLE, TABLE, pattern)), null, null));
+                : new Descent(List.of(TableEntry.of(TABLE, TABLE, pattern)), null, null, false));
     TableSchema schema = new TableSchema(TABLE, columns(now), List.of(), 0, false, true, "");
     Gate gate = new Gate(entry, new SourceTable(schema, List.of(), formulas), admission);
     gate.follow(ddl);
