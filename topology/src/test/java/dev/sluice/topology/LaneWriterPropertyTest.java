@@ -85,6 +85,7 @@ class LaneWriterPropertyTest {
                     List.of(entry),
                     List.of(),
                     List.of(entry),
+                    List.of(),
                     List.of()),
                 store.session(),
                 store)

@@ -98,6 +98,7 @@ class WiringTest {
         List.of(),
         List.of(),
         List.of(),
+        List.of(),
         List.of());
   }
 
