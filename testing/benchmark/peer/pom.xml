@@ -5,12 +5,13 @@
   <artifactId>sluice-benchmark-peer</artifactId>
   <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
-  <description>Fetches the jars of Kafka, Kafka Connect and Debezium, one class path for each profile.
+  <description>Fetches the jars of Kafka, Kafka Connect, Debezium and Flink CDC, one class path for each profile.
     It has no parent, so that they get their own versions of libraries and none of Sluice's.</description>
 
   <properties>
     <kafka.version>4.4.0</kafka.version>
     <hibernate.version>7.2.19.Final</hibernate.version>
+    <flink.version>1.20.4</flink.version>
   </properties>
 
   <build>
@@ -78,7 +79,8 @@
       <!-- A plugin's own Jackson would clash with the worker's. -->
       <properties>
         <excludeGroupIds>com.fasterxml.jackson.core</excludeGroupIds>
-      </properties>
+        <flink.version>1.20.4</flink.version>
+  </properties>
       <dependencies>
         <dependency>
           <groupId>io.debezium</groupId>
@@ -108,6 +110,62 @@
           <groupId>org.hibernate.orm</groupId>
           <artifactId>hibernate-agroal</artifactId>
           <version>${hibernate.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>flink</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-sql-connector-mysql-cdc</artifactId>
+          <version>3.5.0</version>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-clients</artifactId>
+          <version>${flink.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-table-api-java-bridge</artifactId>
+          <version>${flink.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-table-planner_2.12</artifactId>
+          <version>${flink.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-table-runtime</artifactId>
+          <version>${flink.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-connector-base</artifactId>
+          <version>${flink.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-connector-jdbc</artifactId>
+          <version>3.3.0-1.20</version>
+        </dependency>
+        <dependency>
+          <groupId>com.mysql</groupId>
+          <artifactId>mysql-connector-j</artifactId>
+          <version>8.0.33</version>
+        </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-simple</artifactId>
+          <version>1.7.36</version>
         </dependency>
       </dependencies>
     </profile>

@@ -72,6 +72,12 @@ public final class Main implements Callable<Integer> {
       description = "Time one table's rows while another is locked, altered or refused.")
   private boolean disturbances;
 
+  @Option(
+      names = "--views",
+      description =
+          "Time a joined view and one of totals, beside Flink CDC unless --only is given.")
+  private boolean views;
+
   @SuppressWarnings("UnusedVariable") // Read by picocli.
   @Option(
       names = {"-h", "--help"},
@@ -94,7 +100,7 @@ public final class Main implements Callable<Integer> {
     Set<Contender.Name> names =
         only.isEmpty() ? EnumSet.allOf(Contender.Name.class) : EnumSet.copyOf(only);
     List<Workload> chosen =
-        workloads.isEmpty() && !extras && !manyTables && !costs && !disturbances
+        workloads.isEmpty() && !extras && !manyTables && !views && !costs && !disturbances
             ? List.of(Workload.values())
             : workloads;
     Path scratch = Folders.scratch();
@@ -119,6 +125,9 @@ public final class Main implements Callable<Integer> {
     }
     if (manyTables) {
       new Extras(server, scratch.resolve("many"), scale).newTables();
+    }
+    if (views) {
+      new ViewRuns(server, scratch.resolve("views"), scale, only.isEmpty()).run();
     }
     if (costs) {
       new Costs(server, scratch.resolve("costs"), scale).run();

@@ -2,10 +2,14 @@ package dev.sluice.views.bind;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.views.syntax.Node;
 import dev.sluice.views.syntax.Nodes;
+import dev.sluice.views.syntax.Query;
 import dev.sluice.views.syntax.Token;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -50,9 +54,16 @@ public enum Printer {
   /** Takes whether the columns are to have their names. */
   public String select(Block block, boolean named) {
     StringBuilder sql = new StringBuilder(block.distinct() ? "SELECT DISTINCT " : "SELECT ");
+    List<String> names =
+        Streams.mapWithIndex(
+                block.items().stream(),
+                (item, i) -> TableName.quote(named ? item.name() : "_item" + i))
+            .toList();
     sql.append(
-        block.items().stream()
-            .map(item -> print(item.value()) + (named ? " AS " + TableName.quote(item.name()) : ""))
+        Streams.zip(
+                block.items().stream(),
+                names.stream(),
+                (item, name) -> print(item.value()) + " AS " + name)
             .collect(joining(", ")));
     for (Source source : block.sources()) {
       boolean first = source.equals(block.sources().get(0));
@@ -62,11 +73,40 @@ public enum Printer {
     sql.append(" WHERE ").append(all(block.where()));
     sql.append(clause(" GROUP BY ", block.groupBy().stream().map(this::term).toList()));
     if (!block.having().isEmpty()) {
-      sql.append(" HAVING ").append(print(block.having()));
+      sql.append(" HAVING ")
+          .append(
+              print(
+                  byNames(
+                      block.having(), Lists.transform(block.items(), Query.Item::value), names)));
     }
     return sql
         + order(block.orderBy())
         + (block.limit().isEmpty() ? "" : " LIMIT " + print(block.limit()));
+  }
+
+  /**
+   * HAVING cannot read a column that is neither selected nor grouped by, so it names the items that
+   * do.
+   */
+  private static List<Node> byNames(List<Node> having, List<List<Node>> items, List<String> names) {
+    List<Node> nodes = new ArrayList<>();
+    for (int i = 0; i < having.size(); i++) {
+      int call = items.indexOf(having.subList(i, Math.min(i + 2, having.size())));
+      if (call >= 0 && i + 1 < having.size() && having.get(i + 1) instanceof Node.Paren) {
+        nodes.add(Token.symbol(names.get(call)));
+        i++;
+      } else if (having.get(i) instanceof Node.Paren paren) {
+        int item = items.indexOf(paren.inside());
+        nodes.add(
+            new Node.Paren(
+                item >= 0
+                    ? List.of(Token.symbol(names.get(item)))
+                    : byNames(paren.inside(), items, names)));
+      } else {
+        nodes.add(having.get(i));
+      }
+    }
+    return nodes;
   }
 
   private String print(Node node) {

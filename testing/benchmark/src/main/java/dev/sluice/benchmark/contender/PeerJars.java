@@ -25,10 +25,15 @@ public record PeerJars(Path root) {
 
   /** Has Maven fetch those that are missing. A folder appears whole or not at all. */
   public static PeerJars fetch(Path scratch) throws IOException, InterruptedException {
+    return fetch(scratch, PROFILES);
+  }
+
+  static PeerJars fetch(Path scratch, List<String> profiles)
+      throws IOException, InterruptedException {
     Path module = Path.of(System.getProperty("sluice.home"), "testing", "benchmark");
     Path pom = module.resolve("peer/pom.xml");
     Path root = module.resolve("target/peer-" + Hashing.crc32().hashBytes(Files.readAllBytes(pom)));
-    for (String profile : PROFILES) {
+    for (String profile : profiles) {
       if (!Files.exists(root.resolve(profile))) {
         System.err.println("Fetching the jars of the peer's " + profile + " with Maven.");
         Path draft = root.resolve("draft");
