@@ -13,6 +13,7 @@ import dev.sluice.database.DatabaseException;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.TargetStates;
+import dev.sluice.database.store.Views;
 import dev.sluice.proof.compare.Buckets;
 import dev.sluice.proof.compare.Comparison;
 import dev.sluice.proof.compare.Difference;
@@ -112,6 +113,10 @@ public final class Auditor implements Worker {
   /** The source is not read. */
   private void auditView(TableEntry view) throws InterruptedException {
     try (Store store = Store.open(shop.pipeline().target())) {
+      Views.Row row = store.views().orElseThrow().of(view.name());
+      if (row == null || !row.built() || row.paused()) {
+        return;
+      }
       long repaired =
           new ViewVerification(shop.pipeline(), view, store, progress -> {})
               .run(true, finding -> {})

@@ -22,6 +22,7 @@ import dev.sluice.database.store.Store;
 import dev.sluice.database.store.StoreSchema;
 import dev.sluice.database.store.Views;
 import dev.sluice.planning.ownership.Ownership;
+import dev.sluice.planning.source.PrivateTables;
 import dev.sluice.planning.view.Relays;
 import dev.sluice.planning.view.ViewPlanner;
 import dev.sluice.views.compile.RelayProgram;
@@ -293,6 +294,9 @@ public final class ViewKeeper implements Worker {
             .map(name -> new TableName(StoreSchema.DATABASE, name))
             .collect(toCollection(HashSet::new));
     pipeline.tables().forEach(entry -> now.remove(entry.to()));
+    pipeline
+        .undeployed()
+        .forEach(entry -> now.remove(PrivateTables.unfiltered(entry.to(), pipeline.name())));
     Sets.intersection(now, unused)
         .forEach(
             table -> store.session().executeWithoutTimeout("DROP TABLE IF EXISTS " + table.sql()));

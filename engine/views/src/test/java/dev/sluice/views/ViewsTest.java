@@ -88,6 +88,9 @@ class ViewsTest {
         SELECT g, COUNT(*) AS n FROM d.a GROUP BY g WITH ROLLUP => UNION ALL
         WITH RECURSIVE t AS (SELECT id FROM d.a) SELECT id FROM t => once for each level
         SELECT id FROM d.a UNION ALL SELECT id, a FROM d.b => the same number
+        SELECT id FROM d.a ORDER BY d FETCH FIRST 1 ROWS ONLY => ROW_NUMBER anywhere else
+        SELECT id FROM d.a WHERE id IN (TABLE d.b) => one SELECT in parentheses
+        SELECT DATE_FORMAT(day, '%d') AS x FROM d.a GROUP BY DATE_FORMAT(day, '%D') => a.day can differ
         SELECT (id FROM d.a => never closed
         SELECT id, FROM d.a => comma
         SELECT id FROM d.a WHERE => empty
@@ -117,6 +120,7 @@ class ViewsTest {
         SELECT COUNT(*) AS n, SUM(d) AS total, AVG(id) AS mean, MAX(f) AS most FROM d.a WHERE id > 2
         SELECT a.id, a.s, a.e, LENGTH(GROUP_CONCAT(b.body)) AS size, GROUP_CONCAT(b.s, ':', b.id ORDER BY b.id DESC SEPARATOR '; ') AS list FROM d.a LEFT JOIN d.b ON b.a = a.id GROUP BY a.id
         SELECT DISTINCT COUNT(*) AS n FROM d.b GROUP BY a
+        SELECT g, SUM(CASE WHEN a.id IN (SELECT id FROM d.b) THEN 1 ELSE 0 END) AS n FROM d.a GROUP BY g
         SELECT id FROM d.a WHERE id NOT IN (SELECT id FROM d.b WHERE a = 1)
         WITH t (x, y) AS (SELECT a, COUNT(*) FROM d.b GROUP BY a) SELECT id, y FROM d.a LEFT JOIN t ON x = id
         SELECT a, n FROM (SELECT a, COUNT(*) AS n, ROW_NUMBER() OVER (ORDER BY COUNT(*) DESC, a) AS place FROM d.b GROUP BY a) r WHERE place = 1
@@ -140,6 +144,65 @@ class ViewsTest {
             assertThat(bench.rows(Bench.shown(view))).as(sql).isEqualTo(bench.rows(sql));
             assertThat(bench.gaps(view)).as(sql).isEmpty();
           });
+    }
+  }
+
+  @Test
+  void everyKindOfValueCanBeAKeyAGroupOrAColumn() {
+    List<String> types =
+        List.of(
+            "BINARY(2)",
+            "VARCHAR(4) CHARACTER SET latin1",
+            "BIT(8)",
+            "TIMESTAMP(3)",
+            "FLOAT",
+            "ENUM('z', 'é')",
+            "DECIMAL(4,1)",
+            "DATE",
+            "BIGINT UNSIGNED",
+            "TIME");
+    List<List<String>> values =
+        List.of(
+            List.of("X'DEAD'", "X'00FF'"),
+            List.of("'é'", "'ü'"),
+            List.of("200", "129"),
+            List.of("'2020-01-01 01:00:00.123'", "'2021-06-01'"),
+            List.of("1.1", "1.1000001"),
+            List.of("'z'", "'é'"),
+            List.of("-1.5", "2"),
+            List.of("'0000-00-00'", "'2020-02-30'"),
+            List.of("18446744073709551615", "1"),
+            List.of("'-01:00'", "'100:00'"));
+    for (int i = 0; i < types.size(); i++) {
+      bench.reset(
+          "CREATE TABLE t (k %1$s NOT NULL, n INT, v %1$s NULL, PRIMARY KEY (k, n))"
+              .formatted(types.get(i)));
+      String insert =
+          "INSERT INTO d.t VALUES (%1$s, N, %2$s), (%2$s, N, %2$s)"
+              .formatted(values.get(i).get(0), values.get(i).get(1));
+      bench.write("t", "TRUE", insert.replace("N,", "1,"));
+      List<String> selects =
+          List.of(
+              "SELECT x.n, x.v, y.k FROM d.t x JOIN d.t y ON y.k = x.v",
+              "SELECT k, COUNT(*) AS n, CONCAT(MAX(v)) AS most, COUNT(DISTINCT v) AS kinds FROM d.t GROUP BY k");
+      List<Bench.Live> views =
+          Streams.mapWithIndex(selects.stream(), (sql, n) -> bench.install("v" + n, sql, 2))
+              .toList();
+      for (String write :
+          List.of("DO 0", insert.replace("N,", "2,"), "UPDATE d.t SET v = k WHERE n = 1")) {
+        bench.write("t", "TRUE", write);
+        bench.drain();
+        String type = types.get(i);
+        Streams.forEachPair(
+            selects.stream(),
+            views.stream(),
+            (sql, view) -> {
+              assertThat(bench.rows(Bench.shown(view)))
+                  .as("%s of %s", sql, type)
+                  .isEqualTo(bench.rows(sql));
+              assertThat(bench.gaps(view)).as("%s of %s", sql, type).isEmpty();
+            });
+      }
     }
   }
 

@@ -135,6 +135,12 @@ class ViewsIT {
         .contains("clean.customer has no row with id=7000");
     assertThat(api.get(200, "/api/tables/clean.wide/rows/902")).contains("\"name\":\"TWIN\"");
 
+    api.get(
+        404,
+        "/api/tables/"
+            + db.value("SELECT MIN(target) FROM sluice.targets WHERE target LIKE 'sluice.copy%'")
+            + "/rows");
+
     try (Browser browser = new Browser()) {
       browser.driver().get(api.link());
       browser.awaitText(".lineage", "raw.purchase", "clean.wide", "clean.totals");
@@ -174,10 +180,12 @@ class ViewsIT {
 
     db.sql(
         "ALTER TABLE raw.purchase MODIFY total DECIMAL(12,4); UPDATE raw.purchase SET total = total + 0.0001 WHERE id % 2 = 0; TRUNCATE raw.tag");
+    db.sql("ALTER TABLE raw.customer ADD password_backup INT");
     minimumAge = 22;
     sluice.tables(
         TABLES.replace("age >= 10", "age >= 22")
-            + Sluice.view("ages", "SELECT DISTINCT age FROM clean.customer"));
+            + Sluice.view("ages", "SELECT DISTINCT age FROM clean.customer")
+            + Sluice.view("later", "SELECT * FROM raw.customer"));
     assertThat(sluice.expect(0, "apply", "--yes"))
         .contains(
             "clean.ages\n  The view would be built. The target would gain",
@@ -186,6 +194,12 @@ class ViewsIT {
     db.awaitEqual(
         "SELECT DISTINCT age FROM raw.customer WHERE age >= 22", "SELECT age FROM clean.ages");
     sluice.awaitCalm().expect(0, "verify");
+    assertThat(db.rows("SHOW COLUMNS FROM clean.later"))
+        .noneMatch(column -> column.startsWith("password"));
+    assertThat(
+            db.value(
+                "SELECT COUNT(*) FROM information_schema.TABLES WHERE TABLE_NAME LIKE 'mirror%' AND TABLE_SCHEMA = 'sluice'"))
+        .isEqualTo("1");
   }
 
   @Test

@@ -15,7 +15,7 @@ import java.util.List;
 public record CleanRows(Databases databases, Tables tables) {
 
   public void list(Context context) throws InterruptedException {
-    TableEntry entry = tables.of(context);
+    TableEntry entry = shown(context);
     Query query = new Query(context, "limit", "after", "from", "key");
     int limit = query.limit();
     List<String> key = query.all("key");
@@ -34,7 +34,7 @@ public record CleanRows(Databases databases, Tables tables) {
   }
 
   public void one(Context context) throws InterruptedException {
-    TableEntry entry = tables.of(context);
+    TableEntry entry = shown(context);
     List<String> key = List.of(context.pathParam("key"));
     CleanTable.Page page = databases.onTarget(store -> CleanTable.open(entry, store).lookUp(key));
     if (page.rows().isEmpty()) {
@@ -42,6 +42,23 @@ public record CleanRows(Databases databases, Tables tables) {
           HttpStatus.NOT_FOUND, entry.name() + " has no row with this key.", whereToLook(entry));
     }
     Answers.json(context, page.rows().get(0));
+  }
+
+  /** A private table has rows that the rules keep out of every target. */
+  private TableEntry shown(Context context) {
+    TableEntry entry = tables.of(context);
+    if (!entry.isPrivate()) {
+      return entry;
+    }
+    return databases.pipeline().views().stream()
+        .filter(view -> entry.onePer() != null && entry.onePer().equals(view.onePer()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new ApiError(
+                    HttpStatus.NOT_FOUND,
+                    entry.name() + " is a private copy, whose rows are not shown.",
+                    "Read a view of it."));
   }
 
   private static String whereToLook(TableEntry entry) {

@@ -85,6 +85,18 @@ public record Admission(
         leftovers);
   }
 
+  public Admission holdingBack(List<String> further) {
+    return new Admission(
+        known,
+        hidden,
+        suspect,
+        admit,
+        ruled,
+        formulas,
+        Stream.concat(heldBack.stream(), further.stream()).distinct().toList(),
+        leftovers);
+  }
+
   public Admission withLeftovers(List<String> names) {
     return new Admission(known, hidden, suspect, admit, ruled, formulas, heldBack, names);
   }

@@ -50,4 +50,9 @@ public interface Checkpoints {
   /** Holds every lane of a pipeline between two transactions, until the caller's own ends. */
   @Select("SELECT lane FROM sluice.checkpoints WHERE pipeline = #{pipeline} FOR UPDATE")
   List<Integer> hold(String pipeline);
+
+  /** Waits for the transaction that a lane is in. */
+  @Select(
+      "SELECT lane FROM sluice.checkpoints WHERE pipeline = #{pipeline} AND lane = #{lane} FOR UPDATE")
+  @Nullable Integer await(@Param("pipeline") String pipeline, @Param("lane") int lane);
 }

@@ -120,6 +120,17 @@ public interface TargetStates {
 
   /** The names of the tables in the sluice database that a pipeline has filled for its views. */
   @Select(
-      "SELECT DISTINCT SUBSTRING(SUBSTRING_INDEX(target, ' ', 1), 8) FROM sluice.targets WHERE pipeline = #{pipeline} AND target LIKE 'sluice.%'")
+      "SELECT DISTINCT SUBSTRING(SUBSTRING_INDEX(target, ' ', 1), 8) FROM sluice.targets WHERE pipeline = #{pipeline} AND (target LIKE 'sluice."
+          + StoreSchema.COPY
+          + "%' OR target LIKE 'sluice."
+          + StoreSchema.UNFILTERED
+          + "%')")
   List<String> privateTables(String pipeline);
+
+  /**
+   * Waits for a transaction that rewrites the table outside the lanes, and holds off the next until
+   * the caller's own ends.
+   */
+  @Select("SELECT pipeline FROM sluice.targets WHERE target = #{table} FOR UPDATE")
+  @Nullable String lock(String table);
 }

@@ -73,7 +73,7 @@ public interface Views {
 
   @Update(
       "UPDATE sluice.views SET program_id = #{id}, program = #{program} WHERE target = #{view.target} AND build = #{view.build}")
-  void start(@Param("view") Row view, @Param("id") String id, @Param("program") String program);
+  boolean start(@Param("view") Row view, @Param("id") String id, @Param("program") String program);
 
   /** Stops its writer. The bridge then builds it anew. */
   @Update(

@@ -21,7 +21,9 @@ public final class Capture {
     this.readers = new ArrayList<>(readers);
   }
 
-  /** Inside the transaction that writes the table. No view can begin to read it until that ends. */
+  /**
+   * Inside the transaction that writes the table, which a new view waits for before it is built.
+   */
   public static Capture of(Store store, TableName table) {
     List<Readers.Row> readers = store.readers().of(table.toString());
     if (!readers.isEmpty()) {

@@ -84,6 +84,7 @@ public record TargetRows(Store store, String pipeline, Plan plan) {
       batch.add(chunk.rows().stream().map(change).toList());
       store.session().execute("BEGIN");
       try {
+        var unused = store.targetStates().lock(plan.target().name().toString());
         writer.write(
             batch, false, Capture.of(store, plan.target().name()), RefusalBudget.unlimited());
         store.session().execute("COMMIT");

@@ -16,6 +16,7 @@ import dev.sluice.database.store.Admissions;
 import dev.sluice.database.store.Store;
 import dev.sluice.planning.ownership.Ownership;
 import dev.sluice.planning.source.SourceTable;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +48,21 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
       gate.guessRenames(previous.source().columns());
     }
 
-    return gate.decide(name -> elsewhere.get().test(name));
+    Admission own = gate.decide(name -> elsewhere.get().test(name));
+    return entry.isCopy() ? own.holdingBack(heldBackByOthers(entry, table, ddl)) : own;
+  }
+
+  /** A view must not be a way around the gate of an entry that has run on its table. */
+  private List<String> heldBackByOthers(TableEntry copy, SourceTable table, SeenDdl ddl) {
+    List<String> names = new ArrayList<>();
+    for (TableEntry other : Iterables.concat(pipeline.tables(), pipeline.undeployed())) {
+      if (!other.isCopy() && other.from().equals(copy.from()) && stored(other).isPresent()) {
+        Plan theirs = store.targetStates().plan(other.name()).orElse(null);
+        boolean seen = theirs != null && theirs.source().columns().equals(table.schema().columns());
+        names.addAll(decide(other, table, seen ? SeenDdl.UNKNOWN : ddl, theirs).heldBack());
+      }
+    }
+    return names.stream().filter(name -> !copy.rules().omits(name)).toList();
   }
 
   /**

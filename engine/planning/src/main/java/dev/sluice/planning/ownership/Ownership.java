@@ -56,6 +56,20 @@ public record Ownership(String pipeline, Store store) {
    * A view's target is replaced whenever it is built anew, so it must not be the user's own table.
    */
   public Optional<Problem> checkView(TableEntry view) {
+    Optional<Plan> table =
+        store.hasSchema() && !view.isRelay() && !isFree(view)
+            ? store.targetStates().plan(view.name())
+            : Optional.empty();
+    if (table
+        .filter(plan -> plan.marksDeletes() || plan.source().name().database().equals("kafka"))
+        .isPresent()) {
+      return Optional.of(
+          view.problem(
+              "to",
+              view.to()
+                  + " holds marked rows or a topic's messages, which a view in its place would lose.",
+              "Keep its entry, and give the view another target that reads it. Or set adopt: true to replace it."));
+    }
     Catalog catalog = new Catalog(store.session());
     return isFree(view) || view.isRelay() || Ownership.isCreated(catalog, view.to())
         ? check(view)

@@ -13,6 +13,7 @@ import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.planning.cleaning.Fit;
 import dev.sluice.planning.draft.Draft;
+import dev.sluice.views.program.Program;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -222,7 +223,10 @@ final class ExistingTarget {
     return target.indexes().stream()
         .filter(
             index ->
-                !index.primary() && index.parts().size() > 1 && index.columns().contains(column))
+                !index.primary()
+                    && !isViews(index)
+                    && index.parts().size() > 1
+                    && index.columns().contains(column))
         .anyMatch(
             index -> sources.stream().noneMatch(other -> other.columns().equals(index.columns())));
   }
@@ -240,12 +244,18 @@ final class ExistingTarget {
                 .equals(Column.find(target.columns(), name).map(Column::type));
     return target.indexes().stream()
         .filter(index -> !index.unique() && index.columns().stream().anyMatch(retyped))
-        .filter(index -> former.stream().anyMatch(other -> other.parts().equals(index.parts())))
         .filter(
             index ->
-                draft.source().indexes().stream()
-                    .noneMatch(other -> other.parts().equals(index.parts())))
+                isViews(index)
+                    || (former.stream().anyMatch(other -> other.parts().equals(index.parts()))
+                        && draft.source().indexes().stream()
+                            .noneMatch(other -> other.parts().equals(index.parts()))))
         .toList();
+  }
+
+  /** A view that needs it is built anew after such a change, and adds it again. */
+  private static boolean isViews(Index index) {
+    return index.name().startsWith(Program.INDEX);
   }
 
   private boolean hasKey() {

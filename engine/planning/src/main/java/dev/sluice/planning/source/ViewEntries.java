@@ -1,9 +1,6 @@
 package dev.sluice.planning.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Ascii;
-import com.google.common.hash.Hashing;
 import dev.sluice.core.pipeline.Descent;
 import dev.sluice.core.pipeline.OnePer;
 import dev.sluice.core.pipeline.Origin;
@@ -13,7 +10,6 @@ import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TablePattern;
-import dev.sluice.database.store.StoreSchema;
 import dev.sluice.views.syntax.Parser;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,7 +17,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -79,20 +74,16 @@ final class ViewEntries {
       }
     }
     List<TableName> targets =
-        entries.stream().filter(entry -> entry.sink() == null).map(TableEntry::to).toList();
-    selects.forEach(entry -> views.add(resolve(entry, targets)));
+        Stream.concat(entries.stream(), pipeline.undeployed().stream())
+            .filter(entry -> entry.sink() == null)
+            .map(TableEntry::to)
+            .toList();
+    // The names in a view of the source are the source's.
+    selects.forEach(
+        entry ->
+            views.add(
+                resolve(entry, entry.from().equals(Origin.Select.SOURCE) ? targets : List.of())));
     copies.forEach((table, use) -> tables.add(copy(table, use)));
-  }
-
-  /** The names of the private tables that the entries of a pipeline fill. */
-  static TableName privateTable(String kind, TableName of, String pipeline) {
-    String name = Ascii.truncate(of.table().toLowerCase(Locale.ROOT).replaceAll("\\W", ""), 40, "");
-    return new TableName(
-        StoreSchema.DATABASE,
-        kind
-            + name
-            + "_"
-            + Hashing.sha256().hashString(pipeline + " " + of, UTF_8).toString().substring(0, 8));
   }
 
   List<TableEntry> tables() {
@@ -136,7 +127,7 @@ final class ViewEntries {
   }
 
   private void addOnePer(TableEntry entry, OnePer onePer) {
-    TableName all = privateTable(StoreSchema.UNFILTERED, entry.to(), pipeline.name());
+    TableName all = PrivateTables.unfiltered(entry.to(), pipeline.name());
     Descent descent = entry.descent();
     tables.add(
         new TableEntry(
@@ -183,7 +174,19 @@ final class ViewEntries {
         name ->
             targets.stream()
                 .filter(name::equalsIgnoreCase)
-                .min(Comparator.comparing(each -> !each.equals(name)));
+                .min(Comparator.comparing(each -> !each.equals(name)))
+                .or(
+                    () ->
+                        Optional.of(name)
+                            .filter(
+                                any ->
+                                    targets.stream()
+                                        .anyMatch(
+                                            each ->
+                                                TablePattern.isPattern(each)
+                                                    && !new TablePattern(each)
+                                                        .among(List.of(name))
+                                                        .isEmpty())));
     Map<TableName, String> definitions = new HashMap<>();
     Map<TableName, TableName> inputs = new HashMap<>();
     Map<TableName, RuleSet> hiding = new HashMap<>();
@@ -200,16 +203,13 @@ final class ViewEntries {
       for (TableName name : parsed.tables()) {
         TableName table = source.spell(name);
         inputs.put(
-            name,
-            target
-                .apply(name)
-                .orElseGet(() -> privateTable(StoreSchema.COPY, table, pipeline.name())));
+            name, target.apply(name).orElseGet(() -> PrivateTables.copy(table, pipeline.name())));
         if (target.apply(name).isEmpty()) {
           hiding.put(name, hiding(table));
           copies
               .computeIfAbsent(table, any -> new Use(entry, new TreeSet<>()))
               .words
-              .addAll(parsed.star() ? Set.of("*") : parsed.words());
+              .addAll(parsed.starred().contains(name) ? Set.of("*") : parsed.words());
         }
       }
     } catch (Refusal e) {
@@ -284,7 +284,7 @@ final class ViewEntries {
     return new TableEntry(
         table,
         new Origin.Table(),
-        privateTable(StoreSchema.COPY, table, pipeline.name()),
+        PrivateTables.copy(table, pipeline.name()),
         null,
         rules,
         admit,

@@ -26,11 +26,13 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Compiles a pipeline's views, each once. Writes nothing. */
 public final class ViewPlanner implements AutoCloseable {
@@ -87,6 +89,13 @@ public final class ViewPlanner implements AutoCloseable {
       Program program = compile(view);
       programs.put(view.to(), program);
       return program;
+    } catch (IndexOutOfBoundsException | NoSuchElementException e) {
+      LoggerFactory.getLogger(ViewPlanner.class).debug("A SELECT cannot be compiled", e);
+      throw new Refusal(
+          view.problem(
+              "select",
+              "Sluice cannot follow how this SELECT is written.",
+              "Check its syntax in a client, or split it into views that read each other."));
     } catch (Refusal e) {
       String part = view.onePer() == null ? "select" : "one-per";
       throw new Refusal(

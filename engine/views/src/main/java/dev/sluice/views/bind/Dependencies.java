@@ -3,6 +3,7 @@ package dev.sluice.views.bind;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.views.syntax.Node;
 import dev.sluice.views.syntax.Nodes;
+import dev.sluice.views.syntax.Token;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -86,8 +87,21 @@ final class Dependencies {
   }
 
   private boolean isKey(List<Node> expression) {
-    String text = Printer.MARKED.print(Nodes.bare(expression));
     return block.groupBy().stream()
-        .anyMatch(key -> Printer.MARKED.print(key).equalsIgnoreCase(text));
+        .map(Dependencies::spelling)
+        .anyMatch(spelling(Nodes.bare(expression))::equals);
+  }
+
+  /** With its keywords in one letter case. */
+  private static List<String> spelling(List<Node> nodes) {
+    return nodes.stream()
+        .map(
+            node ->
+                node instanceof Node.Paren paren
+                    ? spelling(paren.inside()).toString()
+                    : node instanceof Token token && !token.keyword().isEmpty()
+                        ? token.keyword()
+                        : Printer.MARKED.print(List.of(node)))
+        .toList();
   }
 }

@@ -173,7 +173,8 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
 
   /**
    * An argument whose aggregate does not depend on the server's plan. A quotient has more digits
-   * than its type, which some plans keep, and an ENUM is compared as text but sorted by its number.
+   * than its type, which some plans keep. An ENUM is compared as text but sorted by its number, and
+   * the greatest BIT is given as bits or as digits.
    */
   private List<Node> steady(String function, List<Node> argument) {
     Field type = Ref.of(argument).map(Ref::field).orElseGet(() -> binder.world().typeOf(argument));
@@ -185,6 +186,9 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
     if (type.typed("decimal")
         && Block.within(argument, Token.class).stream().anyMatch(token -> token.is("/"))) {
       return Nodes.around("CAST((_) AS " + type.type().replaceFirst(" .*", "") + ")", argument);
+    }
+    if (type.typed("bit")) {
+      return Nodes.around("(_) + 0", argument);
     }
     return type.typed("enum|set") ? Nodes.around("CONCAT(_)", argument) : argument;
   }

@@ -2,29 +2,28 @@ package dev.sluice.views.compile;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.views.bind.Printer;
 import dev.sluice.views.syntax.Node;
 import dev.sluice.views.syntax.Nodes;
 import dev.sluice.views.syntax.Query;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /** The expressions that a private table is to hold, each once. */
 final class Columns {
-  private final Map<String, List<Node>> expressions = new LinkedHashMap<>();
+  private final List<List<Node>> expressions = new ArrayList<>();
 
-  /** Returns its position. */
-  @CanIgnoreReturnValue
-  int add(List<Node> expression) {
-    expressions.putIfAbsent(text(expression), Nodes.bare(expression));
-    return indexOf(expression);
+  void add(List<Node> expression) {
+    if (indexOf(expression) < 0) {
+      expressions.add(Nodes.bare(expression));
+    }
   }
 
+  /** Compares them as they print now, since a subquery may gain a condition. */
   int indexOf(List<Node> expression) {
-    return Iterables.indexOf(expressions.keySet(), text(expression)::equals);
+    String wanted = text(expression);
+    return Iterables.indexOf(expressions, held -> text(held).equals(wanted));
   }
 
   List<String> names() {
@@ -32,7 +31,7 @@ final class Columns {
   }
 
   List<Query.Item> items() {
-    return Streams.zip(expressions.values().stream(), names().stream(), Query.Item::new).toList();
+    return Streams.zip(expressions.stream(), names().stream(), Query.Item::new).toList();
   }
 
   private static String text(List<Node> expression) {

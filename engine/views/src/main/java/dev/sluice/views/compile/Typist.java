@@ -30,6 +30,9 @@ public final class Typist implements AutoCloseable {
     }
   }
 
+  /** Some servers refuse a table without a primary key, or add one of their own. */
+  private static final String KEY = "_sluice_row INT AUTO_INCREMENT PRIMARY KEY";
+
   private final Session session;
   private final String database;
 
@@ -67,12 +70,17 @@ public final class Typist implements AutoCloseable {
                     session.execute(
                         columns.apply(Integer.parseInt(mark.group(1))).stream()
                             .map(Field::definition)
-                            .collect(joining(", ", "CREATE TEMPORARY TABLE " + table + " (", ")")));
+                            .collect(
+                                joining(
+                                    ", ",
+                                    "CREATE TEMPORARY TABLE " + table + " (" + KEY + ", ",
+                                    ")")));
                     return Matcher.quoteReplacement(table + mark.group(2));
                   });
-      session.execute("CREATE TEMPORARY TABLE " + made.get(0) + " AS " + sql + " LIMIT 0");
+      session.execute(
+          "CREATE TEMPORARY TABLE " + made.get(0) + " (" + KEY + ") AS " + sql + " LIMIT 0");
       return session.list(
-          Sql.of("SHOW FULL COLUMNS FROM " + made.get(0)),
+          Sql.of("SHOW FULL COLUMNS FROM " + made.get(0) + " WHERE Field <> '_sluice_row'"),
           row -> new Field(row.getString(1), row.getString(2), row.getString(3), true, false));
     } catch (DatabaseException e) {
       if (e.connectionLost()) {
@@ -98,7 +106,7 @@ public final class Typist implements AutoCloseable {
   private boolean takesTemporaryTables(String candidate) {
     try {
       session.execute(
-          "CREATE TEMPORARY TABLE " + TableName.quote(candidate) + ".sluice_probe (id INT)");
+          "CREATE TEMPORARY TABLE " + TableName.quote(candidate) + ".sluice_probe (" + KEY + ")");
       return true;
     } catch (DatabaseException e) {
       if (e.connectionLost()) {

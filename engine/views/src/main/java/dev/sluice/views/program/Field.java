@@ -106,7 +106,9 @@ public record Field(
         holdsFloats()
             ? value + " * 1e0"
             : typed("timestamp") ? "UNIX_TIMESTAMP(" + value + ")" : value;
-    return "QUOTE(CAST(" + (width() > 1_024 ? "SHA2(" + exact + ", 256)" : exact) + " AS BINARY))";
+    return "IFNULL("
+        + (width() > 1_024 ? "SHA2(" + exact + ", 256)" : "HEX(CAST(" + exact + " AS BINARY))")
+        + ", 'N')";
   }
 
   /** One digest of several fingerprints. */

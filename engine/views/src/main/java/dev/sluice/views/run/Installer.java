@@ -20,6 +20,9 @@ import dev.sluice.views.program.Program;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Creates a view's tables, and has the changes of its inputs queued. Its writer then builds it. */
@@ -59,7 +62,10 @@ public record Installer(Store store, String pipeline) {
     session.execute("SET @tag = UUID_SHORT()");
     program.seeds().forEach(seed -> session.execute(build.sql(seed)));
     register(build);
-    views.start(build.row(), id, StoredJson.write(program));
+    if (!views.start(build.row(), id, StoredJson.write(program))) {
+      // Its entry has been removed meanwhile.
+      views.dismantle(build.row(), store);
+    }
   }
 
   /** The statement that adds an index which a view needs, unless the table has one that will do. */
@@ -105,25 +111,42 @@ public record Installer(Store store, String pipeline) {
     present.ifPresent(table -> carryIndexes(table, written));
   }
 
-  /** The lock waits for each transaction that has looked for readers and not found these. */
+  /**
+   * Then waits for each transaction that may have looked for readers and not found these: of a
+   * lane, of a view beneath, or of the bridge. Each holds one row's lock from before it looks.
+   */
   private void register(Build build) {
-    store.session().execute("LOCK TABLES sluice.readers WRITE");
-    try {
-      List<Program.Input> inputs = build.program().inputs();
-      for (int i = 0; i < inputs.size(); i++) {
-        Program.Input input = inputs.get(i);
-        store
-            .readers()
-            .add(
-                new Readers.Row(
-                    input.table().toString(),
-                    build.row().build(),
-                    i,
-                    input.columns().stream().map(TableName::quote).collect(joining("\n")),
-                    build.sql(input.capture())));
+    List<Program.Input> inputs = build.program().inputs();
+    for (int i = 0; i < inputs.size(); i++) {
+      Program.Input input = inputs.get(i);
+      store
+          .readers()
+          .add(
+              new Readers.Row(
+                  input.table().toString(),
+                  build.row().build(),
+                  i,
+                  input.columns().stream().map(TableName::quote).collect(joining("\n")),
+                  build.sql(input.capture())));
+    }
+    IntStream.range(0, store.checkpoints().all(pipeline).size())
+        .forEach(lane -> outwait(() -> store.checkpoints().await(pipeline, lane)));
+    for (TableName input : build.program().reads()) {
+      outwait(() -> store.views().orElseThrow().lock(input.toString()));
+      outwait(() -> store.targetStates().lock(input.toString()));
+    }
+  }
+
+  private static void outwait(Supplier<@Nullable Object> lock) {
+    while (true) {
+      try {
+        var unused = lock.get();
+        return;
+      } catch (DatabaseException e) {
+        if (!e.lockedOut() || Thread.currentThread().isInterrupted()) {
+          throw e;
+        }
       }
-    } finally {
-      store.session().execute("UNLOCK TABLES");
     }
   }
 

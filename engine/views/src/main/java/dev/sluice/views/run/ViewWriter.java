@@ -203,6 +203,8 @@ public final class ViewWriter {
   private void finish() {
     if (!written.equals(build.target())) {
       String old = "sluice." + build.row().prefix() + "old";
+      // The views above may have been built on the old table while this one was paused.
+      store.readers().removeTouchedBy(build.target(), "RENAME");
       boolean replacing = new Catalog(session).table(build.target()).isPresent();
       session.execute(
           "RENAME TABLE "
@@ -211,6 +213,7 @@ public final class ViewWriter {
               + " TO "
               + build.target().sql());
       written = build.target();
+      store.readers().removeTouchedBy(written, "RENAME");
     }
     session.executeWithoutTimeout("DROP TABLE IF EXISTS sluice." + build.row().prefix() + "old");
     views.finish(build.row());

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -26,16 +27,17 @@ public final class Parser {
    * A SELECT, and what it mentions.
    *
    * @param words every name in it, in lower case
-   * @param star whether it may read columns that it does not name
+   * @param starred the tables that it reads by a {@code *}
    */
-  public record Parsed(Query query, Set<TableName> tables, Set<String> words, boolean star) {}
+  public record Parsed(
+      Query query, Set<TableName> tables, Set<String> words, Set<TableName> starred) {}
 
   private final Function<TableName, Optional<String>> definitions;
   private final Set<TableName> expanding = new HashSet<>();
   private final Set<TableName> tables = new LinkedHashSet<>();
   private final Set<String> words = new HashSet<>();
   private Map<String, Query> withs = Map.of();
-  private boolean star;
+  private final Set<TableName> starred = new HashSet<>();
 
   private Parser(Function<TableName, Optional<String>> definitions) {
     this.definitions = definitions;
@@ -45,7 +47,7 @@ public final class Parser {
   public static Parsed parse(String sql, Function<TableName, Optional<String>> definitions) {
     Parser parser = new Parser(definitions);
     Query query = parser.statement(sql);
-    return new Parsed(query, parser.tables, parser.words, parser.star);
+    return new Parsed(query, parser.tables, parser.words, parser.starred);
   }
 
   static boolean isQuery(List<Node> nodes) {
@@ -201,15 +203,39 @@ public final class Parser {
                 "SQL_SMALL_RESULT")) {
       list = list.subList(1, list.size());
     }
+    List<Query.Item> items = Nodes.commas(list).stream().map(this::item).toList();
+    List<Query.From> from = new Joins(this).read(raw.apply("FROM"));
+    items.forEach(item -> noteStar(item, from));
+    requirePlainEnd(raw.apply("ORDER"), raw.apply("LIMIT"));
     return new Query.Select(
         distinct,
-        Nodes.commas(list).stream().map(this::item).toList(),
-        new Joins(this).read(raw.apply("FROM")),
+        items,
+        from,
         expression(raw.apply("WHERE")),
         Nodes.commas(expression(raw.apply("GROUP"))),
         expression(raw.apply("HAVING")),
         Nodes.commas(expression(raw.apply("ORDER"))),
         raw.apply("LIMIT"));
+  }
+
+  private void noteStar(Query.Item item, List<Query.From> from) {
+    if (item.value().size() == 1 && item.value().get(0) instanceof Token star && star.isStar()) {
+      from.stream()
+          .filter(table -> star.parts().isEmpty() || table.alias().equalsIgnoreCase(star.name()))
+          .map(Query.From::table)
+          .filter(Objects::nonNull)
+          .forEach(starred::add);
+    }
+  }
+
+  /** An ORDER BY without a LIMIT is left out, so no other clause may hide in it. */
+  private static void requirePlainEnd(List<Node> order, List<Node> limit) {
+    if (Nodes.find(order, "FETCH", "ROWS", "ROW") >= 0
+        || !Nodes.show(limit).matches("(?i)(\\d+((,| OFFSET) \\d+)?)?")) {
+      throw new Refusal(
+          "The SELECT ends in FETCH, OFFSET or a LIMIT that is no number.",
+          "Write LIMIT in a subquery, and ROW_NUMBER anywhere else.");
+    }
   }
 
   private Query.Item item(List<Node> nodes) {
@@ -219,7 +245,7 @@ public final class Parser {
           expression(nodes.subList(0, last - 1)), name(nodes.subList(last, last + 1)));
     }
     if (nodes.get(last) instanceof Token token) {
-      star |= last == 0 && token.isStar();
+
       boolean unit = Nodes.find(nodes, "INTERVAL") >= 0 && UNIT.matcher(token.keyword()).matches();
       if (last == 0 && !token.parts().isEmpty()) {
         return new Query.Item(nodes, token.name());
@@ -249,15 +275,15 @@ public final class Parser {
     List<Node> read = new ArrayList<>();
     for (Node node : nodes) {
       if (node instanceof Node.Paren paren && isQuery(paren.inside())) {
-        boolean before = star;
-        read.add(query(paren.inside()));
+        Set<TableName> before = Set.copyOf(starred);
+        Query query = query(paren.inside());
         // EXISTS (SELECT * ...) reads no column, unless a derived table within it does.
-        star =
-            before
-                || (star
-                    && !(read.size() > 1
-                        && read.get(read.size() - 2).is("EXISTS")
-                        && isFlat((Query) Iterables.getLast(read))));
+        if (!read.isEmpty() && Iterables.getLast(read).is("EXISTS") && isFlat(query)) {
+          starred.retainAll(before);
+        }
+        read.add(query);
+      } else if (node.is("SELECT", "TABLE", "VALUES")) {
+        throw unexpected(nodes, "Write a subquery as one SELECT in parentheses.");
       } else {
         read.add(
             node instanceof Node.Paren paren ? new Node.Paren(expression(paren.inside())) : node);
