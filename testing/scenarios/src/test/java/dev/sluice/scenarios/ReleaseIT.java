@@ -48,7 +48,7 @@ class ReleaseIT {
 
   @Test
   void cleansATableFromTheAnswersToInit() throws IOException {
-    String said = release.expect(0, server + "\napp\n7\n1\n\n", "sluice", "init", "my file.yml");
+    String said = release.expect(0, server + "\napp\n7\n2\n\n", "sluice", "init", "my file.yml");
     assertThat(said)
         .contains("raw 店_1.keyless  (no key)", "Give numbers from 1 to 2", "check 'my file.yml'")
         .doesNotContain("Mend");
