@@ -54,7 +54,7 @@ class ViewDifferentialTest {
     for (int i = 0; i < VIEWS_A_SEED; i++) {
       String sql = selects.next();
       String name = "v" + i;
-      int chunk = List.of(3, 8, 1_000).get(random.nextInt(3));
+      int chunk = random.nextInt(4) == 0 ? 5 + random.nextInt(20) : 1_000;
       Case next =
           attempt(
               seed, sql, () -> new Case(sql, selects.caseBlind, bench.install(name, sql, chunk)));

@@ -151,6 +151,7 @@ public final class Compiler {
       return JoinStage.of(space, blocks.stream().map(this::branch).toList(), names(blocks), purpose)
           .relation();
     }
+    noteTies(block);
     Columns columns = RankStage.columns(block, rank.get(0));
     Stage lower =
         JoinStage.of(
@@ -205,7 +206,25 @@ public final class Compiler {
         List.of());
   }
 
+  /**
+   * Rows without a key that the proof can see may still tie, if they differ only in letter case.
+   */
+  private void noteTies(Block block) {
+    if (block.sources().stream()
+        .map(Source::relation)
+        .anyMatch(
+            relation ->
+                !relation.tieBreakers().equals(relation.key())
+                    && relation.tieBreakers().stream()
+                        .anyMatch(field -> field.collation() != null))) {
+      space.loosen();
+    }
+  }
+
   private void boundRanks(Block block) {
+    if (!block.limit().isEmpty()) {
+      noteTies(block);
+    }
     for (List<Node> expression : block.expressions().toList()) {
       if (!Block.within(expression, Block.Rank.class).isEmpty()) {
         throw RankStage.unbounded();
