@@ -55,7 +55,7 @@ final class Bench implements AutoCloseable {
             "--innodb-file-per-table=OFF",
             "--sync-binlog=0",
             "--loose-debug-no-sync");
-    account = Account.of(database.url(), "root", database.rootPassword());
+    account = Account.of(database.url() + "?yearIsDateType=false", "root", database.rootPassword());
     store = Store.open(account);
     session = Evaluation.asWritten(store.session());
     StoreSchema.create(session);

@@ -184,7 +184,8 @@ class ViewsTest {
       List<String> selects =
           List.of(
               "SELECT x.n, x.v, y.k FROM d.t x JOIN d.t y ON y.k = x.v",
-              "SELECT k, COUNT(*) AS n, CONCAT(MAX(v)) AS most, COUNT(DISTINCT v) AS kinds FROM d.t GROUP BY k");
+              "SELECT k, COUNT(*) AS n, CONCAT(MAX(v)%s) AS most, COUNT(DISTINCT v) AS kinds FROM d.t GROUP BY k"
+                  .formatted(types.get(i).startsWith("BIT") ? " + 0" : ""));
       List<Bench.Live> views =
           Streams.mapWithIndex(selects.stream(), (sql, n) -> bench.install("v" + n, sql, 2))
               .toList();

@@ -214,12 +214,14 @@ final class GroupStage {
     if (call.name().matches("MIN|MAX")) {
       Field value = field(call.arguments().get(0));
       Field absent = field(isNull(call));
-      return "(SELECT r.%1$s%2$s AND r.%3$s = 0 ORDER BY r.%1$s%4$s LIMIT 1)"
-          .formatted(
-              value.sql(),
-              inGroup(rows, List.of(absent, value)),
-              absent.sql(),
-              call.name().equals("MAX") ? " DESC" : "");
+      // MySQL sorts the group unless the order names the whole index.
+      String order =
+          Stream.concat(keys.stream(), Stream.of(absent, value))
+              .distinct()
+              .map(field -> "r." + field.sql() + (call.name().equals("MAX") ? " DESC" : ""))
+              .collect(joining(", "));
+      return "(SELECT r.%s%s AND r.%s = 0 ORDER BY %s LIMIT 1)"
+          .formatted(value.sql(), inGroup(rows, List.of(absent, value)), absent.sql(), order);
     }
     if (call.name().equals("GROUP_CONCAT")) {
       List<Block.Order> order =

@@ -47,13 +47,15 @@ final class JoinStage {
     List<Field> types = space.type(union ? "SELECT * FROM (" + select + ") u" : select);
     for (int i = 0; i < names.size(); i++) {
       int item = i;
+      Field type = types.get(i);
+      // MySQL types YEAR(date) as a YEAR, which cannot hold every year.
+      if (type.typed("year")
+          && !branches.stream().allMatch(branch -> branch.column(item).isPresent())) {
+        type = new Field("", "smallint unsigned", null, true, false);
+      }
       fields.add(
-          types
-              .get(i)
-              .as(
-                  names.get(i),
-                  !branches.stream().allMatch(branch -> branch.neverNull(item)),
-                  false));
+          type.as(
+              names.get(i), !branches.stream().allMatch(branch -> branch.neverNull(item)), false));
     }
     for (Branch branch : branches) {
       branch

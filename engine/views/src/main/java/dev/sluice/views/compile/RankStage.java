@@ -167,7 +167,10 @@ final class RankStage {
     return rank.partition().isEmpty() ? List.of(Lexer.split("0")) : rank.partition();
   }
 
-  /** An order that only descends reads an ascending index backwards, which every server can. */
+  /**
+   * An order that only descends reads an ascending index backwards, which every server can. MySQL
+   * wants the partition in the order too.
+   */
   private static String holder(Stage lower, Queue queue, List<Indexes.Part> order) {
     boolean backwards = order.stream().allMatch(Indexes.Part::descending);
     List<Indexes.Part> parts = new ArrayList<>(Indexes.Part.of(queue.columns()));
@@ -181,10 +184,9 @@ final class RankStage {
         + lower.indexes().force(parts)
         + " WHERE "
         + queue.finds("r", queue.columns())
-        + (order.isEmpty()
-            ? ""
-            : order.stream()
-                .map(part -> "r." + part.field().sql() + (part.descending() ? " DESC" : ""))
-                .collect(joining(", ", " ORDER BY ", "")));
+        + parts.stream()
+            .map(
+                part -> "r." + part.field().sql() + (part.descending() || backwards ? " DESC" : ""))
+            .collect(joining(", ", " ORDER BY ", ""));
   }
 }

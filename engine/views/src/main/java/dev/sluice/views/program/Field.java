@@ -105,7 +105,9 @@ public record Field(
     String exact =
         holdsFloats()
             ? value + " * 1e0"
-            : typed("timestamp") ? "UNIX_TIMESTAMP(" + value + ")" : value;
+            : holdsExactNumbers()
+                ? value + " + 0"
+                : typed("timestamp") ? "UNIX_TIMESTAMP(" + value + ")" : value;
     return "IFNULL("
         + (width() > 1_024 ? "SHA2(" + exact + ", 256)" : "HEX(CAST(" + exact + " AS BINARY))")
         + ", 'N')";
