@@ -150,7 +150,7 @@ final class Costs {
     }
   }
 
-  private void idle() throws Exception {
+  void idle() throws Exception {
     Sluice sluice =
         fresh(
             IntStream.range(0, IDLE_TABLES)

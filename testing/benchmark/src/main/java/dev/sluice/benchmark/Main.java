@@ -59,7 +59,7 @@ public final class Main implements Callable<Integer> {
 
   @Option(
       names = "--many-tables",
-      description = "Time the start and the first copy of 1,000 new tables.")
+      description = "Measure the start, the first copy and the idling of 1,000 tables.")
   private boolean manyTables;
 
   @Option(
@@ -119,6 +119,7 @@ public final class Main implements Callable<Integer> {
     }
     if (manyTables) {
       new Extras(server, scratch.resolve("many"), scale).newTables();
+      new Costs(server, scratch.resolve("idle"), scale).idle();
     }
     if (costs) {
       new Costs(server, scratch.resolve("costs"), scale).run();
