@@ -32,7 +32,7 @@ class DemoIT {
       String dashboard = demo.output().replaceFirst("(?s).*Dashboard: (\\S+).*", "$1");
       assertThat(shell("curl '" + dashboard + "api/tables/t_user/apply?dry-run' -d '{}'"))
           .as("the demo allows Apply")
-          .contains("\"applied\":false", "clean.t_user");
+          .contains("\"gain\":1,", "clean.t_user");
       Account root = accountInTheClientFile();
       try (Session session = Session.open(root)) {
         session.execute("INSERT INTO raw.t_user VALUES (100, ' Grace ', 85), (101, 'Kid', 1)");
