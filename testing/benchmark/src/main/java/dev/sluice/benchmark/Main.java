@@ -59,7 +59,7 @@ public final class Main implements Callable<Integer> {
 
   @Option(
       names = "--many-tables",
-      description = "Time the start and the first copy of 1,000 new tables.")
+      description = "Measure the start, the first copy and the idling of 1,000 tables.")
   private boolean manyTables;
 
   @Option(
@@ -125,6 +125,7 @@ public final class Main implements Callable<Integer> {
     }
     if (manyTables) {
       new Extras(server, scratch.resolve("many"), scale).newTables();
+      new Costs(server, scratch.resolve("idle"), scale).idle();
     }
     if (views) {
       new ViewRuns(server, scratch.resolve("views"), scale, only.isEmpty()).run();
