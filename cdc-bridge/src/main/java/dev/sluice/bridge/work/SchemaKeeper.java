@@ -25,11 +25,15 @@ import dev.sluice.planning.cleaning.Cleaner;
 import dev.sluice.planning.source.SchemaSnapshot;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -71,10 +75,7 @@ public final class SchemaKeeper implements Worker {
   private final Map<TableTrack, Retry> retries = new HashMap<>();
   private final Map<TableTrack, Replanning> waiting = new HashMap<>();
   private final Map<TableName, Altering> altering = new HashMap<>();
-  private final ExecutorService alterers =
-      Executors.newFixedThreadPool(
-          ALTERS_AT_ONCE,
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("sluice-alter-%d").build());
+  private final ExecutorService alterers = newThreads("sluice-alter-%d");
 
   /** Tables stopped by a failed write, which only a reconcile without another can show mended. */
   private final Set<TableTrack> faulted = new HashSet<>();
@@ -108,6 +109,15 @@ public final class SchemaKeeper implements Worker {
               });
     }
     followTargets();
+    planSideBySide(
+        sequencer.entries().stream()
+            .filter(unplanned::contains)
+            .filter(
+                table ->
+                    table.needsPlan()
+                        && !Inspection.isListed(table.entry())
+                        && table.entry().descent().droppedFrom() == null)
+            .toList());
     for (TableTrack table : sequencer.entries()) {
       if (table.needsPlan()
           && !attempt(table, () -> begin(table))
@@ -118,6 +128,41 @@ public final class SchemaKeeper implements Worker {
       }
     }
     verdicts.follow();
+  }
+
+  /**
+   * Plans the new tables of patterns on several connections, since each mostly waits for the
+   * target's disk. A table that fails here still needs a plan, and its next attempt reports why.
+   */
+  private void planSideBySide(List<TableTrack> tables) throws InterruptedException {
+    Queue<TableTrack> left = new ConcurrentLinkedQueue<>(tables);
+    Callable<Boolean> job =
+        () ->
+            shop.connections()
+                .use(
+                    own -> {
+                      Planner ownPlanner = new Planner(shop.lineup(), own.source(), own.store());
+                      for (TableTrack table = left.poll(); table != null; table = left.poll()) {
+                        try {
+                          Replanning.begin(table, sequencer, ownPlanner, own)
+                              .finish(sequencer, ownPlanner, own, true);
+                        } catch (Refusal | DatabaseException e) {
+                          own.store().session().execute("ROLLBACK");
+                        }
+                      }
+                      return true;
+                    });
+    ExecutorService threads = newThreads("sluice-plan-%d");
+    try {
+      threads.invokeAll(Collections.nCopies(Math.min(ALTERS_AT_ONCE, tables.size()), job));
+    } finally {
+      threads.shutdownNow();
+    }
+  }
+
+  private static ExecutorService newThreads(String names) {
+    return Executors.newFixedThreadPool(
+        ALTERS_AT_ONCE, new ThreadFactoryBuilder().setDaemon(true).setNameFormat(names).build());
   }
 
   @Override
