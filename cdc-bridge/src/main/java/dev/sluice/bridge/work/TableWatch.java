@@ -28,6 +28,9 @@ public final class TableWatch implements Worker {
   /** Between those bounds, a pause lasts this many times as long as the sweep before it. */
   private static final int PAUSE_FACTOR = 20;
 
+  /** And at least this long for each table. */
+  private static final Duration PAUSE_A_TABLE = Duration.ofMillis(10);
+
   /** Each costs a query, so among many tables they take turns. */
   private static final int GUARDS_A_SWEEP = 10;
 
@@ -62,7 +65,10 @@ public final class TableWatch implements Worker {
               throw e;
             }
           }
-          Duration pause = Duration.between(start, Instant.now()).multipliedBy(PAUSE_FACTOR);
+          Duration pause =
+              Comparators.max(
+                  Duration.between(start, Instant.now()).multipliedBy(PAUSE_FACTOR),
+                  PAUSE_A_TABLE.multipliedBy(sequencer.publications().size()));
           nextSweep =
               Instant.now()
                   .plus(Comparators.min(LONGEST_PAUSE, Comparators.max(SHORTEST_PAUSE, pause)));
