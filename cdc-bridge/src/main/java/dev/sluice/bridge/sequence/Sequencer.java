@@ -71,6 +71,8 @@ public final class Sequencer {
 
   private volatile boolean outgrown;
   private volatile @Nullable RuntimeException failure;
+  private int stepsACommit = 1;
+  private long steps;
 
   public Sequencer(
       List<TableEntry> entries,
@@ -449,6 +451,14 @@ public final class Sequencer {
     locked(() -> {});
   }
 
+  /**
+   * Lets this many steps share a Kafka transaction, until it is set to 1 again. Only for tables
+   * that have never run, before the binlog is opened: a crash then loses nothing but their plans.
+   */
+  public void commitEvery(int count) throws InterruptedException {
+    locked(() -> stepsACommit = count);
+  }
+
   /** Refuses all further work. */
   public void halt() {
     failure = new StartOver("the session has ended");
@@ -482,7 +492,9 @@ public final class Sequencer {
       }
       step.run();
       reads.refreshStaleKeys();
-      journal.commit();
+      if (++steps % stepsACommit == 0) {
+        journal.commit();
+      }
       if (publisher.takeDeferred()) {
         deferrals.raise();
       }

@@ -54,6 +54,7 @@ public final class SchemaKeeper implements Worker {
 
   private static final Duration RETRY = Duration.ofSeconds(3);
   private static final int ALTERS_AT_ONCE = 4;
+  private static final int STEPS_A_COMMIT = 200;
 
   /** A table is tried again at a time, or at once on a new doubt such as DDL. */
   private record Retry(Instant at, long columnDoubts) {}
@@ -153,11 +154,13 @@ public final class SchemaKeeper implements Worker {
                       return true;
                     });
     ExecutorService threads = newThreads("sluice-plan-%d");
+    sequencer.commitEvery(STEPS_A_COMMIT);
     try {
       threads.invokeAll(Collections.nCopies(Math.min(ALTERS_AT_ONCE, tables.size()), job));
     } finally {
       threads.shutdownNow();
     }
+    sequencer.commitEvery(1);
   }
 
   private static ExecutorService newThreads(String names) {
