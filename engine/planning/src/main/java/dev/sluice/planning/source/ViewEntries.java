@@ -1,6 +1,5 @@
 package dev.sluice.planning.source;
 
-
 import dev.sluice.core.pipeline.Descent;
 import dev.sluice.core.pipeline.OnePer;
 import dev.sluice.core.pipeline.Origin;
