@@ -42,7 +42,6 @@ class WebServerTest {
       source: &account {url: "jdbc:mysql://127.0.0.1:%s", user: someone, password: hunter2}
       target: *account
       hbase: {site: hbase-site.xml}
-      http: {edit-rules: on}
       tables:
         - {from: raw.t, to: clean.t, api: user, insert-as: {user: poster, password: hunter2}}
         - {from: raw.counted, to: "hbase:counted", set: {a: b}, counters: {by_age: age}}
