@@ -456,12 +456,16 @@ class WebIT {
       browser.button(USERS, "Verify").click();
       browser.awaitText(USERS + " .outcome", "paused", "1 different");
       browser.awaitText(USERS + " .lag", "s behind");
+      browser.awaitText("h1", "clean.t_user is wrong");
 
       browser.button(USERS, "Resume").click();
 
       db.awaitUsers("t_user");
       browser.awaitText("h1", "Live and up to date");
       assertThat(browser.find(USERS).getText()).doesNotContain("1 different");
+      // The reconcile that follows a verdict can mend the kept row before the deferred ones are
+      // read.
+      db.awaitRows(List.of(), "SELECT id FROM sluice.deferred WHERE target = 'clean.t_user'");
       assertThat(droppedUsers()).isGreaterThan(dropped);
       browser.awaitText(USERS + " .dropped", droppedUsers() + " dropped");
     }
