@@ -84,6 +84,32 @@ public final class Browser implements AutoCloseable {
         .untilAsserted(() -> assertThat(find(css).getText()).contains(parts));
   }
 
+  /** The driver's own double click is two single ones if half a second passes between them. */
+  void doubleClick(WebElement element) {
+    List<?> middle =
+        (List<?>)
+            driver.executeScript(
+                "arguments[0].scrollIntoView({block: 'center'}); const box = arguments[0].getBoundingClientRect(); return [box.x + box.width / 2, box.y + box.height / 2]",
+                element);
+    for (int click = 1; click <= 2; click++) {
+      for (String type : List.of("mousePressed", "mouseReleased")) {
+        driver.executeCdpCommand(
+            "Input.dispatchMouseEvent",
+            Map.of(
+                "type",
+                type,
+                "button",
+                "left",
+                "clickCount",
+                click,
+                "x",
+                middle.get(0),
+                "y",
+                middle.get(1)));
+      }
+    }
+  }
+
   void resize(int width) {
     driver.executeCdpCommand(
         "Emulation.setDeviceMetricsOverride",

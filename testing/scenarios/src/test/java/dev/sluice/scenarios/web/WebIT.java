@@ -33,7 +33,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
-import org.openqa.selenium.interactions.Actions;
 
 class WebIT {
   private static final String MARKUP = "<img src=x onerror=alert(1)>";
@@ -472,7 +471,7 @@ class WebIT {
 
     @Test
     void aDoubleClickVerifies() {
-      new Actions(browser.driver()).doubleClick(browser.button(USERS, "Verify")).perform();
+      browser.doubleClick(browser.button(USERS, "Verify"));
 
       browser.awaitText(USERS + " .outcome", "Right.");
     }

@@ -15,12 +15,15 @@ export function createPager(path, render, whenEmpty, jumps = false) {
     SIZES.map((rows) => el('option', { value: rows }, `${rows} a page`)));
   const key = el('input', { name: 'from', autocomplete: 'off', placeholder: '7, or 7,eu' });
   let trail = [''];
+  /** The trail that was last asked for, which may still be on its way. */
+  let wanted = trail;
   let next;
   let shown;
   let loads = 0;
 
   async function load(queries) {
     const asked = ++loads;
+    wanted = queries;
     try {
       const query = new URLSearchParams(queries.at(-1));
       query.set('limit', size.value);
@@ -67,6 +70,6 @@ export function createPager(path, render, whenEmpty, jumps = false) {
     node: el('div.stack', {}, content, el('div.ask', {}, refresh, back, forward, size,
       jumps && el('form.ask', { onsubmit: jump }, el('label', {}, 'Key', key), el('button', {}, 'Go')))),
     open: () => load(['']),
-    follow: () => shown !== undefined && load(trail),
+    follow: () => shown !== undefined && load(wanted),
   };
 }

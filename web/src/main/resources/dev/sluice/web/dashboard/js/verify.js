@@ -94,7 +94,8 @@ export function createVerify(table, explainButton) {
     /** Takes the stored verdict, which outlasts this page and may come from a command. */
     update({ wrongRows, state }) {
       const outdated = lastState !== undefined && state !== lastState;
-      lastState = running ? undefined : state;
+      // A run waits while its table catches up, so only a pause is remembered across it.
+      lastState = running && state !== 'paused' ? undefined : state;
       if (running) {
         return;
       }
