@@ -206,6 +206,8 @@ class BlindSpotsIT {
     db.awaitEqual(
         "SELECT COUNT(*), SUM(CRC32(CONCAT(id, '|', body))) FROM raw.big WHERE id >= 0",
         "SELECT COUNT(*), SUM(CRC32(CONCAT(id, '|', body))) FROM clean.big");
+    db.awaitRows(
+        List.of("id=-1"), "SELECT shown_key FROM sluice.rejects WHERE target = 'clean.big'");
     assertThat(sluice.expect(0, "rejects", "--table", "big")).contains("id=-1", "32 MiB");
     db.sql("TRUNCATE clean.big; TRUNCATE raw.big");
     db.awaitRows(List.of(), "SELECT shown_key FROM sluice.rejects WHERE target = 'clean.big'");

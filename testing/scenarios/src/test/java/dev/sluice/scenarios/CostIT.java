@@ -162,10 +162,11 @@ class CostIT {
   void aScanKeepsToTheFilesLimitsAndGoesOnAfterADoubtAndARestart() {
     String right = "SELECT * FROM raw.turned";
     try {
-      limit("{rows-per-second: 10000}");
-      sluice.running().awaitOutput("at most 10000 rows a second");
+      // The scan must last until it has been seen to yield, which takes some ten seconds of its 25.
+      limit("{rows-per-second: 4000}");
+      sluice.running().awaitOutput("at most 4000 rows a second");
       db.sql("ALTER TABLE raw.turned ADD c INT DEFAULT 1");
-      Wait.until("some progress").until(() -> rowsDone() > 20_000);
+      Wait.until("some progress").until(() -> rowsDone() > 10_000);
       assertThat(sluice.expect(0, "status"))
           .containsPattern(
               "reconciling: .* rows, about \\d+ s left, because its rules, its columns");
@@ -175,9 +176,9 @@ class CostIT {
       sluice.kill();
       sluice.start();
       Wait.until("it goes on").until(() -> rowsDone() > 0);
-      assertThat(rowsDone()).isGreaterThan(20_000);
+      assertThat(rowsDone()).isGreaterThan(10_000);
 
-      limit("{rows-per-second: 10000, max-threads-running: 1}");
+      limit("{rows-per-second: 4000, max-threads-running: 1}");
       try (Churn load = new Churn(db, 1, 1, "DO SLEEP(0.5)")) {
         load.awaitMore(1);
         Wait.until("it yields")

@@ -101,7 +101,7 @@ class ManagedServersIT {
                   .awaitCalm()) {
         replica.sql(replica.inItsWords("STOP SLAVE"));
         Wait.until("status names the replica")
-            .until(() -> sluice.cli("status").output().contains("replica"));
+            .until(() -> sluice.cli("status").output().contains("does not follow its primary"));
         assertThat(sluice.cli("status").status()).isEqualTo(1);
 
         replica.sql(replica.inItsWords("START SLAVE"));

@@ -298,13 +298,13 @@ class SchemaChangesIT {
         """);
     db.sql("UPDATE raw.ghosted SET note = 'after'");
     db.awaitEqual("SELECT id, note FROM raw.ghosted", "SELECT * FROM clean.ghosted");
-    assertThat(sluice.expect(0, "status"))
+    assertThat(sluice.awaitCalm().expect(0, "status"))
         .contains("pwd of raw.ghosted is held back, since it may now hold");
   }
 
   @Test
   void ddlWhileStoppedIsFollowedAndALostColumnOrAPauseHoldsUpOnlyItsTable() {
-    sluice.stop();
+    sluice.awaitCalm().stop();
     db.sql(
         """
         INSERT INTO raw.stopped VALUES (100, 'before', 30); ALTER TABLE raw.stopped MODIFY name VARCHAR(20) AFTER age; INSERT INTO raw.stopped VALUES (101, 31, 'after');

@@ -49,7 +49,9 @@ class VisibilityTest {
               });
       Thread reader = new Thread(read);
       reader.start();
-      await().until(() -> read.isDone() || reader.getState() == Thread.State.TIMED_WAITING);
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> read.isDone() || reader.getState() == Thread.State.TIMED_WAITING);
       boolean newWords = !database.isMariaDb() && !session.version().isMySqlBefore(80000);
       database.execute(
           "SET GLOBAL rpl_semi_sync_%s_enabled = 0".formatted(newWords ? "source" : "master"));

@@ -34,7 +34,7 @@ public final class Release {
         NAME);
     environment.put("HOME", work().toString());
     environment.put("XDG_STATE_HOME", "");
-    environment.put("SLUICE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+    environment.put("SLUICE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:-UsePerfData");
   }
 
   public Path home() {
