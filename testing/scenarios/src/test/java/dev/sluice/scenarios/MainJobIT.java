@@ -22,13 +22,15 @@ import org.junit.jupiter.api.TestMethodOrder;
 /** The main job under {@code sluice run}: rows, copies, stops and kills. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class MainJobIT {
+  private static final int BIG_ROWS = 30_000;
+
   private static Server db;
   private static Sluice sluice;
 
   @BeforeAll
   static void startUnderWritesAndKillDuringTheCopy() {
     db = Server.shared();
-    db.createUsers("big", 150_000);
+    db.createUsers("big", BIG_ROWS);
     db.createUsers("hot", 100);
     db.sql(
         """
@@ -48,12 +50,14 @@ class MainJobIT {
                 + Sluice.users("t_user")
                 + Sluice.copy("no_primary")
                 + "- {from: raw-二.order 明细, to: clean-二.group by, keep: {成年: 年龄 >= 18}}\n- {from: RAW.T_User, to: clean.adults, keep: {adult: AGE >= 18}}");
-    try (Churn churn = Churn.users(db, "big", 150_000)) {
-      sluice.start();
+    try (Churn churn = Churn.users(db, "big", BIG_ROWS)) {
+      sluice.set("scans", "{rows-per-second: 500}").start();
+      // The writes alone bring far fewer of the lowest keys.
       Wait.until("the copy has begun")
-          .until(() -> !db.rows("SELECT 1 FROM clean.big LIMIT 1").isEmpty());
+          .until(() -> db.rows("SELECT 1 FROM clean.big WHERE id <= 300").size() > 100);
       sluice.kill();
-      sluice.start();
+      assertThat(sluice.runLog()).doesNotContain("clean.big: the first copy is published");
+      sluice.set("scans", "{rows-per-second: 20000}").start();
       churn.awaitMore(300);
     }
   }
@@ -102,20 +106,28 @@ class MainJobIT {
   }
 
   @Test
-  void stopsAndKillsUnderWritesLoseNothingAndLeaveNoProcess() {
+  void killsAndStopsUnderWritesLoseNothingAndLeaveNoProcessAndAQuietLog() {
     try (Churn churn = Churn.users(db, "hot", 100)) {
-      churn.awaitMore(300);
-      sluice.stop();
-      assertThat(sluice.expect(1, "status")).contains("not running");
-      sluice.start();
       churn.awaitMore(1_000);
       List<ProcessHandle> family = sluice.running().family();
       sluice.running().process().destroyForcibly();
       Program.awaitEnd(family);
       sluice.start();
+
+      churn.awaitMore(300);
+      sluice.stop();
+      assertThat(sluice.expect(1, "status")).contains("not running");
+      sluice.start();
     }
     db.awaitUsers("hot");
     assertThat(sluice.awaitCalm().table("hot").passes()).isZero();
+    // Only a start after a kill may warn of what it had to mend.
+    assertThat(sluice.running().output().lines())
+        .allMatch(
+            line ->
+                line.startsWith("Ready")
+                    || line.startsWith("Dashboard: ")
+                    || line.contains(" INFO clean"));
   }
 
   @Test
@@ -139,19 +151,10 @@ class MainJobIT {
   }
 
   @Test
-  void itsStateIsPrivateAndItsLogIsQuiet() throws IOException {
-    // A start after a kill may rightly warn of what it had to mend.
-    sluice.stop();
-    sluice.start().awaitCalm();
+  void itsStateIsPrivateAndServesOneProcess() throws IOException {
 
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(sluice.dataDir())))
         .isEqualTo("rwx------");
-    assertThat(sluice.running().output().lines())
-        .allMatch(
-            line ->
-                line.startsWith("Ready")
-                    || line.startsWith("Dashboard: ")
-                    || line.contains(" INFO clean"));
     assertThat(sluice.expect(2, "run")).contains("Another Sluice is running");
   }
 }
