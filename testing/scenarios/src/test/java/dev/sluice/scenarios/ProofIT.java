@@ -53,11 +53,18 @@ class ProofIT {
   @Test
   @Order(1)
   void rowsInFlightAreNoDifference() {
+    Api api = Api.of(sluice.running());
     try (Churn churn = writes()) {
-      for (int run = 0; run < 20; run++) {
+      for (int run = 0; run < 2; run++) {
         churn.awaitMore(10);
         assertThat(sluice.expect(0, "verify"))
             .contains("clean.t_user: right", "0 missing, 0 extra, 0 different");
+      }
+      // The API runs the same comparison, without a new process each time.
+      for (int run = 0; run < 18; run++) {
+        churn.awaitMore(10);
+        assertThat(api.post(200, "/api/tables/t_user/verify?wait", ""))
+            .contains("\"right\":true", "\"missing\":0", "\"extra\":0", "\"different\":0");
       }
     }
     assertThat(sluice.expect(0, "status")).contains("last proved right 2");

@@ -92,6 +92,8 @@ final class Cluster {
     Map<String, String> environment = new HashMap<>(secrets);
     environment.put("CLUSTER_DIR", home.toString());
     environment.put("CLUSTER_NETWORK", "private");
+    environment.merge(
+        "JAVA_TOOL_OPTIONS", Program.SHORT_LIVED, (given, more) -> given + " " + more);
     return new Program(
         home.resolve("console").resolve(role + ".log"),
         environment,

@@ -30,6 +30,7 @@ public final class Canal implements AutoCloseable {
             "reader",
             "SLUICE_SOURCE_PASSWORD",
             Server.PASSWORD));
+    environment.put("JAVA_TOOL_OPTIONS", Program.SHORT_LIVED);
     environment.putAll(settings);
     start();
   }

@@ -42,7 +42,13 @@ public final class Kafka implements AutoCloseable {
     process =
         new Program(
             home.resolve("kafka.log"),
-            Map.of("CLUSTER_DIR", home.toString(), "KAFKA_PORT", "" + port),
+            Map.of(
+                "CLUSTER_DIR",
+                home.toString(),
+                "KAFKA_PORT",
+                "" + port,
+                "JAVA_TOOL_OPTIONS",
+                Program.SHORT_LIVED),
             "cluster",
             "kafka");
     process.await(

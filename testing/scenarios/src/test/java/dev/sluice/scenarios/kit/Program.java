@@ -16,6 +16,9 @@ import org.awaitility.core.TerminalFailureException;
 
 /** One of the scripts in bin/, running in New York time, with its output appended to a file. */
 public final class Program {
+  /** For {@code JAVA_TOOL_OPTIONS} of a server that lives too briefly to repay more. */
+  public static final String SHORT_LIVED = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+
   private final Process process;
   private final Path log;
   private final int logStart;

@@ -150,9 +150,13 @@ public final class Sluice implements AutoCloseable {
   }
 
   public Result cli(String command, String... options) {
+    Map<String, String> brief = new HashMap<>(environment);
+    // A command ends before most of what it would compile is used again.
+    brief.put(
+        "SLUICE_JAVA_OPTS",
+        environment.getOrDefault("SLUICE_JAVA_OPTS", "") + " -XX:CompileThresholdScaling=5");
     Program ran =
-        new Program(
-            home.resolve("commands.log"), environment, program, arguments(command, options));
+        new Program(home.resolve("commands.log"), brief, program, arguments(command, options));
     Result result = new Result(ran.awaitExit(), ran.output());
     assertThat(result.output).doesNotContain("\tat ", Server.PASSWORD);
     return result;

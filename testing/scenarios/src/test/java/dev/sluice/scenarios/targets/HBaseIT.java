@@ -3,6 +3,7 @@ package dev.sluice.scenarios.targets;
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.scenarios.kit.Api;
 import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.FormatOne;
 import dev.sluice.scenarios.kit.HBase;
@@ -18,9 +19,13 @@ import org.apache.hadoop.hbase.client.Put;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** The HBase target on a standalone HBase. It is compiled only with -Phbase. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class HBaseIT extends TargetContract {
   private static final byte[] FAMILY = toBytes("cf");
   private static final String USERS =
@@ -154,7 +159,9 @@ class HBaseIT extends TargetContract {
     assertThat(hbase.rows("text:words", "cf")).hasSameSizeAs(db.rows("SELECT 1 FROM raw.words"));
   }
 
+  /** It comes last, since it leaves the audit on. */
   @Test
+  @Order(Integer.MAX_VALUE)
   void theAuditRepairsWhatOthersDidToHBaseAndNothingElse() throws Exception {
     String proofs =
         "SELECT target, audit_repairs FROM sluice.targets WHERE target LIKE 'hbase:users%' AND proved_at IS NOT NULL";
@@ -168,9 +175,6 @@ class HBaseIT extends TargetContract {
       db.awaitRows(List.of("hbase:users from raw.t_user|2"), proofs);
       churn.awaitMore(3_000);
       assertThat(db.rows(proofs)).containsExactly("hbase:users from raw.t_user|2");
-    } finally {
-      sluice.stop();
-      sluice.set("audit", "off").start();
     }
     awaitRight();
   }
@@ -187,9 +191,13 @@ class HBaseIT extends TargetContract {
   @Test
   void verifyTakesNoRowInFlightForADifference() {
     try (Churn churn = Churn.users(db, "t_user", 30)) {
-      for (int round = 0; round < 3; round++) {
+      churn.awaitMore(200);
+      assertThat(sluice.expect(0, "verify")).contains("hbase:users from raw.t_user: right.");
+      Api api = Api.of(sluice.running());
+      for (int round = 0; round < 2; round++) {
         churn.awaitMore(200);
-        assertThat(sluice.expect(0, "verify")).contains("hbase:users from raw.t_user: right.");
+        assertThat(api.post(200, "/api/tables/hbase:users%20from%20raw.t_user/verify?wait", ""))
+            .contains("\"right\":true");
       }
     }
     awaitRight();
