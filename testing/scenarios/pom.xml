@@ -10,7 +10,7 @@
   <artifactId>sluice-scenarios</artifactId>
   <description>Tests of the whole product, through bin/sluice, with the database as the oracle.</description>
   <properties>
-    <sluice.forks>2</sluice.forks>
+    <sluice.forks>3</sluice.forks>
     <sluice.uncompiled>**/HBase*.java</sluice.uncompiled>
     <flink.version>2.3.0</flink.version>
   </properties>
@@ -87,6 +87,8 @@
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <!-- Scenarios spend much of their time waiting for a fault to be noticed. -->
           <forkCount>${sluice.forks}</forkCount>
+          <!-- The long classes are in the subpackages, which this starts first. -->
+          <runOrder>reversealphabetical</runOrder>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <!-- The JVM encodes a child's arguments by its locale. -->
           <environmentVariables>
@@ -155,6 +157,16 @@
     <profile>
       <!-- Pays off over the whole suite, which starts hundreds of JVMs. -->
       <id>warm-up</id>
+      <dependencies>
+        <!-- Makes a parallel build pack the archive before ReleaseIT can start. -->
+        <dependency>
+          <groupId>dev.sluice</groupId>
+          <artifactId>sluice-distribution</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
