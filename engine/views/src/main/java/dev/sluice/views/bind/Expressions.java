@@ -2,6 +2,7 @@ package dev.sluice.views.bind;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.syntax.Node;
@@ -129,8 +130,30 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
             ImmutableList.copyOf(
                 Iterables.concat(
                     inside.subList(0, first),
-                    bind(inside.subList(first, end)),
+                    Lists.transform(bind(inside.subList(first, end)), this::withAllDigits),
                     inside.subList(end, inside.size())))));
+  }
+
+  /**
+   * Inside a function, MySQL gives the MIN or MAX of a FLOAT a DOUBLE's digits, but only a FLOAT's
+   * room.
+   */
+  private Node withAllDigits(Node argument) {
+    return argument instanceof Block.Aggregate call
+            && call.name().matches("MIN|MAX")
+            && !binder.world().isMariaDb()
+            && typeOf(call.arguments().get(0)).typed("float")
+        ? new Block.Aggregate(
+            call.name(),
+            call.distinct(),
+            List.of(Nodes.around("(_) * 1e0", call.arguments().get(0))),
+            call.order(),
+            call.tail())
+        : argument;
+  }
+
+  private Field typeOf(List<Node> value) {
+    return Ref.of(value).map(Ref::field).orElseGet(() -> binder.world().typeOf(value));
   }
 
   private Block.Aggregate aggregate(String name, List<Node> inside) {
@@ -177,7 +200,7 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
    * the greatest BIT is given as bits or as digits.
    */
   private List<Node> steady(String function, List<Node> argument) {
-    Field type = Ref.of(argument).map(Ref::field).orElseGet(() -> binder.world().typeOf(argument));
+    Field type = typeOf(argument);
     if (function.matches("SUM|AVG") && !type.holdsExactNumbers()) {
       throw new Refusal(
           function + " of floating-point numbers or text depends on the order of the rows.",
