@@ -105,7 +105,7 @@ final class Bench implements AutoCloseable {
     shapes.put(program.shape().table(), program.shape());
     Build build = Build.of(store.views().orElseThrow().of("d." + name), store).orElseThrow();
     Store own = Store.open(account);
-    Live live = new Live(build, new ViewWriter(own, build, null, chunk), own);
+    Live live = new Live(build, new ViewWriter(own, build, null, chunk, 2), own);
     views.add(live);
     return live;
   }

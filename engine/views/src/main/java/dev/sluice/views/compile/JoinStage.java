@@ -102,7 +102,11 @@ final class JoinStage {
         .forEach(
             anchor ->
                 queues.put(
-                    anchor, space.queue(anchor, anchor.relation().key(), !branch.followsGroups())));
+                    anchor,
+                    space.queue(
+                        anchor,
+                        anchor.relation().key(),
+                        branch.followsGroups() ? Queue.Kind.GROUPS : Queue.Kind.VERSIONS)));
     links
         .parents()
         .forEach(
@@ -112,7 +116,7 @@ final class JoinStage {
                     space.queue(
                         source,
                         link.stream().map(each -> each.own().field()).distinct().toList(),
-                        true)));
+                        Queue.Kind.VERSIONS)));
     for (Source child : Lists.reverse(List.copyOf(links.parents().keySet()))) {
       List<Equality> link = requireNonNull(links.parents().get(child));
       Source parent = link.get(0).other().source();

@@ -12,11 +12,18 @@ import java.util.stream.Stream;
 /**
  * The changed rows of one source, as the values by which the rows that depend on them are found.
  * Rows of one tag are committed together, so a tag that is visible is complete.
- *
- * @param cancels whether a row that comes back with the same values in all used columns is no
- *     change
  */
-record Queue(String name, Source source, List<Field> columns, boolean cancels) {
+record Queue(String name, Source source, List<Field> columns, Kind kind) {
+  /** What a queue must be told of a changed row. */
+  enum Kind {
+    /** Its old and new values. The two cancel if they are equal in all used columns. */
+    VERSIONS,
+    /** Its old and new values, each exactly once, since they are summed. */
+    DIFFERENCES,
+    /** Only the key of a group that has been touched. */
+    GROUPS
+  }
+
   private static final String STAMP = "@tag, UUID_SHORT(), UNIX_TIMESTAMP(), ";
 
   String table() {
@@ -41,7 +48,7 @@ record Queue(String name, Source source, List<Field> columns, boolean cancels) {
   /** As {@link Program.Input} has it. */
   String capture() {
     return into(
-        cancels
+        kind == Kind.VERSIONS
             ? "UNHEX("
                 + Field.digest(
                     source.used().stream()

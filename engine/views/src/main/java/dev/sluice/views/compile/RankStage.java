@@ -69,7 +69,7 @@ final class RankStage {
     }
     Source rows = space.source("rows", lower.relation(), false);
     rows.used().addAll(lower.relation().shown());
-    Queue queue = space.queue(rows, partition, true);
+    Queue queue = space.queue(rows, partition, Queue.Kind.VERSIONS);
     this.stage =
         space.stage(purpose, fields, Stream.concat(key.stream(), Stream.of(place)).toList());
     Set<Field> seen = new HashSet<>(partition);

@@ -52,6 +52,6 @@ public final class RelayProgram {
         new Source(
             "s", "s", new Relation(0, "", table.name().sql(), "", List.of(), keyFields), false);
     read.stream().map(Field::of).forEach(source.used()::add);
-    return new Queue(Program.OWN + "q0", source, keyFields, true);
+    return new Queue(Program.OWN + "q0", source, keyFields, Queue.Kind.VERSIONS);
   }
 }

@@ -6,6 +6,7 @@ import dev.sluice.views.bind.Relation;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.program.Program;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -45,8 +46,11 @@ final class Stage {
     readers.add(queue);
   }
 
-  List<String> captures() {
-    return readers.stream().map(Queue::capture).toList();
+  List<String> captures(Queue.Kind... kinds) {
+    return readers.stream()
+        .filter(queue -> Arrays.asList(kinds).contains(queue.kind()))
+        .map(Queue::capture)
+        .toList();
   }
 
   /** A JOIN to its rows, under the alias s, that have a queue's taken values in some columns. */
@@ -69,7 +73,7 @@ final class Stage {
                 whole,
                 queue.shown(),
                 rows,
-                writes ? captures() : List.of(),
+                writes ? captures(Queue.Kind.VERSIONS, Queue.Kind.DIFFERENCES) : List.of(),
                 writes && isTarget(),
                 statements.get()));
   }

@@ -2,6 +2,7 @@ package dev.sluice.views.compile;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
 import dev.sluice.views.bind.Relation;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.program.Program;
@@ -69,7 +70,7 @@ final class TotalsStage {
                     totals.values().stream().flatMap(measure -> measure.columns.stream()))
                 .distinct()
                 .toList(),
-            false);
+            Queue.Kind.DIFFERENCES);
     Stage stage =
         space.stage(
             Purpose.inner("the totals of each group"),
@@ -113,13 +114,26 @@ final class TotalsStage {
           () ->
               Stream.concat(
                       Stream.of(create + "0" + zeros),
-                      stage.captures().stream()
+                      stage.captures(Queue.Kind.values()).stream()
                           .map(capture -> capture + "1 FROM " + stage.table() + " s"))
                   .toList());
-    } else {
-      statements.add("DELETE s" + rows + " WHERE s.n = 0");
     }
-    stage.step(queue, true, rows, () -> statements);
+    String emptied =
+        "DELETE s FROM (SELECT "
+            + groups
+            + taken.replace(" GROUP BY ", " AND _sign < 0 GROUP BY ")
+            + join
+            + " WHERE s.n = 0";
+    stage.step(
+        queue,
+        true,
+        rows,
+        () ->
+            Streams.concat(
+                    statements.stream(),
+                    stage.captures(Queue.Kind.GROUPS).stream().map(capture -> capture + 1 + rows),
+                    lasting ? Stream.empty() : Stream.of(emptied))
+                .toList());
     return stage;
   }
 }

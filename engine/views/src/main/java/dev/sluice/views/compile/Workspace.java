@@ -82,14 +82,14 @@ final class Workspace {
     return source;
   }
 
-  Queue queue(Source source, List<Field> columns, boolean cancels) {
+  Queue queue(Source source, List<Field> columns, Queue.Kind kind) {
     if (queues.size() == MOST_QUEUES) {
       throw new Refusal(
           "The SELECT reads tables in more than 200 places.",
           "Split it into views that read each other.");
     }
     columns.forEach(source.used()::add);
-    Queue queue = new Queue(Program.OWN + "q" + queues.size(), source, columns, cancels);
+    Queue queue = new Queue(Program.OWN + "q" + queues.size(), source, columns, kind);
     queues.add(queue);
     Optional.ofNullable(stages.get(source.relation())).ifPresent(stage -> stage.readBy(queue));
     return queue;

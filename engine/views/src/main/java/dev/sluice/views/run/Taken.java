@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param retracts whether any is a row as it was before a change
  */
 record Taken(String condition, boolean full, boolean retracts) {
+  /** Of a queue that only the view's own writer fills. */
+  static final Taken ALL = new Taken("TRUE", false, false);
+
   static Taken from(Session session, String queue, int most) {
     List<List<@Nullable String>> tags =
         session.query(

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class ViewWriter {
   private static final int MOST_ROWS = 20_000;
 
+  private static final int GROUPED_CHUNKS = 25;
   private static final int BAD_PATTERN = 1139;
 
   /** What a turn has found. */
@@ -43,6 +44,7 @@ public final class ViewWriter {
   private final List<Program.Step> steps;
   private final Parking parking;
   private final int chunk;
+  private final int chunks;
   private final @Nullable Relay relay;
 
   /** How many rows each step takes. It halves while the SELECT fails, to find the row at fault. */
@@ -57,11 +59,15 @@ public final class ViewWriter {
    * Takes a store of its own, whose session it sets up, and a relay if the program feeds a sink.
    */
   public ViewWriter(Store store, Build build, @Nullable Relay relay) {
-    this(store, build, relay, relay == null ? MOST_ROWS : MOST_ROWS / 10);
+    this(store, build, relay, relay == null ? MOST_ROWS : MOST_ROWS / 10, GROUPED_CHUNKS);
   }
 
-  /** Takes the most rows that a step handles at once. */
-  public ViewWriter(Store store, Build build, @Nullable Relay relay, int chunk) {
+  /**
+   * Takes the most rows that a step handles at once, and how many such chunks of a backlog one
+   * transaction takes if the view has totals. The more it takes, the fewer times each group is
+   * written.
+   */
+  public ViewWriter(Store store, Build build, @Nullable Relay relay, int chunk, int groupedChunks) {
     this.relay = relay;
     this.store = store;
     // A writer that is paused or cut off must not hold the view against its successor.
@@ -74,8 +80,8 @@ public final class ViewWriter {
     this.steps = build.program().steps();
     this.parking = new Parking(store, build);
     this.chunk = chunk;
-    this.limits =
-        steps.stream().mapToInt(step -> step.whole() ? Integer.MAX_VALUE : chunk).toArray();
+    this.chunks = steps.stream().anyMatch(Program.Step::whole) ? groupedChunks : 1;
+    this.limits = steps.stream().mapToInt(step -> chunk).toArray();
     this.written =
         new Catalog(session).table(build.successor()).isPresent()
             ? build.successor()
@@ -101,12 +107,12 @@ public final class ViewWriter {
           runSteps()
               && !parking.tend()
               && !built
-              && !new Sweep(store, build, Math.max(1, chunk - 1)).next(row);
+              && !new Sweep(store, build, Math.max(1, chunks * chunk - 1)).next(row);
       if (row.error() != null) {
         views.noteError(row, null);
       }
       session.execute("COMMIT");
-      Arrays.setAll(limits, i -> steps.get(i).whole() ? limits[i] : Math.min(chunk, 2 * limits[i]));
+      Arrays.setAll(limits, i -> Math.min(chunk, 2 * limits[i]));
       if (complete) {
         finish();
       }
@@ -139,7 +145,13 @@ public final class ViewWriter {
     List<Long> waiting = build.queuedAt(session);
     for (int i = 0; i < steps.size(); i++) {
       if (waiting.get(i) > 0) {
-        drained &= run(i, above);
+        // While it looks for a failing row, that row must be among the first that it takes.
+        int left = limits[i] == chunk && chunk > 1 ? chunks : 1;
+        boolean emptied = false;
+        while (!emptied && left-- > 0) {
+          emptied = run(i, above);
+        }
+        drained &= emptied;
         waiting = i + 1 < steps.size() ? build.queuedAt(session) : waiting;
       }
     }
@@ -149,7 +161,7 @@ public final class ViewWriter {
   private boolean run(int index, Capture above) {
     Program.Step step = steps.get(index);
     String queue = build.sql(step.queue());
-    Taken taken = Taken.from(session, queue, limits[index]);
+    Taken taken = step.whole() ? Taken.ALL : Taken.from(session, queue, limits[index]);
     UnaryOperator<String> sql =
         template ->
             build
@@ -164,7 +176,7 @@ public final class ViewWriter {
             above.queue(sign, sql.apply(step.rows()));
           }
         };
-    if (taken.retracts() && !step.whole()) {
+    if (taken.retracts()) {
       taken.cancel(session, queue);
     }
     if (relay != null) {
@@ -174,7 +186,10 @@ public final class ViewWriter {
     }
     DatabaseException culprit = culprits.remove(index);
     capture.accept(-1);
-    session.executeWithoutTimeout(sql.apply(step.statements().get(0)));
+    // A capture that has found no old row spares the search for rows to delete.
+    if (step.whole() || step.last() || step.captures().isEmpty() || rowCount() > 0) {
+      session.executeWithoutTimeout(sql.apply(step.statements().get(0)));
+    }
     if (culprit != null) {
       parking.park(step, taken, culprit);
     } else {
@@ -188,16 +203,16 @@ public final class ViewWriter {
             .counts()
             .add(
                 Counts.NO_LANE,
-                List.of(
-                    new Counts.Row(
-                        build.row().target(),
-                        Counts.KEPT,
-                        Long.parseLong(session.first("SELECT ROW_COUNT()").orElseThrow()))));
+                List.of(new Counts.Row(build.row().target(), Counts.KEPT, rowCount())));
       }
       capture.accept(1);
       session.executeWithoutTimeout("DELETE FROM " + queue + " WHERE " + taken.condition());
     }
     return !taken.full();
+  }
+
+  private long rowCount() {
+    return Long.parseLong(session.first("SELECT ROW_COUNT()").orElseThrow());
   }
 
   private void finish() {
