@@ -26,6 +26,7 @@ import dev.sluice.bridge.work.StraySweeper;
 import dev.sluice.bridge.work.TableWatch;
 import dev.sluice.bridge.work.Trimmer;
 import dev.sluice.bridge.work.ViewKeeper;
+import dev.sluice.bridge.work.ViewLeftovers;
 import dev.sluice.bridge.work.Workshop;
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.pipeline.AuditSchedule;
@@ -113,7 +114,7 @@ final class BridgeSession {
       sequencer.commit();
       lostHistory = "";
       Workshop shop = new Workshop(lineup, sequencer, connections, budget);
-      ViewKeeper.retire(pipeline, planning.store());
+      ViewLeftovers.retire(pipeline, planning.store());
       ViewKeeper views = new ViewKeeper(shop, health);
       SchemaKeeper keeper = new SchemaKeeper(shop, planning, health);
       keeper.planAll(!wasReady);

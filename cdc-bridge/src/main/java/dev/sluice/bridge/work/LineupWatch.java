@@ -72,7 +72,7 @@ public final class LineupWatch implements Worker {
       return;
     }
     log(next);
-    ViewKeeper.retire(next, servers.store());
+    ViewLeftovers.retire(next, servers.store());
 
     Planner planner = new Planner(next, servers.source(), servers.store());
     Map<String, Plan> previous = new HashMap<>();

@@ -1,12 +1,10 @@
 package dev.sluice.bridge.work;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
-import com.google.common.collect.Sets;
 import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.pipeline.Edition;
 import dev.sluice.core.pipeline.Origin;
@@ -19,10 +17,8 @@ import dev.sluice.core.schema.TableName;
 import dev.sluice.database.Catalog;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.store.Store;
-import dev.sluice.database.store.StoreSchema;
 import dev.sluice.database.store.Views;
 import dev.sluice.planning.ownership.Ownership;
-import dev.sluice.planning.source.PrivateTables;
 import dev.sluice.planning.view.Relays;
 import dev.sluice.planning.view.ViewPlanner;
 import dev.sluice.views.compile.RelayProgram;
@@ -34,12 +30,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,7 +47,6 @@ public final class ViewKeeper implements Worker {
   private static final Logger LOG = LoggerFactory.getLogger(ViewKeeper.class);
   private static final Duration TICK = Duration.ofMillis(500);
   private static final Duration RETRY = Duration.ofSeconds(5);
-  private static final Duration TIDY_EVERY = Duration.ofSeconds(30);
 
   /** A view's program, or else why it has none; and what that was worked out from. */
   private record Planned(
@@ -63,27 +56,11 @@ public final class ViewKeeper implements Worker {
   private final Health health;
   private final Map<String, Planned> planned = new HashMap<>();
   private final Map<String, TableReport> reports = new ConcurrentHashMap<>();
-  private Set<TableName> unused = Set.of();
-  private Instant tidyAt = Instant.MIN;
+  private final ViewLeftovers leftovers = new ViewLeftovers();
 
   public ViewKeeper(Workshop shop, Health health) {
     this.shop = shop;
     this.health = health;
-  }
-
-  /**
-   * Stops the views that the file no longer has, since their targets may now be tables'. Their rows
-   * stay.
-   */
-  public static void retire(Pipeline pipeline, Store store) {
-    Views views = store.views().orElseThrow();
-    for (Views.Row view : views.all(pipeline.name())) {
-      if (pipeline.views().stream().noneMatch(entry -> entry.name().equals(view.target()))) {
-        views.dismantle(view, store);
-        store.rejects().clear(view.target());
-        views.remove(view);
-      }
-    }
   }
 
   /** Thread-safe. */
@@ -105,9 +82,7 @@ public final class ViewKeeper implements Worker {
           if (!pipeline.views().isEmpty()) {
             keep(pipeline, store);
           }
-          if (Instant.now().isAfter(tidyAt)) {
-            tidy(pipeline, store);
-          }
+          leftovers.tidy(pipeline, store);
         } catch (DatabaseException e) {
           if (!e.lockedOut()) {
             throw e;
@@ -183,7 +158,15 @@ public final class ViewKeeper implements Worker {
         && row != null
         && plan.id.equals(row.programId())
         && row.readers() == program.inputs().size()) {
-      return running(view, new Build(row, program), inputs, store);
+      TableReport report = running(view, new Build(row, program), inputs, store);
+      return inputs.stream()
+          .filter(
+              input ->
+                  input.state() == TableReport.State.STOPPED
+                      && report.state() == TableReport.State.LIVE)
+          .findFirst()
+          .map(input -> waitingFor(view, input))
+          .orElse(report);
     }
     if (row != null && runs) {
       store.views().orElseThrow().dismantle(row, store);
@@ -285,22 +268,5 @@ public final class ViewKeeper implements Worker {
       TableEntry view, TableReport.State state, String detail, long lagSeconds) {
     return new TableReport(
         view.name(), Origin.Select.SOURCE, state, detail, lagSeconds, List.of(), 0);
-  }
-
-  /** Drops the private tables that no entry has filled since the last time. */
-  private void tidy(Pipeline pipeline, Store store) {
-    Set<TableName> now =
-        store.targetStates().privateTables(pipeline.name()).stream()
-            .map(name -> new TableName(StoreSchema.DATABASE, name))
-            .collect(toCollection(HashSet::new));
-    pipeline.tables().forEach(entry -> now.remove(entry.to()));
-    pipeline
-        .undeployed()
-        .forEach(entry -> now.remove(PrivateTables.unfiltered(entry.to(), pipeline.name())));
-    Sets.intersection(now, unused)
-        .forEach(
-            table -> store.session().executeWithoutTimeout("DROP TABLE IF EXISTS " + table.sql()));
-    unused = now;
-    tidyAt = Instant.now().plus(TIDY_EVERY);
   }
 }

@@ -204,6 +204,19 @@ class ViewsIT {
 
   @Test
   @Order(6)
+  void aViewIsStoppedForAsLongAsATableThatItReads() {
+    db.sql("ALTER TABLE raw.customer CHANGE age years INT");
+    sluice.awaitState("customer", TableReport.State.STOPPED);
+    sluice.awaitState("totals", TableReport.State.STOPPED);
+
+    db.sql("ALTER TABLE raw.customer CHANGE years age INT");
+
+    sluice.awaitState("totals", TableReport.State.LIVE);
+    awaitViews();
+  }
+
+  @Test
+  @Order(7)
   void destroyLeavesNoPrivateTable() {
     sluice.stop();
     sluice.expect(0, "destroy", "--yes");
