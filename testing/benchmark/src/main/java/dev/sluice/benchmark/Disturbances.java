@@ -30,8 +30,14 @@ final class Disturbances {
    *
    * @param before what is there when Sluice starts
    * @param during what runs beside the inserts, each on a connection of its own
+   * @param entry the other table's, in the pipeline file
    */
-  private record Trouble(String title, String before, boolean afterCopy, List<String> during) {}
+  private record Trouble(
+      String title, String before, boolean afterCopy, List<String> during, String entry) {
+    Trouble(String title, String before, boolean afterCopy, List<String> during) {
+      this(title, before, afterCopy, during, "{from: raw.t, to: clean.t}");
+    }
+  }
 
   private static final ImmutableList<Trouble> TROUBLES =
       ImmutableList.of(
@@ -68,7 +74,15 @@ final class Disturbances {
               "its target's `ALTER` rebuilds 1,000,000 rows",
               TABLE + FILL + 1_000_000,
               true,
-              List.of("ALTER TABLE raw.t MODIFY note TEXT")));
+              List.of("ALTER TABLE raw.t MODIFY note TEXT")),
+          new Trouble(
+              "it is a view, and one change reaches 1,000,000 of its rows",
+              TABLE
+                  + FILL
+                  + "1000000; CREATE TABLE raw.notes (note VARCHAR(40) PRIMARY KEY, n INT); INSERT INTO raw.notes VALUES ('far too long', 1)",
+              true,
+              List.of("UPDATE raw.notes SET n = 2"),
+              "{to: clean.t, select: 'SELECT t.id, notes.n FROM raw.t JOIN raw.notes USING (note)'}"));
 
   private Disturbances() {}
 
@@ -78,7 +92,7 @@ final class Disturbances {
     for (Trouble trouble : TROUBLES) {
       server.startOver(List.of(BUSY));
       server.unlogged(trouble.before);
-      Sluice sluice = new Sluice(server, List.of(BUSY), "  - {from: raw.t, to: clean.t}", home);
+      Sluice sluice = new Sluice(server, List.of(BUSY), "  - " + trouble.entry, home);
       sluice.forget();
       ExecutorService threads = Executors.newCachedThreadPool();
       try (Running running = sluice.start()) {
