@@ -8,11 +8,15 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>sluice-sandbox</artifactId>
-  <description>A private MariaDB or MySQL server, for the demo and the tests.</description>
+  <description>Private MariaDB, MySQL and PostgreSQL servers, for the demo and the tests.</description>
   <dependencies>
     <dependency>
       <groupId>com.mysql</groupId>
       <artifactId>mysql-connector-j</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -56,7 +56,7 @@ final class Lease implements AutoCloseable {
     Pipeline pipeline = lineup.get();
     Store store = Servers.connectTarget(pipeline);
     try {
-      store.session().execute("SET wait_timeout = " + SILENCE_SECONDS);
+      store.session().endingWhenSilent(SILENCE_SECONDS);
       while (!take(lineup, store, health)) {
         Thread.sleep(1);
       }

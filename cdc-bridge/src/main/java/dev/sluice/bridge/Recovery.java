@@ -123,8 +123,9 @@ record Recovery(
 
   private BridgeState.@Nullable TargetServer targetServer() {
     Session target = servers.store().session();
-    return new Gtids(target)
-        .applied()
+    return target
+        .server()
+        .appliedGtids()
         .filter(gtids -> !gtids.isEmpty())
         .map(gtids -> new BridgeState.TargetServer(ServerIdentity.serverId(target), gtids))
         .orElse(null);

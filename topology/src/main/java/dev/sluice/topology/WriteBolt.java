@@ -2,7 +2,7 @@ package dev.sluice.topology;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.database.write.MySqlLaneTarget;
+import dev.sluice.database.write.ServerLaneTarget;
 import dev.sluice.topology.courier.Dispatcher;
 import dev.sluice.topology.view.ViewWriters;
 import java.util.HashMap;
@@ -73,7 +73,7 @@ final class WriteBolt extends BaseRichBolt {
     Wiring.Settings settings = wiring.settings();
     return LaneWriter.start(
         lane,
-        () -> new MySqlLaneTarget(settings.target(), settings.pipeline(), lane),
+        () -> new ServerLaneTarget(settings.target(), settings.pipeline(), lane),
         id -> Plans.find(settings, id));
   }
 

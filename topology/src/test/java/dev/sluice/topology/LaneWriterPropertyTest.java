@@ -19,7 +19,7 @@ import dev.sluice.core.value.Key;
 import dev.sluice.database.store.Checkpoints;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.StoreSchema;
-import dev.sluice.database.write.MySqlLaneTarget;
+import dev.sluice.database.write.ServerLaneTarget;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.cleaning.Cleaner;
 import dev.sluice.sandbox.PrivateDatabase;
@@ -168,7 +168,7 @@ class LaneWriterPropertyTest {
   }
 
   private static LaneWriter writer() {
-    return LaneWriter.start(0, () -> new MySqlLaneTarget(account, "p", 0), id -> plan);
+    return LaneWriter.start(0, () -> new ServerLaneTarget(account, "p", 0), id -> plan);
   }
 
   private static List<Cleaning.Done> history(Random dice) {

@@ -8,9 +8,11 @@ import dev.sluice.core.plan.Parent;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
+import dev.sluice.core.schema.Family;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.core.value.Key;
+import dev.sluice.database.Dialect;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -113,7 +115,7 @@ public record ForeignKeys(Plan plan) {
       if (own == null
           || stored == null
           || theirs == null
-          || !areAlike(own.type(), stored.type())
+          || !areAlike(own.type(), comparedAs(stored, own))
           || !areAlike(own.type(), theirs.type())) {
         return Optional.empty();
       }
@@ -166,6 +168,13 @@ public record ForeignKeys(Plan plan) {
         .flatMap(
             parent -> Objects.requireNonNullElse(parent.keys(), List.<ForeignKey>of()).stream())
         .toList();
+  }
+
+  /** The type as which the target compares a column. Text goes by the target's own collation. */
+  private ColumnType comparedAs(Column stored, Column own) {
+    return own.type().family() == Family.TEXT
+        ? stored.type()
+        : Dialect.of(plan).columns().formOf(stored.type(), own.type());
   }
 
   /** Whether a value of one type finds the same rows in a column of the other. */

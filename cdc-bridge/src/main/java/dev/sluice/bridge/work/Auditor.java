@@ -126,7 +126,7 @@ public final class Auditor implements Worker {
         store.targetStates().countAuditRepairs(view.name(), repaired);
       }
     } catch (DatabaseException e) {
-      LOG.warn("{}: the audit could not finish (error {}).", view.name(), e.code());
+      LOG.warn("{}: the audit could not finish (error {}).", view.name(), e.id());
     }
   }
 

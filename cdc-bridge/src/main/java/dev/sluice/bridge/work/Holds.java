@@ -65,20 +65,19 @@ final class Holds {
   private static boolean stands(Deferrals.Hold hold, Plan plan, Store store) {
     return switch (hold) {
       case OUTBOX_FULL -> store.outbox().oldestId(plan.target().name().table()) != null;
-      case LOCKED ->
-          !plan.passesOn() && isLockedOut(store.session(), lockFirstRows(plan, store.deferrals()));
+      case LOCKED -> !plan.passesOn() && isLockedOut(store.session(), lockFirstRows(plan, store));
     };
   }
 
-  private static Sql lockFirstRows(Plan plan, Deferrals deferrals) {
+  private static Sql lockFirstRows(Plan plan, Store store) {
     Sql sql =
         Sql.of(
             "SELECT 1 FROM "
-                + plan.target().name().sql()
+                + store.session().name(plan.target().name())
                 + " WHERE "
                 + ShardConditions.within(plan));
     List<Key> keys =
-        DeferredValues.oldest(deferrals.oldest(plan.name(), Integer.MAX_VALUE, 2), plan)
+        DeferredValues.oldest(store.deferrals().oldest(plan.name(), Integer.MAX_VALUE, 2), plan)
             .values()
             .getOrDefault(Lookup.byKey(plan), Set.of())
             .stream()
@@ -86,7 +85,7 @@ final class Holds {
             .toList();
     return (keys.isEmpty()
             ? sql.add("TRUE LIMIT 1")
-            : new KeyConditions(plan.storedKey()).among(sql, keys))
+            : KeyConditions.inTarget(store.session(), plan, plan.storedKey()).among(sql, keys))
         .add(" FOR UPDATE");
   }
 

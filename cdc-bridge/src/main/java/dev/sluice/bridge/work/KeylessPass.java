@@ -119,7 +119,7 @@ final class KeylessPass {
       stored = rejects.all(plan.name());
       gap = expected.against(Buckets.ofTarget(target, plan, plan.target()).excusedBy(stored));
     } finally {
-      target.execute("COMMIT");
+      target.execute("ROLLBACK");
     }
     require(
         publication.isCurrent()

@@ -1,16 +1,16 @@
 package dev.sluice.bridge.work;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.sequence.TableTrack;
 import dev.sluice.core.lane.Mark;
 import dev.sluice.core.pipeline.Origin;
-import dev.sluice.core.schema.TableName;
-import dev.sluice.database.Catalog;
 import dev.sluice.database.store.Store;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 
 /**
  * Notices that someone wrote a paused table's target, as people do during maintenance. Only the
@@ -24,8 +24,8 @@ final class PauseWatch {
   /** What had been published when each table was paused, until the lanes have applied it. */
   private final Map<TableTrack, List<Mark>> draining = new HashMap<>();
 
-  /** When each target was last written after that. */
-  private final Map<TableTrack, String> updateTimes = new HashMap<>();
+  /** What each target told of its writes after that, if it could. */
+  private final Map<TableTrack, Optional<String>> writeMarks = new HashMap<>();
 
   PauseWatch(String pipeline, Sequencer sequencer, Store store) {
     this.pipeline = pipeline;
@@ -35,9 +35,15 @@ final class PauseWatch {
 
   void follow(TableTrack table, boolean paused) throws InterruptedException {
     if (paused != table.isPaused()) {
-      String before = updateTimes.remove(table);
-      if (before != null && !before.equals(updateTime(table))) {
-        sequencer.doubtRows(table, "its target was written while it was paused");
+      if (writeMarks.containsKey(table)) {
+        Optional<String> before = requireNonNull(writeMarks.remove(table));
+        if (before.isEmpty() || !before.equals(writeMark(table))) {
+          sequencer.doubtRows(
+              table,
+              "its target "
+                  + (before.isEmpty() ? "may have been" : "was")
+                  + " written while it was paused");
+        }
       }
       sequencer.setPaused(table, paused);
       draining.put(table, sequencer.published());
@@ -49,12 +55,11 @@ final class PauseWatch {
     List<Mark> published = draining.get(table);
     if (published != null && Backlog.between(published, store.checkpoints().all(pipeline)) == 0) {
       draining.remove(table);
-      updateTimes.put(table, updateTime(table));
+      writeMarks.put(table, writeMark(table));
     }
   }
 
-  private String updateTime(TableTrack table) {
-    TableName target = table.entry().to();
-    return new Catalog(store.session()).updateTimes(Set.of(target)).getOrDefault(target, "");
+  private Optional<String> writeMark(TableTrack table) {
+    return store.session().server().writeMark(table.entry().to());
   }
 }

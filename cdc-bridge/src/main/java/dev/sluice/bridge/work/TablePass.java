@@ -16,7 +16,7 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.ForeignRows;
-import dev.sluice.database.MySqlForeignRows;
+import dev.sluice.database.ServerForeignRows;
 import dev.sluice.database.store.Deferrals;
 import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Servers;
@@ -113,7 +113,7 @@ final class TablePass {
   }
 
   ForeignRows foreignRows() {
-    return new MySqlForeignRows(plan, servers.source(), servers.store().session());
+    return new ServerForeignRows(plan, servers.source(), servers.store().session());
   }
 
   Publication publication() {

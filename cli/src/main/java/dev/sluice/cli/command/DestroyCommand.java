@@ -71,7 +71,10 @@ public final class DestroyCommand extends FileCommand {
           dataDir.empty();
         }
         dropped.forEach(
-            table -> store.session().executeWithoutTimeout("DROP TABLE IF EXISTS " + table.sql()));
+            table ->
+                store
+                    .session()
+                    .executeWithoutTimeout("DROP TABLE IF EXISTS " + store.session().name(table)));
         remains.remove();
       }
     }

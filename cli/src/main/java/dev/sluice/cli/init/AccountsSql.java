@@ -2,11 +2,13 @@ package dev.sluice.cli.init;
 
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.schema.TableName;
+import dev.sluice.database.Dialect;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.StoreSchema;
 import dev.sluice.planning.source.Ancestry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
@@ -63,15 +65,37 @@ record AccountsSql(Outline outline, boolean mariaDb, boolean patterns, List<Tabl
         Stream.concat(
             outline.tables().stream().map(table -> table.target().database()),
             Stream.of(StoreSchema.DATABASE));
+    return switch (login.kind()) {
+      case MYSQL ->
+          Stream.concat(
+                  Stream.of(create(login)),
+                  databases.distinct().map(database -> grant("ALL", database, login)))
+              .toList();
+      case POSTGRESQL ->
+          role(login, databases.map(name -> name.toLowerCase(Locale.ROOT)).distinct());
+    };
+  }
+
+  private static List<String> role(Outline.Login login, Stream<String> schemas) {
     return Stream.concat(
-            Stream.of(create(login)),
-            databases.distinct().map(database -> grant("ALL", database, login)))
+            Stream.of(
+                "-- in the database that the target's url names",
+                "CREATE ROLE " + login.sql() + " NOLOGIN;"),
+            schemas
+                .map(Dialect.of(login.kind())::quote)
+                .map(
+                    schema ->
+                        "CREATE SCHEMA IF NOT EXISTS %1$s; GRANT ALL ON SCHEMA %1$s TO %2$s;"
+                            .formatted(schema, login.sql())))
         .toList();
   }
 
   /** A statement that is invalid SQL until the user has filled in a password. */
   static String unlock(Outline.Login login) {
-    return "ALTER USER " + login.sql() + " IDENTIFIED BY <'password'> ACCOUNT UNLOCK;";
+    return switch (login.kind()) {
+      case MYSQL -> "ALTER USER " + login.sql() + " IDENTIFIED BY <'password'> ACCOUNT UNLOCK;";
+      case POSTGRESQL -> "ALTER ROLE " + login.sql() + " LOGIN PASSWORD <'password'>;";
+    };
   }
 
   private static String create(Outline.Login login) {

@@ -80,7 +80,8 @@ public final class InitCommand implements Callable<Integer> {
   @Option(
       names = "--to-server",
       paramLabel = "HOST:PORT",
-      description = "The target, if it is another server.")
+      description =
+          "The target, if it is another server. For PostgreSQL: jdbc:postgresql://HOST:PORT/DATABASE.")
   private @Nullable String toServer;
 
   @Option(
@@ -166,7 +167,7 @@ public final class InitCommand implements Callable<Integer> {
         new Outline.Login(url, reader, host),
         toServer == null
             ? new Outline.Login(url, writer, host)
-            : new Outline.Login(url(toServer), writer, "%"),
+            : new Outline.Login(targetUrl(toServer), writer, "%"),
         paired,
         whole);
   }
@@ -175,6 +176,19 @@ public final class InitCommand implements Callable<Integer> {
   private static String usualName(TableName table, Set<String> whole) {
     String name = table.database() + (whole.contains(table.database()) ? "" : "-" + table.table());
     return name.matches("[\\w-]{1,48}") ? name : "pipeline-" + Integer.toHexString(name.hashCode());
+  }
+
+  private static String targetUrl(String server) {
+    String url = server.replaceFirst("^(jdbc:)?postgres(ql)?://", "jdbc:postgresql://");
+    if (Account.Kind.of(url) == Account.Kind.MYSQL) {
+      return url(server);
+    }
+    if (!Account.isTargetUrl(url)) {
+      throw new Refusal(
+          "That is not the address of a PostgreSQL database.",
+          "Write it as jdbc:postgresql://HOST:PORT/DATABASE, with no account in it.");
+    }
+    return url;
   }
 
   private static String url(String server) {

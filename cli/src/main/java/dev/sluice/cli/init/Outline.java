@@ -1,7 +1,9 @@
 package dev.sluice.cli.init;
 
+import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
+import dev.sluice.database.Dialect;
 import java.util.List;
 import java.util.Set;
 
@@ -22,8 +24,15 @@ record Outline(String name, Login reader, Login writer, List<Table> tables, Set<
 
   /** An account, with the host that its server sees it come from. */
   record Login(String url, String user, String host) {
+    Account.Kind kind() {
+      return Account.Kind.of(url);
+    }
+
     String sql() {
-      return TableName.quote(user) + "@" + TableName.quote(host);
+      return switch (kind()) {
+        case MYSQL -> TableName.quote(user) + "@" + TableName.quote(host);
+        case POSTGRESQL -> Dialect.of(kind()).quote(user);
+      };
     }
   }
 

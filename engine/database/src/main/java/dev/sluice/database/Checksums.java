@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  * does not cancel equal changes.
  */
 public final class Checksums {
-  /** A value of up to this many characters or bytes is hashed with its row, and not by itself. */
-  private static final int SHORT = 4_000;
 
   /**
    * Some keys that follow each other.
@@ -55,7 +52,7 @@ public final class Checksums {
   private final Session target;
   private final TableReader sourceRows;
   private final TableReader targetRows;
-  private final Supplier<Sums> sums;
+  private final Supplier<Optional<Sums>> sums;
 
   /** What each server selects. */
   private record Sums(String source, String target) {}
@@ -68,7 +65,7 @@ public final class Checksums {
         TableReader.ofSource(
             source,
             plan,
-            ColumnReader.ofExpressions(plan.keyColumns(), ColumnReader.quoted(plan.keyColumns())));
+            MySqlColumns.ofExpressions(plan.keyColumns(), MySqlColumns.quoted(plan.keyColumns())));
     this.targetRows = TableReader.ofKeyedTarget(target, plan, present).orElseThrow();
     this.sums = Suppliers.memoize(this::sums);
   }
@@ -78,19 +75,24 @@ public final class Checksums {
       Plan plan, Session source, Session target, @Nullable TableSchema present) {
     return present == null
             || !plan.storedColumns().stream()
-                .allMatch(column -> TableReader.isReadable(column, present))
+                .allMatch(column -> TableReader.isReadable(target, column, present))
         ? Optional.empty()
         : Optional.of(new Checksums(plan, source, target, present));
   }
 
-  /** False if a column is masked, or a rule calls a function that the servers do not have. */
+  /**
+   * False if a column is masked, a rule calls a function that the servers do not have, or the two
+   * servers sort or print the rows differently.
+   */
   public boolean canSum() {
     return plan.outputs().stream().allMatch(output -> output.mask() == null)
         && Stream.concat(plan.rules().keep().stream(), plan.rules().set().stream())
-            .allMatch(plan::serverComputes);
+            .allMatch(plan::serverComputes)
+        && target.dialect().sortsLikeSource(plan)
+        && sums.get().isPresent();
   }
 
-  private Sums sums() {
+  private Optional<Sums> sums() {
     String passes =
         plan.rules().keep().stream()
             .map(Checksums::sql)
@@ -98,19 +100,17 @@ public final class Checksums {
     String kept =
         plan.rules().mode() == RuleSet.Mode.DROPPED ? "(" + passes + " IS NOT TRUE)" : passes;
     String live = plan.marksDeletes() ? OwnColumns.DELETED_AT.name() + " IS NULL" : "TRUE";
-    ColumnReader produced =
-        ColumnReader.ofExpressions(
-            plan.outputs().stream()
-                .map(output -> new Column(output.name(), output.produced(), true))
-                .toList(),
-            plan.outputs().stream().map(this::sql).toList());
-    ColumnReader stored =
-        ColumnReader.ofExpressions(plan.storedColumns(), ColumnReader.quoted(plan.storedColumns()));
     // A hash is NULL only if its row is too long. The two sides then differ.
-    return new Sums(
-        "IFNULL(SUM(IF(%s, IFNULL(%s, 0) + 1, 0)), 0), COUNT(*)".formatted(kept, hash(produced)),
-        "IFNULL(SUM(IF(%1$s, IFNULL(%2$s, 1) + 1, 0)), 0), COUNT(IF(%1$s, 1, NULL)), COUNT(*)"
-            .formatted(live, hash(stored)));
+    return target
+        .dialect()
+        .rowHash(plan, plan.outputs().stream().map(this::sql).toList())
+        .map(
+            hash ->
+                new Sums(
+                    "IFNULL(SUM(IF(%s, IFNULL(%s, 0) + 1, 0)), 0), COUNT(*)"
+                        .formatted(kept, hash.source()),
+                    "COALESCE(SUM(CASE WHEN %1$s THEN COALESCE(%2$s, 1) + 1 ELSE 0 END), 0), COUNT(CASE WHEN %1$s THEN 1 END), COUNT(*)"
+                        .formatted(live, hash.target())));
   }
 
   /** Compares about this many rows at the start of a range. */
@@ -122,13 +122,16 @@ public final class Checksums {
         () ->
             own.addAll(
                 source
-                    .query(sourceRows.selecting(sums.get().source, after, last).text())
+                    .query(
+                        sourceRows.selecting(sums.get().orElseThrow().source, after, last).text())
                     .get(0)))) {
       return new Range(end, 0, false);
     }
     long count = Long.parseLong(requireNonNull(own.get(1)));
     List<@Nullable String> theirs =
-        target.query(targetRows.selecting(sums.get().target, after, last).text()).get(0);
+        target
+            .query(targetRows.selecting(sums.get().orElseThrow().target, after, last).text())
+            .get(0);
     // A marked row is wrong if the source has its key again, in a row that the rules drop.
     boolean marksInDoubt =
         !Objects.equals(theirs.get(1), theirs.get(2)) && !Objects.equals(theirs.get(1), own.get(1));
@@ -151,7 +154,7 @@ public final class Checksums {
   public void evaluate(
       @Nullable Key after, @Nullable Key upTo, List<ColumnType> setTypes, Answers answers) {
     List<Column> columns = new ArrayList<>(plan.carried());
-    List<String> expressions = new ArrayList<>(ColumnReader.quoted(columns));
+    List<String> expressions = new ArrayList<>(MySqlColumns.quoted(columns));
     for (RuleSet.Rule rule : plan.rules().keep()) {
       columns.add(new Column(rule.name(), ColumnType.of(SqlType.INT), false));
       expressions.add(plan.serverComputes(rule) ? "IF(" + sql(rule) + ", 1, 0)" : "NULL");
@@ -162,7 +165,7 @@ public final class Checksums {
       columns.add(new Column(rule.name(), setTypes.get(i), true));
       expressions.add(plan.serverComputes(rule) ? sql(rule) : "NULL");
     }
-    ColumnReader reader = ColumnReader.ofExpressions(columns, expressions);
+    ColumnReader reader = MySqlColumns.ofExpressions(columns, expressions);
     int carried = plan.carried().size();
     ask(
         () ->
@@ -195,17 +198,6 @@ public final class Checksums {
       }
       return false;
     }
-  }
-
-  private String hash(ColumnReader columns) {
-    return IntStream.range(0, plan.outputs().size())
-        .mapToObj(i -> columns.fingerprint(i, mayBeLong(plan.outputs().get(i).stored().type())))
-        .collect(
-            joining(", ", "CAST(CONV(LEFT(SHA2(CONCAT(", "), 256), 15), 16, 10) AS UNSIGNED)"));
-  }
-
-  private static boolean mayBeLong(ColumnType type) {
-    return type.length() > SHORT || type.sql() == SqlType.JSON || type.sql() == SqlType.GEOMETRY;
   }
 
   private String sql(Output output) {

@@ -1,5 +1,7 @@
 package dev.sluice.database;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.SQLException;
 import java.util.Objects;
 
@@ -15,7 +17,18 @@ public final class DatabaseException extends RuntimeException {
     this.state = Objects.requireNonNullElse(cause.getSQLState(), "");
   }
 
-  /** The server's error number, or 0. */
+  /** What the errors of its server mean. */
+  public ServerErrors errors() {
+    SQLException cause = (SQLException) requireNonNull(getCause());
+    return Dialects.find(dialect -> dialect.errors().raised(cause)).errors();
+  }
+
+  /** What the server's manual lists the error under. */
+  public String id() {
+    return errors().id(this);
+  }
+
+  /** MySQL's error number, or 0. */
   public int code() {
     return code;
   }
@@ -27,16 +40,16 @@ public final class DatabaseException extends RuntimeException {
 
   /** Whether the statement names something that is missing or that the account may not use. */
   public boolean missingOrDenied() {
-    return state.startsWith("42");
+    return errors().missingOrDenied(this);
   }
 
   /** Whether the statement gave up waiting for a lock. */
   public boolean lockedOut() {
-    return code == 1205;
+    return errors().lockedOut(this);
   }
 
   /** Whether the connection is gone, which says nothing against the statement. */
   public boolean connectionLost() {
-    return state.startsWith("08");
+    return errors().connectionLost(this);
   }
 }

@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
@@ -46,7 +45,7 @@ final class Hosts {
         if (last != null && host.equals(last.host) && Instant.now().isBefore(last.settledUntil)) {
           return session;
         }
-        if (Set.of("0", "OFF").contains(session.first("SELECT @@global.read_only").orElseThrow())) {
+        if (session.server().takesWrites()) {
           CHOSEN.put(account.toString(), new Choice(host, Instant.MIN));
           return session;
         }

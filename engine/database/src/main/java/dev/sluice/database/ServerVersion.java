@@ -12,7 +12,7 @@ public record ServerVersion(boolean mariaDb, int number) {
   private static final Pattern NUMBER =
       Pattern.compile("(?:5\\.5\\.5-)?(\\d{1,3})\\.(\\d{1,2})\\.(\\d+)");
 
-  static ServerVersion parse(String text) {
+  public static ServerVersion parse(String text) {
     Matcher parts = NUMBER.matcher(text);
     int number =
         parts.lookingAt()
@@ -23,7 +23,7 @@ public record ServerVersion(boolean mariaDb, int number) {
     return new ServerVersion(text.contains("MariaDB"), number);
   }
 
-  boolean isSupported() {
+  public boolean isSupported() {
     return number >= (mariaDb ? 100500 : 50709);
   }
 
@@ -35,7 +35,7 @@ public record ServerVersion(boolean mariaDb, int number) {
    * MySQL 5.7 needs SUPER for it. MariaDB made it a session variable in 10.5.17, 10.6.9, 10.7.5,
    * 10.8.4 and 10.9.2.
    */
-  boolean setsTimestampDefaults() {
+  public boolean setsTimestampDefaults() {
     return !mariaDb
         ? number >= 80000
         : number

@@ -5,8 +5,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.mysql.cj.NativeSession;
 import com.mysql.cj.jdbc.JdbcConnection;
 import dev.sluice.core.pipeline.Account;
-import dev.sluice.core.problem.Problem;
-import dev.sluice.core.problem.Refusal;
+import dev.sluice.core.schema.TableName;
 import java.io.IOException;
 import java.net.Socket;
 import java.sql.Connection;
@@ -16,41 +15,15 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
-import java.util.concurrent.locks.Lock;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection, set up so that values mean the same everywhere: UTC, utf8mb4, and a strict SQL
- * mode that still takes the zero and invalid dates that a source may hold. Not thread-safe.
+ * One connection, set up so that values mean the same everywhere: in UTC and Unicode, and with no
+ * value changed to fit. Not thread-safe.
  */
 public final class Session implements AutoCloseable {
-  /**
-   * What no global setting or {@code init_connect} may change, in any session. A server reads only
-   * the comments that are meant for its flavour and version.
-   */
-  private static final String PINNED =
-      """
-      SET autocommit = 1, completion_type = 0, sql_select_limit = 18446744073709551615,
-        sql_big_selects = 1, sql_safe_updates = 0, sql_auto_is_null = 0, sql_quote_show_create = 1,
-        foreign_key_checks = 1, unique_checks = 1, lc_messages = 'en_US'
-        /*!50708 , max_execution_time = 0 */
-        /*!80030 , show_gipk_in_create_table_and_information_schema = 1 */
-        /*M!100500 , max_error_count = 1024, max_statement_time = 0, idle_transaction_timeout = 0,
-          idle_readonly_transaction_timeout = 0, idle_write_transaction_timeout = 0,
-          system_versioning_asof = DEFAULT */""";
-
-  /** Each server has a limit past which a long list of keys turns into a table scan. */
-  private static final String UNIFORM =
-      """
-      SET time_zone = '+00:00', max_sort_length = 16384, lock_wait_timeout = 30, wait_timeout = 2147483,
-        net_write_timeout = 600,
-        sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'
-        /*!50709 , range_optimizer_max_mem_size = 0 */
-        /*M!100500 , in_predicate_conversion_threshold = 0 */""";
 
   /** Reads the current row of a result. */
   @FunctionalInterface
@@ -65,26 +38,21 @@ public final class Session implements AutoCloseable {
   }
 
   private final Connection connection;
+  private final Dialect dialect;
   private final ServerVersion version;
 
   /** The driver holds its lock for each row of a streamed result, and not between them. */
   private volatile boolean streaming;
 
-  private Session(Connection connection) throws SQLException {
+  private Session(Connection connection, Dialect dialect) throws SQLException {
+    this.dialect = dialect;
     this.connection = connection;
     this.version = ServerVersion.parse(connection.getMetaData().getDatabaseProductVersion());
   }
 
   public static Session open(Account account) {
     Session session = openAsConfigured(account);
-    ServerVersion version = session.version;
-    return session.setUp(
-        UNIFORM
-            + (version.setsTimestampDefaults() ? ", explicit_defaults_for_timestamp = 1" : "")
-            + (version.mariaDb() && version.number() < 110500
-                ? ", alter_algorithm = 'DEFAULT'"
-                : ""),
-        "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
+    return session.setUp(session.dialect.connector().uniform(session).toArray(String[]::new));
   }
 
   /** Opens a session with the server's own time zone and SQL mode, as a user's client has. */
@@ -93,44 +61,27 @@ public final class Session implements AutoCloseable {
   }
 
   private static Session connect(Account account, HostAndPort host) {
-    Properties properties = new Properties();
-    properties.putAll(
-        Map.of(
-            "user", account.user().value(),
-            "password", account.password().value(),
-            "characterEncoding", "UTF-8",
-            "connectionTimeZone", "UTC",
-            "connectTimeout", account.hosts().size() == 1 ? "10000" : "3000",
-            "socketTimeout", "120000",
-            "jdbcCompliantTruncation", "false",
-            "useLocalSessionState", "true",
-            "tinyInt1isBit", "false",
-            "enableEscapeProcessing", "false"));
-    properties.put("openTelemetry", "DISABLED");
-    properties.put("processEscapeCodesForPrepStmts", "false");
-    // The driver would set and reset net_write_timeout around each streamed query.
-    properties.put("netTimeoutForStreamingResults", "0");
-    // The binlog is read from the connection's own stream.
-    properties.put("useCompression", "false");
+    Dialect dialect = Dialect.of(account.kind());
     try {
-      Session session =
-          new Session(new com.mysql.cj.jdbc.Driver().connect(account.urlOf(host), properties));
-      if (!session.version.isSupported()) {
-        session.close();
-        throw new Refusal(
-            new Problem(
-                account.line(),
-                "The server at "
-                    + host
-                    + " is "
-                    + session.version
-                    + ", which is older than Sluice can work with.",
-                "Upgrade it to MySQL 5.7.9 or MariaDB 10.5, or to anything later."));
-      }
-      return session.setUp(PINNED, "SET SESSION TRANSACTION READ WRITE");
+      return new Session(dialect.connector().connect(account, host), dialect)
+          .setUp(dialect.connector().pinning().toArray(String[]::new));
     } catch (SQLException e) {
       throw new DatabaseException(e);
     }
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  /** A table's name as SQL for this server. */
+  public String name(TableName table) {
+    return dialect.name(table);
+  }
+
+  /** What the server tells of itself and of the account's rights. */
+  public ServerCatalog server() {
+    return dialect.catalog(this);
   }
 
   /** Runs statements on a new session, and closes it if one fails. */
@@ -150,9 +101,17 @@ public final class Session implements AutoCloseable {
    */
   @CanIgnoreReturnValue
   public Session waitingForLocks(int seconds) {
-    return setUp(
-        "SET lock_wait_timeout = %d, innodb_lock_wait_timeout = %d"
-            .formatted(isMariaDb() ? seconds : Math.max(1, seconds), Math.max(1, seconds)));
+    return setUp(dialect.connector().lockTimeout(this, seconds));
+  }
+
+  /** Makes the server end the session, and free its locks, once it has been silent for so long. */
+  public void endingWhenSilent(int seconds) {
+    execute(dialect.connector().idleTimeout(seconds));
+  }
+
+  /** Runs a statement inside a transaction that is to go on even if the statement fails. */
+  public void attempt(Runnable statement) {
+    dialect.connector().attempt(this, statement);
   }
 
   /**
@@ -185,9 +144,7 @@ public final class Session implements AutoCloseable {
 
   /** Starts a transaction whose reads all see one moment. */
   public void beginSnapshot() {
-    execute("COMMIT");
-    execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-    execute("START TRANSACTION WITH CONSISTENT SNAPSHOT");
+    dialect.connector().snapshot().forEach(this::execute);
   }
 
   /** Reads in the server's own time zone, where every other read is in UTC. */
@@ -204,6 +161,7 @@ public final class Session implements AutoCloseable {
     return version.mariaDb();
   }
 
+  /** That of a MySQL or MariaDB server. */
   public ServerVersion version() {
     return version;
   }
@@ -247,12 +205,15 @@ public final class Session implements AutoCloseable {
     return rows;
   }
 
-  /** Visits a result without holding all of it in memory. */
+  /**
+   * Visits a result. MySQL's driver does not hold all of it in memory; a {@link ColumnReader} never
+   * does.
+   */
   public void stream(Sql sql, RowVisitor visitor) {
     streaming = true;
     try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
       sql.bind(statement);
-      statement.setFetchSize(Integer.MIN_VALUE);
+      statement.setFetchSize(dialect.connector().fetchSize());
       try (ResultSet rows = statement.executeQuery()) {
         boolean wanted = true;
         while (wanted && rows.next()) {
@@ -301,27 +262,13 @@ public final class Session implements AutoCloseable {
         .getMysqlSocket();
   }
 
-  /**
-   * Rolls back, and never waits, whichever thread calls it. An idle session signs off, since a
-   * server logs each connection that is merely dropped. A busy one is dropped, which frees the
-   * thread that waits on it.
-   */
+  /** Rolls back, and never waits, whichever thread calls it. A thread that waits on it is freed. */
   @Override
   public void close() {
-    Lock driver = ((JdbcConnection) connection).getConnectionLock();
-    boolean locked = driver.tryLock();
     try {
-      if (locked && !streaming) {
-        connection.close();
-      } else {
-        connection.abort(Runnable::run);
-      }
+      dialect.connector().close(connection, streaming);
     } catch (SQLException e) {
       throw new DatabaseException(e);
-    } finally {
-      if (locked) {
-        driver.unlock();
-      }
     }
   }
 }

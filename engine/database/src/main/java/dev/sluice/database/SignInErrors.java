@@ -18,7 +18,7 @@ public final class SignInErrors {
             .lines()
             .findFirst()
             .orElse("");
-    if (failure.code() == 1045 || failure.code() == 1698) {
+    if (failure.errors().signInDenied(failure)) {
       return new Problem(
           account.line(),
           "The " + role + " denied access to " + account + ".",
@@ -28,7 +28,9 @@ public final class SignInErrors {
         account.line(),
         "Cannot connect to the " + role + " database as " + account + " (" + cause + ").",
         isAboutTls(failure)
-            ? "Check the url's sslMode and trustCertificateKeyStoreUrl, and that the server has TLS with a certificate for this host name."
+            ? "Check the url's "
+                + failure.errors().tlsOptions()
+                + ", and that the server has TLS with a certificate for this host name."
             : "Check the url, and that the server is running and can be reached from here.");
   }
 

@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** SQL text and its parameters. Names are always quoted, and no value can end its literal. */
+/**
+ * SQL text and its parameters. Names are always quoted, and no value can end its literal. It writes
+ * both as MySQL does; the {@link Dialect} writes those of a target.
+ */
 public final class Sql {
   private final StringBuilder text = new StringBuilder();
   private final List<@Nullable Object> parameters = new ArrayList<>();
@@ -81,7 +84,7 @@ public final class Sql {
   }
 
   /** Nothing is escaped: text is in hex, unless it means the same in every SQL mode and charset. */
-  Sql string(String string) {
+  public Sql string(String string) {
     for (int i = 0; i < string.length(); i++) {
       char c = string.charAt(i);
       if (c > '~' || c == '\'' || c == '\\') {

@@ -2,6 +2,7 @@ package dev.sluice.database;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.sluice.core.plan.KeyOrder;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Provenance;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class TableReader implements KeyedRows {
   private static final int MOST_ROWS = 10_000;
   private static final long MOST_BYTES = 4 << 20;
+
+  /** MySQL's errors for text that a column's character set lacks, and for an impossible date. */
+  private static final Set<Integer> NO_SUCH_VALUE = Set.of(1267, 1270, 1271, 1525, 3854, 3988);
 
   private final Session session;
   private final ColumnReader columns;
@@ -48,12 +53,13 @@ public final class TableReader implements KeyedRows {
       Session session,
       String fromWhere,
       ColumnReader columns,
+      KeyConditions conditions,
       List<Column> key,
       KeyOrder order,
       int sortedParts) {
     this.session = session;
     this.columns = columns;
-    this.conditions = new KeyConditions(key, order, columns.needsServerZone());
+    this.conditions = conditions;
     this.select = "SELECT " + columns.selectList() + " FROM " + fromWhere;
     this.fromWhere = fromWhere;
     this.key = key;
@@ -63,11 +69,11 @@ public final class TableReader implements KeyedRows {
 
   /** Reads a plan's carried columns. */
   public static TableReader ofSource(Session session, Plan plan) {
-    return ofSource(session, plan, ColumnReader.of(plan.carried()));
+    return ofSource(session, plan, MySqlColumns.of(plan.carried()));
   }
 
   /** Reads any columns that start with the plan's key, in the order of the source's index. */
-  static TableReader ofSource(Session session, Plan plan, ColumnReader columns) {
+  static TableReader ofSource(Session session, Plan plan, MySqlColumns columns) {
     Sql from = Sql.of(plan.source().name().sql());
     for (Column column : plan.carried().subList(plan.ownColumns().size(), plan.carried().size())) {
       from.add(", (SELECT ")
@@ -80,7 +86,13 @@ public final class TableReader implements KeyedRows {
     KeyOrder order = KeyOrder.of(plan);
     TableReader reader =
         new TableReader(
-            session, from.text() + " WHERE ", columns, plan.keyColumns(), order, order.indexed());
+            session,
+            from.text() + " WHERE ",
+            columns,
+            new MySqlKeys(plan.keyColumns(), order, columns.needsServerZone()),
+            plan.keyColumns(),
+            order,
+            order.indexed());
     if (order.prefixed()) {
       reader.prefixedFromWhere =
           plan.source().name().sql()
@@ -92,7 +104,7 @@ public final class TableReader implements KeyedRows {
   }
 
   public static TableReader ofSourceKeys(Session session, Plan plan) {
-    return ofSource(session, plan, ColumnReader.of(plan.keyColumns()));
+    return ofSource(session, plan, MySqlColumns.of(plan.keyColumns()));
   }
 
   /**
@@ -104,8 +116,8 @@ public final class TableReader implements KeyedRows {
   }
 
   /**
-   * Reads the target in the source's order. Empty for a target that is missing, or whose key has
-   * yet to be converted.
+   * Reads the target, in the source's order if it sorts alike. Empty for a target that is missing,
+   * or whose key has yet to be converted.
    */
   public static Optional<TableReader> ofKeyedTarget(
       Session session, Plan plan, @Nullable TableSchema present) {
@@ -114,7 +126,7 @@ public final class TableReader implements KeyedRows {
             table ->
                 plan.storedColumns().stream()
                     .limit(plan.storedKeySize())
-                    .allMatch(column -> isReadable(column, table)))
+                    .allMatch(column -> isReadable(session, column, table)))
         .map(
             table ->
                 ofTarget(
@@ -122,7 +134,9 @@ public final class TableReader implements KeyedRows {
                     plan,
                     table,
                     "TRUE",
-                    plan.keyless() ? KeyOrder.plain(plan.storedKeySize()) : KeyOrder.of(plan)));
+                    plan.keyless() || !session.dialect().sortsLikeSource(plan)
+                        ? KeyOrder.plain(plan.storedKeySize())
+                        : KeyOrder.of(plan)));
   }
 
   /** Reads only the rows that meet a condition. */
@@ -134,31 +148,34 @@ public final class TableReader implements KeyedRows {
   private static TableReader ofTarget(
       Session session, Plan plan, TableSchema present, String condition, KeyOrder order) {
     List<Column> stored = plan.storedColumns();
-    String from = present.name().sql();
-    if (!stored.stream().allMatch(column -> isReadable(column, present))) {
+    Dialect dialect = session.dialect();
+    String from = dialect.name(present.name());
+    if (!stored.stream().allMatch(column -> isReadable(session, column, present))) {
       from =
           stored.stream()
               .map(
                   column ->
-                      (isReadable(column, present) ? "" : "NULL AS ")
-                          + TableName.quote(column.name()))
+                      (isReadable(session, column, present) ? "" : "NULL AS ")
+                          + dialect.quote(column.name()))
               .collect(joining(", ", "(SELECT ", " FROM " + from + ") AS sluice_target"));
     }
     return new TableReader(
         session,
         from + " WHERE " + ShardConditions.within(plan) + "(" + condition + ") AND ",
-        ColumnReader.converting(stored),
+        dialect.reader(stored, plan.facts()),
+        dialect.keys(plan.storedKey(), order, plan.facts()),
         plan.storedKey(),
         order,
         plan.storedKeySize());
   }
 
   /** Whether the table has the column, with values of the same form. */
-  static boolean isReadable(Column column, TableSchema table) {
+  static boolean isReadable(Session session, Column column, TableSchema table) {
     return Column.find(table.columns(), column.name())
         .filter(
             present ->
-                present.type().family() == column.type().family()
+                session.dialect().columns().formOf(present.type(), column.type()).family()
+                        == column.type().family()
                     || column.type().sql() == SqlType.JSON)
         .isPresent();
   }
@@ -178,10 +195,10 @@ public final class TableReader implements KeyedRows {
             .add(" ORDER BY " + conditions.orderBy(sortedParts, false) + " LIMIT " + limit);
     List<@Nullable Object[]> rows = new ArrayList<>();
     long[] bytes = {0};
-    stream(
+    columns.stream(
+        session,
         sql,
-        result -> {
-          @Nullable Object[] row = columns.read(result);
+        row -> {
           rows.add(row);
           bytes[0] += Values.size(row);
           return bytes[0] < 2 * MOST_BYTES;
@@ -214,7 +231,7 @@ public final class TableReader implements KeyedRows {
                     + " LIMIT 1 OFFSET "
                     + (rows - 1));
     List<Key> found = new ArrayList<>();
-    stream(sql, row -> found.add(new Key(keys.read(row))));
+    keys.stream(session, sql, row -> found.add(new Key(row)));
     return found.stream().findFirst();
   }
 
@@ -256,7 +273,7 @@ public final class TableReader implements KeyedRows {
         ofSource(
             session,
             plan,
-            ColumnReader.ofExpressions(plan.keyColumns(), ColumnReader.quoted(plan.keyColumns())));
+            MySqlColumns.ofExpressions(plan.keyColumns(), MySqlColumns.quoted(plan.keyColumns())));
     reader.visit(
         Sql.of(reader.select)
             .name(column.name())
@@ -289,25 +306,32 @@ public final class TableReader implements KeyedRows {
   @Override
   public void lookUp(List<Key> keys, Consumer<@Nullable Object[]> visitor) {
     for (List<Key> some : conditions.statements(keys)) {
-      visit(conditions.among(Sql.of(select), some), visitor);
+      lookUpAtOnce(some, visitor);
+    }
+  }
+
+  /** A key that was found in a target may be one that MySQL refuses even to look for. */
+  private void lookUpAtOnce(List<Key> keys, Consumer<@Nullable Object[]> visitor) {
+    try {
+      visit(conditions.among(Sql.of(select), keys), visitor);
+    } catch (DatabaseException e) {
+      if (!NO_SUCH_VALUE.contains(e.code())) {
+        throw e;
+      }
+      if (keys.size() > 1) {
+        Lists.partition(keys, (keys.size() + 1) / 2).forEach(half -> lookUpAtOnce(half, visitor));
+      }
     }
   }
 
   private void visit(Sql query, Consumer<@Nullable Object[]> visitor) {
-    stream(
+    columns.stream(
+        session,
         query,
-        result -> {
-          visitor.accept(columns.read(result));
+        row -> {
+          visitor.accept(row);
           return true;
         });
-  }
-
-  private void stream(Sql query, Session.RowVisitor visitor) {
-    if (columns.needsServerZone()) {
-      session.inServerZone(() -> session.stream(query, visitor));
-    } else {
-      session.stream(query, visitor);
-    }
   }
 
   /** The server's guess at a table's row count, for showing progress. */
@@ -326,7 +350,7 @@ public final class TableReader implements KeyedRows {
     return session
         .query(
             "SELECT 1 FROM "
-                + plan.target().name().sql()
+                + session.name(plan.target().name())
                 + " WHERE "
                 + ShardConditions.within(plan)
                 + "TRUE LIMIT 1")
@@ -334,6 +358,6 @@ public final class TableReader implements KeyedRows {
   }
 
   public static boolean isEmpty(Session session, TableName table) {
-    return session.query("SELECT 1 FROM " + table.sql() + " LIMIT 1").isEmpty();
+    return session.query("SELECT 1 FROM " + session.name(table) + " LIMIT 1").isEmpty();
   }
 }

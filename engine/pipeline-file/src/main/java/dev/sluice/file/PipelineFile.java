@@ -103,8 +103,8 @@ public final class PipelineFile {
     ServerSections servers = new ServerSections(variables);
     String name = file.required("name", "users").flatMap(PipelineFile::name).orElse("unnamed");
     Path dataDir = file.optional("data-dir").flatMap(this::folder).orElse(Path.of("data", name));
-    Optional<Account> source = file.required("source", ACCOUNT_EXAMPLE).flatMap(servers::account);
-    Optional<Account> target = file.required("target", ACCOUNT_EXAMPLE).flatMap(servers::account);
+    Optional<Account> source = file.required("source", ACCOUNT_EXAMPLE).flatMap(servers::source);
+    Optional<Account> target = file.required("target", ACCOUNT_EXAMPLE).flatMap(servers::target);
     KafkaAccess kafka = file.optional("kafka").flatMap(servers::kafka).orElse(null);
     CanalAccess canal =
         file.optional("canal").flatMap(value -> servers.canal(value, kafka)).orElse(null);

@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,13 +32,27 @@ record ServerSections(Variables variables) {
   private static final Pattern ADDRESS =
       Pattern.compile("(?:\\w+://)?(?:\\[[0-9a-fA-F:.]+]|[\\w.-]+):(\\d{1,5})");
 
-  Optional<Account> account(Value value) {
+  Optional<Account> source(Value value) {
+    return account(value, this::url);
+  }
+
+  Optional<Account> target(Value value) {
+    return account(
+        value,
+        url ->
+            url(
+                url,
+                Account::isTargetUrl,
+                "jdbc:mysql://HOST:PORT or jdbc:postgresql://HOST:PORT/DATABASE"));
+  }
+
+  private Optional<Account> account(Value value, Function<Value, Optional<Setting>> url) {
     return Section.of(value, value.name() + ".", ACCOUNT_KEYS)
         .flatMap(
             section ->
                 login(
                     section,
-                    section.required("url", "jdbc:mysql://127.0.0.1:3306").flatMap(this::url),
+                    section.required("url", "jdbc:mysql://127.0.0.1:3306").flatMap(url),
                     value.line()));
   }
 
@@ -139,7 +155,12 @@ record ServerSections(Variables variables) {
     return value.isPresent() ? variables.exactSetting(value.get()) : Optional.of(NONE);
   }
 
+  /** That of a MySQL server. */
   Optional<Setting> url(Value value) {
+    return url(value, Account::isUrl, "jdbc:mysql://HOST:PORT");
+  }
+
+  private Optional<Setting> url(Value value, Predicate<String> wellFormed, String form) {
     return variables
         .setting(value)
         .map(url -> new Setting(url.written().replaceFirst("^jdbc:mariadb:", "jdbc:mysql:")))
@@ -151,11 +172,11 @@ record ServerSections(Variables variables) {
                     value.name() + " holds an account or a password.",
                     "Give them as user and password, since a URL may be logged.");
               }
-              return resolved.map(Account::isUrl).orElse(true)
+              return resolved.map(wellFormed::test).orElse(true)
                   ? Optional.of(url)
                   : value.refuse(
                       value.name() + " is not the URL of a server.",
-                      "Write it as jdbc:mysql://HOST:PORT, with commas between several hosts.");
+                      "Write it as " + form + ", with commas between several hosts.");
             });
   }
 

@@ -18,6 +18,7 @@ import dev.sluice.database.store.Store;
 import dev.sluice.database.write.TargetRows;
 import dev.sluice.planning.admission.Gatekeeper;
 import dev.sluice.planning.admission.Notices;
+import dev.sluice.planning.draft.DialectFit;
 import dev.sluice.planning.draft.Draft;
 import dev.sluice.planning.draft.Drafter;
 import dev.sluice.planning.draft.Tailor;
@@ -150,7 +151,7 @@ public final class Planner {
               entry.from() + " has no key, and only keys are taken from Canal's topics.",
               "Give it a key, or let this pipeline read the binlog itself."));
     }
-    return draft;
+    return new DialectFit(store.session().dialect(), compilers.fresh()).fit(draft, entry);
   }
 
   private record Fitted(Proposal proposal, TargetChange change) {}
@@ -177,7 +178,7 @@ public final class Planner {
             entry.rules(),
             draft.keySize(),
             draft.carried(),
-            Outputs.of(entry, draft, change),
+            Outputs.of(entry, draft, change, store.session().dialect().columns()),
             draft.shard(),
             draft.parents(),
             draft.facts());

@@ -3,7 +3,10 @@ package dev.sluice.hbase;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import dev.sluice.core.plan.Counters;
+import dev.sluice.core.plan.KeyOrder;
+import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.TableName;
+import dev.sluice.core.value.Key;
 import dev.sluice.core.value.Values;
 import dev.sluice.database.Session;
 import dev.sluice.database.Sql;
@@ -82,12 +85,17 @@ public final class CountView implements MirrorView {
 
   private List<Object> valuesAfter(String counter, @Nullable Object after) {
     String column = column(counter);
-    Sql sql = Sql.of("SELECT DISTINCT " + column + " FROM " + mirror.sql() + " WHERE " + column);
-    if (after == null) {
-      sql.add(" IS NOT NULL");
-    } else {
-      sql.add(" > ").value(after, Counters.TYPE);
-    }
+    Sql sql =
+        Sql.of(
+            "SELECT DISTINCT "
+                + column
+                + " FROM "
+                + session.name(mirror)
+                + " WHERE "
+                + column
+                + (after == null
+                    ? " IS NOT NULL"
+                    : " > " + session.dialect().literal((String) after)));
     return session.list(sql.add(" ORDER BY 1 LIMIT " + VALUES_AT_ONCE), row -> row.getString(1));
   }
 
@@ -96,15 +104,19 @@ public final class CountView implements MirrorView {
     Map<RowKey, Cells> rows = new HashMap<>();
     for (List<Object> some : Lists.partition(values, VALUES_AT_ONCE)) {
       for (String counter : counters) {
+        List<Column> column = List.of(new Column(Counters.PREFIX + counter, Counters.TYPE, true));
         Sql sql =
             Sql.of(
-                "SELECT CAST(%1$s AS BINARY), COUNT(*) FROM %2$s WHERE %1$s IN ("
-                    .formatted(column(counter), mirror.sql()));
-        for (int i = 0; i < some.size(); i++) {
-          sql.add(i == 0 ? "" : ",").value(some.get(i), Counters.TYPE);
-        }
+                "SELECT %s, COUNT(*) FROM %s WHERE "
+                    .formatted(
+                        session.dialect().reader(column, Map.of()).selectList(),
+                        session.name(mirror)));
+        session
+            .dialect()
+            .keys(column, KeyOrder.plain(1), Map.of())
+            .among(sql, some.stream().map(value -> new Key(new Object[] {value})).toList());
         session.stream(
-            sql.add(") GROUP BY 1"),
+            sql.add(" GROUP BY 1"),
             row -> {
               rows.computeIfAbsent(
                       RowKey.joining(List.of(row.getBytes(1))), key -> new Cells(new HashMap<>()))
@@ -117,7 +129,7 @@ public final class CountView implements MirrorView {
     return rows;
   }
 
-  private static String column(String counter) {
-    return TableName.quote(Counters.PREFIX + counter);
+  private String column(String counter) {
+    return session.dialect().quote(Counters.PREFIX + counter);
   }
 }

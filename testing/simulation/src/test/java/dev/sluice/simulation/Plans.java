@@ -1,5 +1,6 @@
 package dev.sluice.simulation;
 
+import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Descent;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.RuleSet;
@@ -10,6 +11,7 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.SeenDdl;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
+import dev.sluice.database.Dialect;
 import dev.sluice.planning.admission.Gate;
 import dev.sluice.planning.cleaning.Cleaner;
 import dev.sluice.planning.draft.Draft;
@@ -91,7 +93,7 @@ final class Plans {
             entry.rules(),
             draft.keySize(),
             draft.carried(),
-            Outputs.of(entry, draft, change),
+            Outputs.of(entry, draft, change, Dialect.of(Account.Kind.MYSQL).columns()),
             null,
             parents,
             draft.facts());

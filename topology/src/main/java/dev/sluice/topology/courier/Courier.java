@@ -41,7 +41,7 @@ final class Courier {
     this.mirror = mirror;
     this.opener = opener;
     // A courier that is paused or cut off must give way to another.
-    store.session().execute("SET wait_timeout = 120");
+    store.session().endingWhenSilent(120);
   }
 
   /** Returns at once if another courier serves the sink. */

@@ -50,7 +50,7 @@ public final class Answers {
     return failure instanceof DatabaseException database
         ? new ApiError(
             HttpStatus.SERVICE_UNAVAILABLE,
-            "A database failed (error " + database.code() + ", state " + database.state() + ").",
+            "A database failed (error " + database.id() + ", state " + database.state() + ").",
             "Try again; sluice check tests the servers and the grants.")
         : new ApiError(
             HttpStatus.INTERNAL_SERVER_ERROR,

@@ -54,6 +54,9 @@ public record Plan(
   /** The fact that holds the source's date, where a rule reads it. */
   public static final String TODAY = "today";
 
+  /** The fact that names the target's kind of database, unless that is MySQL. */
+  public static final String TARGET_KIND = "target";
+
   /** A digest of the whole plan. It is computed on each call. */
   public String id() {
     return Hashing.sha256().hashString(StoredJson.write(this), UTF_8).toString().substring(0, 16);

@@ -7,9 +7,7 @@ public final class ServerIdentity {
   private ServerIdentity() {}
 
   public static String of(Session session) {
-    return session
-        .first("SELECT CONCAT_WS('/', @@hostname, @@port, @@server_id, @@datadir)")
-        .orElseThrow();
+    return session.server().identity();
   }
 
   /** The id that the server writes into its binlog files. */

@@ -2,6 +2,7 @@ package dev.sluice.database.store;
 
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.plan.Admission;
+import dev.sluice.database.Dialect;
 import java.util.List;
 import java.util.Optional;
 import org.apache.ibatis.annotations.Insert;
@@ -40,6 +41,10 @@ public interface Admissions {
 
   @Insert(
       "INSERT INTO sluice.admissions (target, admission) VALUES (#{target}, #{json}) ON DUPLICATE KEY UPDATE admission = VALUES(admission)")
+  @Insert(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "INSERT INTO sluice.admissions (target, admission) VALUES (#{target}, #{json}) ON CONFLICT (target) DO UPDATE SET admission = excluded.admission")
   void saveJson(@Param("target") String target, @Param("json") String json);
 
   default void save(String target, Admission admission) {

@@ -1,6 +1,7 @@
 package dev.sluice.database.store;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.sluice.database.Dialect;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Param;
 import org.apache.ibatis.annotations.Select;
@@ -24,12 +25,16 @@ public interface Applies {
 
   @Insert(
       "INSERT INTO sluice.applies (pipeline, wanted) VALUES (#{pipeline}, #{wanted}) ON DUPLICATE KEY UPDATE wanted = #{wanted}, answer = NULL")
+  @Insert(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "INSERT INTO sluice.applies (pipeline, wanted) VALUES (#{pipeline}, #{wanted}) ON CONFLICT (pipeline) DO UPDATE SET wanted = #{wanted}, answer = NULL")
   void ask(@Param("pipeline") String pipeline, @Param("wanted") String wanted);
 
   /** Returns false if that request is no longer open. */
   @CanIgnoreReturnValue
   @Update(
-      "UPDATE sluice.applies SET answer = LEFT(#{answer}, 10000), applied = IF(#{answer} = '', wanted, applied)"
+      "UPDATE sluice.applies SET answer = LEFT(#{answer}, 10000), applied = CASE WHEN #{answer} = '' THEN wanted ELSE applied END"
           + " WHERE pipeline = #{pipeline} AND wanted = #{wanted} AND answer IS NULL")
   boolean answer(
       @Param("pipeline") String pipeline,

@@ -1,6 +1,7 @@
 package dev.sluice.database.store;
 
 import dev.sluice.core.lane.Mark;
+import dev.sluice.database.Dialect;
 import java.util.List;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Param;
@@ -44,6 +45,12 @@ public interface Checkpoints {
   @Insert(
       "INSERT INTO sluice.checkpoints (pipeline, lane, stream, sequence) VALUES (#{pipeline}, #{lane}, #{epoch}, 0)"
           + " ON DUPLICATE KEY UPDATE error = NULL, sequence = IF(stream < #{epoch}, 0, sequence), stream = GREATEST(stream, #{epoch})")
+  @Insert(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "INSERT INTO sluice.checkpoints AS c (pipeline, lane, stream, sequence) VALUES (#{pipeline}, #{lane}, #{epoch}, 0)"
+              + " ON CONFLICT (pipeline, lane) DO UPDATE SET error = NULL, sequence = CASE WHEN c.stream < #{epoch} THEN 0 ELSE c.sequence END,"
+              + " stream = GREATEST(c.stream, #{epoch})")
   void begin(
       @Param("pipeline") String pipeline, @Param("lane") int lane, @Param("epoch") long epoch);
 

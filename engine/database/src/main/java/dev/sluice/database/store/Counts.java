@@ -1,5 +1,6 @@
 package dev.sluice.database.store;
 
+import dev.sluice.database.Dialect;
 import java.util.List;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Param;
@@ -27,5 +28,11 @@ public interface Counts {
       "<script>INSERT INTO sluice.counts (target, counter, lane, total) VALUES"
           + " <foreach collection='rows' item='row' separator=','>(#{row.target}, LEFT(#{row.counter}, 255), #{lane}, #{row.total})</foreach>"
           + " ON DUPLICATE KEY UPDATE total = total + VALUES(total)</script>")
+  @Insert(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "<script>INSERT INTO sluice.counts AS c (target, counter, lane, total) SELECT target, counter, #{lane}, SUM(total) FROM (VALUES"
+              + " <foreach collection='rows' item='row' separator=','>(#{row.target}, LEFT(#{row.counter}, 255), #{row.total})</foreach>"
+              + ") added (target, counter, total) GROUP BY 1, 2 ON CONFLICT (target, counter, lane) DO UPDATE SET total = c.total + excluded.total</script>")
   void add(@Param("lane") int lane, @Param("rows") List<Row> rows);
 }

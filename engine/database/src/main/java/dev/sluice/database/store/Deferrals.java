@@ -1,6 +1,7 @@
 package dev.sluice.database.store;
 
 import dev.sluice.core.lane.Deferral;
+import dev.sluice.database.Dialect;
 import java.util.List;
 import org.apache.ibatis.annotations.Delete;
 import org.apache.ibatis.annotations.Insert;
@@ -38,6 +39,12 @@ public interface Deferrals {
       "SELECT d.*, h.cause FROM (SELECT target, COUNT(*) AS n, SUM(size) AS total,  MAX(via = 'all') AS whole,"
           + " TIMESTAMPDIFF(MICROSECOND, MIN(since), UTC_TIMESTAMP(6)) DIV 1000 AS age FROM sluice.deferred GROUP BY target) d"
           + " JOIN sluice.targets t ON t.target = d.target AND t.pipeline = #{pipeline} LEFT JOIN sluice.holds h ON h.target = d.target")
+  @Select(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "SELECT d.*, h.cause FROM (SELECT target, COUNT(*) AS n, SUM(size) AS total, bool_or(via = 'all') AS whole,"
+              + " (1000 * extract(epoch FROM clock_timestamp() - MIN(since)))::bigint AS age FROM sluice.deferred GROUP BY target) d"
+              + " JOIN sluice.targets t ON t.target = d.target AND t.pipeline = #{pipeline} LEFT JOIN sluice.holds h ON h.target = d.target")
   List<Summary> summaries(String pipeline);
 
   @Select(
@@ -51,6 +58,10 @@ public interface Deferrals {
 
   @Insert(
       "INSERT INTO sluice.deferred (target, via, size, values_json, since) VALUES (#{target}, #{deferral.via}, #{deferral.size}, #{deferral.values}, UTC_TIMESTAMP(6))")
+  @Insert(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "INSERT INTO sluice.deferred (target, via, size, values_json, since) VALUES (#{target}, #{deferral.via}, #{deferral.size}, #{deferral.values}, clock_timestamp())")
   void add(@Param("target") String target, @Param("deferral") Deferral deferral);
 
   /** A row keeps its id and its age, so that nobody takes its rows for done. */
@@ -62,6 +73,10 @@ public interface Deferrals {
   void remove(@Param("ids") List<Long> ids);
 
   @Insert("INSERT IGNORE INTO sluice.holds (target, cause) VALUES (#{target}, #{cause})")
+  @Insert(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "INSERT INTO sluice.holds (target, cause) VALUES (#{target}, #{cause}) ON CONFLICT DO NOTHING")
   void hold(@Param("target") String target, @Param("cause") Hold cause);
 
   @Delete("DELETE FROM sluice.holds WHERE target = #{target}")

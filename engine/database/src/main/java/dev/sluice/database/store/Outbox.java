@@ -1,6 +1,7 @@
 package dev.sluice.database.store;
 
 import dev.sluice.core.format.StoredJson;
+import dev.sluice.database.Dialect;
 import dev.sluice.store.Layout;
 import dev.sluice.store.Parcel;
 import java.util.List;
@@ -33,6 +34,11 @@ public interface Outbox {
   @Insert(
       "INSERT INTO sluice.sinks (mirror, pipeline, last_parcel) VALUES (#{mirror}, #{pipeline}, UNIX_TIMESTAMP(SYSDATE(3)) * 1000)"
           + " ON DUPLICATE KEY UPDATE last_parcel = GREATEST(last_parcel + 1, VALUES(last_parcel))")
+  @Insert(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "INSERT INTO sluice.sinks AS s (mirror, pipeline, last_parcel) VALUES (#{mirror}, #{pipeline}, 1000 * extract(epoch FROM clock_timestamp()))"
+              + " ON CONFLICT (mirror) DO UPDATE SET last_parcel = GREATEST(s.last_parcel + 1, excluded.last_parcel)")
   void advance(@Param("pipeline") String pipeline, @Param("mirror") String mirror);
 
   /** Adds a parcel under the id that was last taken. */
@@ -45,11 +51,11 @@ public interface Outbox {
       @Param("layout") String layout,
       @Param("deltas") String deltas);
 
-  @Select("SELECT IFNULL(MAX(last_parcel), 0) FROM sluice.sinks WHERE mirror = #{mirror}")
+  @Select("SELECT COALESCE(MAX(last_parcel), 0) FROM sluice.sinks WHERE mirror = #{mirror}")
   long lastId(String mirror);
 
   @Select(
-      "SELECT IFNULL(SUM(LENGTH(layout) + LENGTH(deltas)), 0) FROM sluice.outbox WHERE mirror = #{mirror}")
+      "SELECT COALESCE(SUM(OCTET_LENGTH(layout) + OCTET_LENGTH(deltas)), 0) FROM sluice.outbox WHERE mirror = #{mirror}")
   long bytes(String mirror);
 
   @Select("SELECT MIN(id) FROM sluice.outbox WHERE mirror = #{mirror}")
@@ -64,6 +70,9 @@ public interface Outbox {
 
   /** The right to deliver a sink's parcels. It ends with its connection. */
   @Select("SELECT IFNULL(GET_LOCK(CONCAT('sluice/', #{mirror}), 0), 0)")
+  @Select(
+      databaseId = Dialect.POSTGRESQL,
+      value = "SELECT pg_try_advisory_lock(hashtextextended('sluice/' || #{mirror}, 0))")
   boolean lock(String mirror);
 
   @Select(
@@ -78,7 +87,7 @@ public interface Outbox {
   void noteError(@Param("mirror") String mirror, @Param("error") @Nullable String error);
 
   @Select(
-      "SELECT error, (SELECT IFNULL(SUM(changes), 0) FROM sluice.outbox WHERE mirror = #{mirror}) AS waiting"
+      "SELECT error, (SELECT COALESCE(SUM(changes), 0) FROM sluice.outbox WHERE mirror = #{mirror}) AS waiting"
           + " FROM sluice.sinks WHERE mirror = #{mirror} AND error IS NOT NULL")
   @Nullable Trouble trouble(String mirror);
 }

@@ -40,7 +40,7 @@ public interface Readers {
     of(table.toString()).stream()
         .filter(
             reader ->
-                !text.startsWith("alter")
+                !text.contains("alter table")
                     || text.contains("primary key")
                     || reader.columnNames.toLowerCase(Locale.ROOT).lines().anyMatch(text::contains))
         .forEach(reader -> removeOf(reader.build));

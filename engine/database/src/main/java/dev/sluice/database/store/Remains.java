@@ -1,10 +1,8 @@
 package dev.sluice.database.store;
 
 import dev.sluice.core.plan.Plan;
-import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.database.Session;
-import dev.sluice.database.Sql;
 import java.util.List;
 
 /** All that the sluice database holds of one pipeline. */
@@ -46,8 +44,10 @@ public record Remains(Store store, String pipeline) {
         .map(plan -> plan.target().name())
         .filter(table -> table.database().equals(StoreSchema.DATABASE))
         .distinct()
-        .forEach(mirror -> session.executeWithoutTimeout("DROP TABLE IF EXISTS " + mirror.sql()));
-    String ours = Sql.of(" WHERE pipeline = ").value(pipeline, ColumnType.UNKNOWN).text();
+        .forEach(
+            mirror ->
+                session.executeWithoutTimeout("DROP TABLE IF EXISTS " + session.name(mirror)));
+    String ours = " WHERE pipeline = " + session.dialect().literal(pipeline);
     session.executeWithoutTimeout(
         "DELETE FROM sluice.outbox WHERE mirror IN (SELECT mirror FROM sluice.sinks" + ours + ")");
     BY_TARGET.forEach(

@@ -1,5 +1,6 @@
 package dev.sluice.database.store;
 
+import dev.sluice.database.Dialect;
 import org.apache.ibatis.annotations.Delete;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Param;
@@ -14,6 +15,10 @@ public interface Requests {
 
   @Insert(
       "INSERT INTO sluice.requests (id, pipeline, question, asked_at) VALUES (#{id}, #{pipeline}, #{question}, UTC_TIMESTAMP())")
+  @Insert(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "INSERT INTO sluice.requests (id, pipeline, question, asked_at) VALUES (#{id}, #{pipeline}, #{question}, now())")
   void ask(
       @Param("id") String id,
       @Param("pipeline") String pipeline,
@@ -32,5 +37,8 @@ public interface Requests {
   /** Also removes what interrupted commands left behind. */
   @Delete(
       "DELETE FROM sluice.requests WHERE id = #{id} OR asked_at < UTC_TIMESTAMP() - INTERVAL 1 DAY")
+  @Delete(
+      databaseId = Dialect.POSTGRESQL,
+      value = "DELETE FROM sluice.requests WHERE id = #{id} OR asked_at < now() - interval '1 day'")
   void withdraw(String id);
 }

@@ -2,6 +2,7 @@ package dev.sluice.database.store;
 
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.plan.Roster;
+import dev.sluice.database.Dialect;
 import java.util.Optional;
 import org.apache.ibatis.annotations.Insert;
 import org.apache.ibatis.annotations.Param;
@@ -21,6 +22,10 @@ public interface Rosters {
 
   @Insert(
       "REPLACE INTO sluice.patterns (pipeline, pattern, roster) VALUES (#{pipeline}, #{pattern}, #{json})")
+  @Insert(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "INSERT INTO sluice.patterns (pipeline, pattern, roster) VALUES (#{pipeline}, #{pattern}, #{json}) ON CONFLICT (pipeline, pattern) DO UPDATE SET roster = excluded.roster")
   void save(
       @Param("pipeline") String pipeline,
       @Param("pattern") String pattern,

@@ -2,14 +2,21 @@ package dev.sluice.database.store;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import com.google.common.reflect.Reflection;
 import dev.sluice.core.pipeline.Account;
+import dev.sluice.core.plan.Plan;
 import dev.sluice.database.DatabaseException;
+import dev.sluice.database.RowWriter;
 import dev.sluice.database.Session;
 import java.lang.reflect.InvocationTargetException;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.ibatis.logging.nologging.NoLoggingImpl;
 import org.apache.ibatis.session.Configuration;
@@ -20,15 +27,20 @@ import org.apache.ibatis.session.SqlSessionFactoryBuilder;
 
 /** A session on the target server, with MyBatis mappers for Sluice's tables. Not thread-safe. */
 public final class Store implements AutoCloseable {
-  private static final SqlSessionFactory MYBATIS = mybatis();
+  private static final Map<String, SqlSessionFactory> MYBATIS = new ConcurrentHashMap<>();
 
   private final Session session;
   private final SqlSession mapped;
+  private final Supplier<Function<Plan, RowWriter>> writers;
   private int formatSeen;
 
   private Store(Session session) {
     this.session = session;
-    this.mapped = MYBATIS.openSession(session.connection());
+    this.mapped =
+        MYBATIS
+            .computeIfAbsent(session.dialect().id(), Store::mybatis)
+            .openSession(session.connection());
+    this.writers = Suppliers.memoize(() -> session.dialect().writers(session, statements()::run));
   }
 
   public static Store open(Account target) {
@@ -120,6 +132,10 @@ public final class Store implements AutoCloseable {
     return mapper(Offsets.class);
   }
 
+  public RowWriter writerOf(Plan plan) {
+    return writers.get().apply(plan);
+  }
+
   public Statements statements() {
     return mapper(Statements.class);
   }
@@ -153,8 +169,9 @@ public final class Store implements AutoCloseable {
         });
   }
 
-  private static SqlSessionFactory mybatis() {
+  private static SqlSessionFactory mybatis(String dialect) {
     Configuration configuration = new Configuration();
+    configuration.setDatabaseId(dialect);
     configuration.setLocalCacheScope(LocalCacheScope.STATEMENT);
     configuration.setLogImpl(NoLoggingImpl.class);
     Stream.of(

@@ -55,7 +55,8 @@ public final class StoreSchema {
     }
     try {
       String script =
-          Resources.toString(Resources.getResource(StoreSchema.class, "schema.sql"), UTF_8);
+          Resources.toString(
+              Resources.getResource(StoreSchema.class, session.dialect().schemaScript()), UTF_8);
       Splitter.on(";\n").trimResults().omitEmptyStrings().split(script).forEach(session::execute);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

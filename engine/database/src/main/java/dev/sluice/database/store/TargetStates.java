@@ -4,6 +4,7 @@ import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
+import dev.sluice.database.Dialect;
 import java.util.List;
 import java.util.Optional;
 import org.apache.ibatis.annotations.Insert;
@@ -36,8 +37,15 @@ public interface TargetStates {
   /** What a writer must know of a table before it writes. */
   record Condition(boolean faulted, boolean hasRejects, boolean held, boolean readByViews) {}
 
+  /** The plan as PostgreSQL's JSON, which has no escape for a NUL. */
+  String PLAN = "replace(plan, '\\u0000', '\\u0001')::json -> 'value'";
+
   @Select(
       "SELECT target, pipeline, fault, paused, DATE_FORMAT(proved_at, '%Y-%m-%dT%H:%i:%sZ'), audit_repairs FROM sluice.targets")
+  @Select(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "SELECT target, pipeline, fault, paused, to_char(proved_at, 'YYYY-MM-DD\"T\"HH24:MI:SS\"Z\"'), audit_repairs FROM sluice.targets ORDER BY target")
   List<Row> all();
 
   @Select(
@@ -58,6 +66,12 @@ public interface TargetStates {
   /** Whether the table was last planned without a key. */
   @Select(
       "SELECT EXISTS (SELECT 1 FROM sluice.targets WHERE target = #{target} AND JSON_EXTRACT(plan, '$.value.keySize') = 0)")
+  @Select(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "SELECT EXISTS (SELECT 1 FROM sluice.targets WHERE target = #{target} AND "
+              + PLAN
+              + " ->> 'keySize' = '0')")
   boolean isKeyless(String target);
 
   @Select("SELECT plan FROM sluice.targets WHERE target = #{target}")
@@ -71,6 +85,12 @@ public interface TargetStates {
   @Select(
       "SELECT plan FROM sluice.targets WHERE LEFT(target, CHAR_LENGTH(#{prefix})) = #{prefix}"
           + " AND JSON_UNQUOTE(JSON_EXTRACT(plan, '$.value.target.name.table')) = #{table} ORDER BY target LIMIT #{most}")
+  @Select(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "SELECT plan FROM sluice.targets WHERE starts_with(target, #{prefix}) AND "
+              + PLAN
+              + " -> 'target' -> 'name' ->> 'table' = #{table} ORDER BY target LIMIT #{most}")
   List<String> planJsons(
       @Param("prefix") String prefix, @Param("table") String table, @Param("most") int most);
 
@@ -90,6 +110,10 @@ public interface TargetStates {
 
   @Insert(
       "INSERT INTO sluice.targets (target, pipeline) VALUES (#{target}, #{pipeline}) ON DUPLICATE KEY UPDATE pipeline = #{pipeline}")
+  @Insert(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "INSERT INTO sluice.targets (target, pipeline) VALUES (#{target}, #{pipeline}) ON CONFLICT (target) DO UPDATE SET pipeline = #{pipeline}")
   void claim(@Param("target") String target, @Param("pipeline") String pipeline);
 
   /** A proof holds only for the plan that it was made under. */
@@ -109,6 +133,9 @@ public interface TargetStates {
   void setPaused(@Param("target") String target, @Param("paused") boolean paused);
 
   @Update("UPDATE sluice.targets SET proved_at = UTC_TIMESTAMP() WHERE target = #{target}")
+  @Update(
+      databaseId = Dialect.POSTGRESQL,
+      value = "UPDATE sluice.targets SET proved_at = now() WHERE target = #{target}")
   void markProved(String target);
 
   @Update("UPDATE sluice.targets SET proved_at = NULL WHERE target = #{target}")
@@ -125,6 +152,14 @@ public interface TargetStates {
           + "%' OR target LIKE 'sluice."
           + StoreSchema.UNFILTERED
           + "%')")
+  @Select(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "SELECT DISTINCT substr(split_part(target, ' ', 1), 8) FROM sluice.targets WHERE pipeline = #{pipeline} AND target ~ '^sluice[.]("
+              + StoreSchema.COPY
+              + "|"
+              + StoreSchema.UNFILTERED
+              + ")'")
   List<String> privateTables(String pipeline);
 
   /**

@@ -1,6 +1,6 @@
 package dev.sluice.database.store;
 
-import dev.sluice.core.schema.TableName;
+import dev.sluice.database.Dialect;
 import java.util.List;
 import org.apache.ibatis.annotations.Delete;
 import org.apache.ibatis.annotations.Insert;
@@ -65,6 +65,12 @@ public interface Views {
 
   @Insert(
       "REPLACE INTO sluice.views (target, pipeline, build, entry_id) VALUES (#{target}, #{pipeline}, #{build}, #{entry})")
+  @Insert(
+      databaseId = Dialect.POSTGRESQL,
+      value =
+          "INSERT INTO sluice.views (target, pipeline, build, entry_id) VALUES (#{target}, #{pipeline}, #{build}, #{entry})"
+              + " ON CONFLICT (target) DO UPDATE SET pipeline = #{pipeline}, build = #{build}, entry_id = #{entry}, program_id = NULL, program = NULL,"
+              + " sweep = 0, sweep_after = NULL, swept = 0, built = FALSE, error = NULL")
   void begin(
       @Param("target") String target,
       @Param("pipeline") String pipeline,
@@ -113,6 +119,6 @@ public interface Views {
                 store
                     .session()
                     .executeWithoutTimeout(
-                        "DROP TABLE IF EXISTS sluice." + TableName.quote(table)));
+                        "DROP TABLE IF EXISTS sluice." + store.session().dialect().quote(table)));
   }
 }

@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.database.DatabaseException;
+import dev.sluice.database.Fault;
 import dev.sluice.database.store.Counts;
 import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Store;
@@ -19,13 +20,10 @@ import java.util.Optional;
 final class BatchWriter {
   private final Store store;
   private final String pipeline;
-  private final long packetBytes;
 
   BatchWriter(Store store, String pipeline) {
     this.store = store;
     this.pipeline = pipeline;
-    this.packetBytes =
-        Long.parseLong(store.session().first("SELECT @@max_allowed_packet").orElseThrow());
   }
 
   /** Returns what is to be added to the counts. */
@@ -38,9 +36,8 @@ final class BatchWriter {
     }
     List<Outcome.Rejected> refused =
         plan.sink() == null
-            ? new TableWriter(store, plan, packetBytes, batch::isProbed, budget)
-                .write(batch.outcomes(), capture)
-            : new MirrorWriter(store, plan, packetBytes, new Packer(store, pipeline, plan))
+            ? new TableWriter(store, plan, batch::isProbed, budget).write(batch.outcomes(), capture)
+            : new MirrorWriter(store, plan, new Packer(store, pipeline, plan))
                 .write(batch.outcomes(), budget);
     if (hasRejects) {
       List<String> ids =
@@ -72,13 +69,12 @@ final class BatchWriter {
     if (!Fault.of(failure).blamesRow()) {
       return Optional.of(String.valueOf(failure.getMessage()));
     }
-    if (batch.isProbed(failure.code())
-        || new RefusalProbe(store, batch.plan(), packetBytes, failure)
-            .hitsEveryRow(batch.outcomes())) {
+    if (batch.isProbed(failure.id())
+        || new RefusalProbe(store, batch.plan(), failure).hitsEveryRow(batch.outcomes())) {
       // The server's text may quote a value.
-      return Optional.of("a trigger or a constraint raises error " + failure.code());
+      return Optional.of("a trigger or a constraint raises error " + failure.id());
     }
-    batch.markProbed(failure.code());
+    batch.markProbed(failure.id());
     return Optional.empty();
   }
 
@@ -90,7 +86,7 @@ final class BatchWriter {
     if (batch.plan().passesOn()) {
       passOn(batch);
     } else {
-      new CopiesWriter(store, batch.plan(), packetBytes, capture).write(batch.outcomes());
+      new CopiesWriter(store, batch.plan(), capture).write(batch.outcomes());
     }
     Map<String, Rejects.Row> rejects = new HashMap<>();
     for (Outcome outcome : batch.outcomes()) {

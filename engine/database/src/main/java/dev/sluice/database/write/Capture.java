@@ -2,6 +2,7 @@ package dev.sluice.database.write;
 
 import dev.sluice.core.schema.TableName;
 import dev.sluice.database.DatabaseException;
+import dev.sluice.database.Fault;
 import dev.sluice.database.store.Readers;
 import dev.sluice.database.store.Store;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ public final class Capture {
   public static Capture of(Store store, TableName table) {
     List<Readers.Row> readers = store.readers().of(table.toString());
     if (!readers.isEmpty()) {
-      store.session().execute("SET @tag = UUID_SHORT()");
+      store.session().execute(store.session().dialect().newQueueTag());
     }
     return new Capture(store, readers);
   }
@@ -47,7 +48,9 @@ public final class Capture {
   public void queue(int sign, String rows) {
     for (Readers.Row reader : List.copyOf(readers)) {
       try {
-        store.session().executeWithoutTimeout(reader.capture() + sign + rows);
+        store
+            .session()
+            .attempt(() -> store.session().executeWithoutTimeout(reader.capture() + sign + rows));
       } catch (DatabaseException e) {
         if (Fault.isPassing(e) || e.state().startsWith("22")) {
           throw e;
@@ -55,7 +58,7 @@ public final class Capture {
         LOG.warn(
             "A view that reads {} could not take its changes (error {}), and is built anew.",
             reader.input(),
-            e.code());
+            e.id());
         store.readers().removeOf(reader.build());
         readers.remove(reader);
       }

@@ -17,6 +17,7 @@ import dev.sluice.database.store.Store;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Writes the rows of a table without a key. In the target, equal rows share a digest and are
  * numbered, so a new one takes the next number and a retraction removes the highest.
  */
-record CopiesWriter(Store store, Plan plan, long packetBytes, Capture capture) {
+record CopiesWriter(Store store, Plan plan, Capture capture) {
   private static final int AT_ONCE = 500;
 
   /** Writes the rows, and notes the buckets of those that the target refuses. */
@@ -68,8 +69,7 @@ record CopiesWriter(Store store, Plan plan, long packetBytes, Capture capture) {
           }
         });
     reject(
-        new TableWriter(store, plan, packetBytes, any -> true, RefusalBudget.unlimited())
-            .write(keyed, capture));
+        new TableWriter(store, plan, any -> true, RefusalBudget.unlimited()).write(keyed, capture));
   }
 
   private void reject(List<Outcome.Rejected> refused) {
@@ -90,26 +90,34 @@ record CopiesWriter(Store store, Plan plan, long packetBytes, Capture capture) {
         buckets.stream()
             .map(
                 bucket ->
-                    "%s BETWEEN X'%s' AND X'%04x%s'"
+                    "%s BETWEEN %s AND %s"
                         .formatted(
                             OwnColumns.ROW.name(),
-                            "%04x".formatted(bucket).replaceFirst("(00)+$", ""),
-                            bucket,
-                            "ff".repeat(14)))
+                            literal("%04x".formatted(bucket).replaceFirst("(00)+$", "")),
+                            literal("%04x".formatted(bucket) + "ff".repeat(14))))
             .collect(joining(" OR ", " WHERE ", ""));
-    capture.queue(-1, " FROM " + plan.target().name().sql() + " s" + where);
-    store.statements().run(Sql.of("DELETE FROM " + plan.target().name().sql() + where));
+    capture.queue(-1, " FROM " + store.session().name(plan.target().name()) + " s" + where);
+    store
+        .statements()
+        .run(Sql.of("DELETE FROM " + store.session().name(plan.target().name()) + where));
+  }
+
+  private String literal(String hex) {
+    return store.session().dialect().literal(HexFormat.of().parseHex(hex));
   }
 
   private Map<Key, Long> highestNumbers(List<Key> digests) {
     Map<Key, Long> highest = new HashMap<>();
-    KeyConditions conditions = new KeyConditions(List.of(OwnColumns.ROW));
+    KeyConditions conditions =
+        KeyConditions.inTarget(store.session(), plan, List.of(OwnColumns.ROW));
     for (List<Key> some : conditions.statements(digests)) {
       Sql query =
           Sql.of(
               "SELECT %s, MAX(%s) FROM %s WHERE "
                   .formatted(
-                      OwnColumns.ROW.name(), OwnColumns.COPY.name(), plan.target().name().sql()));
+                      OwnColumns.ROW.name(),
+                      OwnColumns.COPY.name(),
+                      store.session().name(plan.target().name())));
       store.session().stream(
           conditions.among(query, some).add(" GROUP BY 1"),
           row -> {

@@ -25,14 +25,14 @@ final class MirrorWriter {
 
   private final Store store;
   private final Plan plan;
-  private final long packetBytes;
+
   private final Packer packer;
   private final TableReader mirror;
 
-  MirrorWriter(Store store, Plan plan, long packetBytes, Packer packer) {
+  MirrorWriter(Store store, Plan plan, Packer packer) {
     this.store = store;
     this.plan = plan;
-    this.packetBytes = packetBytes;
+
     this.packer = packer;
     this.mirror = TableReader.ofTarget(store.session(), plan, plan.target());
   }
@@ -43,7 +43,7 @@ final class MirrorWriter {
     for (List<Outcome> some : Iterables.partition(outcomes, ROWS_AT_ONCE)) {
       List<Key> keys = some.stream().map(Outcome::key).toList();
       Map<Key, @Nullable Object[]> before = read(keys);
-      refused.addAll(new TableWriter(store, plan, packetBytes, any -> true, budget).write(some));
+      refused.addAll(new TableWriter(store, plan, any -> true, budget).write(some));
       Map<Key, @Nullable Object[]> after = read(keys);
       // Deletes come first, for a reader to which 'K1' and 'k1' are one key.
       before.forEach(

@@ -7,6 +7,7 @@ import dev.sluice.core.schema.SqlType;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.database.DatabaseException;
+import dev.sluice.database.Fault;
 import dev.sluice.database.Session;
 import dev.sluice.database.Sql;
 import java.math.BigDecimal;
@@ -109,7 +110,7 @@ public final class PostedRows {
       return failure;
     }
     String cause =
-        Fault.isSignal(failure)
+        failure.errors().isSignal(failure)
             ? "a trigger refused it"
             : blamed(String.valueOf(failure.getMessage()), table).orElse("a column")
                 + " "

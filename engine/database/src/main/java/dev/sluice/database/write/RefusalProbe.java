@@ -5,6 +5,7 @@ import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.DatabaseException;
+import dev.sluice.database.Fault;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Store;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Tells a bad row from a trigger that fails for every row with the same error, which would empty
  * the table one reject at a time. Each trial is a transaction of its own, and is rolled back.
  */
-record RefusalProbe(Store store, Plan plan, long packetBytes, DatabaseException refusal) {
+record RefusalProbe(Store store, Plan plan, DatabaseException refusal) {
   private static final int SAMPLE = 50;
 
   /** Whether the table has rows to lose, and refuses those and the offered ones alike. */
@@ -51,9 +52,8 @@ record RefusalProbe(Store store, Plan plan, long packetBytes, DatabaseException 
 
   /** The row is inserted anew, since a refused update is mended by the retry of its reject. */
   private boolean hits(Outcome row) {
-    String reason = RefusedRow.of(row.key(), refusal, plan).reason();
-    TableWriter writer =
-        new TableWriter(store, plan, packetBytes, any -> true, RefusalBudget.unlimited());
+    String reason = RefusedRow.reason(refusal);
+    TableWriter writer = new TableWriter(store, plan, any -> true, RefusalBudget.unlimited());
     store.session().execute("BEGIN");
     try {
       writer.write(List.of(Outcome.none(row.key())));

@@ -32,7 +32,7 @@ public final class TableBatch {
   private final List<Outcome> keyless = new ArrayList<>();
   private final Map<String, Long> counts = new TreeMap<>();
   private final List<Deferral> deferrals = new ArrayList<>();
-  private final Set<Integer> probedErrors = new HashSet<>();
+  private final Set<String> probedErrors = new HashSet<>();
 
   public TableBatch(Plan plan) {
     this(plan, null);
@@ -141,11 +141,11 @@ public final class TableBatch {
   }
 
   /** Whether a {@link RefusalProbe} has found that this error does not hit every row. */
-  boolean isProbed(int error) {
+  boolean isProbed(String error) {
     return probedErrors.contains(error);
   }
 
-  void markProbed(int error) {
+  void markProbed(String error) {
     probedErrors.add(error);
   }
 

@@ -6,7 +6,6 @@ import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Plan;
-import dev.sluice.core.schema.TableName;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.KeyedRows;
@@ -50,7 +49,7 @@ public record TargetRows(Store store, String pipeline, Plan plan) {
     }
     rewrite(
         blanks.stream()
-            .map(blank -> TableName.quote(blank.name()) + " IS NOT NULL")
+            .map(blank -> store.session().dialect().quote(blank.name()) + " IS NOT NULL")
             .collect(joining(" OR ", condition + " AND (", ")")),
         (@Nullable Object[] row) -> {
           blanks.forEach(blank -> row[plan.outputs().indexOf(blank)] = null);

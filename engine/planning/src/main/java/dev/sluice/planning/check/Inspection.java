@@ -2,6 +2,7 @@ package dev.sluice.planning.check;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.RuleSet;
@@ -10,6 +11,8 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.database.Catalog;
+import dev.sluice.database.Ddl;
+import dev.sluice.database.Session;
 import dev.sluice.database.store.Servers;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.Proposal;
@@ -17,6 +20,7 @@ import dev.sluice.planning.ownership.Ownership;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -59,14 +63,25 @@ public record Inspection(
           };
       try {
         Proposal proposal = planner.propose(entry);
-        new Rehearsal(servers.store().session())
-            .check(entry, proposal)
+        rehearse(entry, proposal, servers.store().session())
             .ifPresentOrElse(trouble, () -> proposals.add(proposal));
       } catch (Refusal e) {
         e.problems().forEach(trouble);
       }
       ownership.check(entry).ifPresent((isListed(entry) ? refusals : stops)::add);
       refusals.addAll(sinks.check(entry));
+    }
+    if (!pipeline.views().isEmpty() && pipeline.target().kind() != Account.Kind.MYSQL) {
+      throw new Refusal(
+          pipeline.views().stream()
+              .map(
+                  view ->
+                      view.problem(
+                          "to",
+                          view.name()
+                              + " is a view, and select and one-per do not work on a PostgreSQL target yet.",
+                          "Create the view in PostgreSQL yourself, or use a MySQL target."))
+              .toList());
     }
     ViewChecks views = new ViewChecks(pipeline, planner, proposals, servers.store());
     refusals.addAll(views.refusals());
@@ -77,6 +92,20 @@ public record Inspection(
         stops.stream().distinct().toList(),
         proposals,
         views.notes());
+  }
+
+  /** Asks the target whether it can hold a new table. */
+  private static Optional<Problem> rehearse(TableEntry entry, Proposal proposal, Session target) {
+    Ddl ddl = target.dialect().ddl(target);
+    return proposal.statements().stream()
+        .flatMap(statement -> ddl.rehearse(entry.to(), statement).stream())
+        .findFirst()
+        .map(
+            cause ->
+                entry.problem(
+                    "to",
+                    "The target cannot create " + entry.to() + ": " + cause + ".",
+                    "Omit some columns, narrow them with LEFT or CAST under set, or create the table yourself with TEXT columns."));
   }
 
   /** Whether the file has an entry for the table itself. No other table can refuse a start. */

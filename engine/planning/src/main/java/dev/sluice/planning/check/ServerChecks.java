@@ -11,6 +11,7 @@ import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TablePattern;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.Grants;
+import dev.sluice.database.ServerCatalog;
 import dev.sluice.database.Session;
 import dev.sluice.database.source.BinlogStatus;
 import dev.sluice.database.source.Replication;
@@ -120,30 +121,16 @@ public final class ServerChecks {
   }
 
   private void target(Store store) {
-    Session target = store.session();
+    ServerCatalog target = store.session().server();
     int line = pipeline.target().line();
-    if (new Replication(target).isGalera()) {
-      problems.add(
-          new Problem(
-              line,
-              "The target is a Galera node. Sluice elects its one writer by GET_LOCK, which a cluster does not share.",
-              "Write to a server outside the cluster. Galera works as a source."));
-    }
-    if (!Grants.allowWriting(
-        target, new TableName(StoreSchema.DATABASE, "checkpoints"), "lane", !store.hasSchema())) {
+    problems.addAll(target.objections(line));
+    if (!target.mayWrite(
+        new TableName(StoreSchema.DATABASE, "checkpoints"), "lane", !store.hasSchema())) {
       problems.add(
           new Problem(
               line,
               "The target account may not write the database sluice, which holds Sluice's own tables.",
-              Grants.remedy(target, "ALL", "sluice.*")));
-    }
-    if (variable(target, "log_bin").equals("1")
-        && variable(target, "binlog_format").equals("STATEMENT")) {
-      problems.add(
-          new Problem(
-              line,
-              "The target logs statements, which rules out the READ COMMITTED transactions that Sluice writes in.",
-              "Set its binlog_format to ROW or MIXED."));
+              target.grantRemedy(StoreSchema.DATABASE)));
     }
   }
 

@@ -17,6 +17,7 @@ import dev.sluice.core.value.Key;
 import dev.sluice.core.value.RowDigest;
 import dev.sluice.core.value.RowLimit;
 import dev.sluice.core.value.Values;
+import dev.sluice.database.Dialect;
 import dev.sluice.rules.Expression;
 import dev.sluice.rules.RuleFailure;
 import dev.sluice.rules.compile.RuleCompiler;
@@ -196,11 +197,26 @@ public final class Cleaner {
           case OWN -> own(output.name());
           case BLANK -> row -> null;
         };
-    return new Step(
-        output.stored(),
-        output.origin() == Output.Origin.COMPUTED,
-        value,
-        Fit.between(output.produced(), output.stored().type()).orElseThrow());
+    return new Step(output.stored(), output.origin() == Output.Origin.COMPUTED, value, fit(output));
+  }
+
+  /** Also fails on a value that the target's kind of database cannot hold. */
+  private UnaryOperator<Object> fit(Output output) {
+    UnaryOperator<Object> fit =
+        Fit.between(output.produced(), output.stored().type()).orElseThrow();
+    Function<Object, Optional<String>> guard =
+        plan.passesOn() ? null : Dialect.of(plan).columns().guard(plan, output).orElse(null);
+    if (guard == null) {
+      return fit;
+    }
+    return value -> {
+      Object fitted = fit.apply(value);
+      Optional<String> flaw = guard.apply(fitted);
+      if (flaw.isPresent()) {
+        throw new RuleFailure(flaw.get());
+      }
+      return fitted;
+    };
   }
 
   private static Function<@Nullable Object[], @Nullable Object> masked(

@@ -7,7 +7,6 @@ import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.database.Catalog;
-import dev.sluice.database.Grants;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.TargetStates;
@@ -44,7 +43,7 @@ public record Ownership(String pipeline, Store store) {
 
   /** Before a start: the target must be no other pipeline's, and hold no rows but ours. */
   public Optional<Problem> check(TableEntry entry) {
-    if (isFree(entry) || !Grants.allow(store.session(), "SELECT * FROM " + entry.to().sql())) {
+    if (isFree(entry) || !store.session().server().mayRead(entry.to())) {
       return Optional.empty();
     }
     return entry.sink() == null && holdsForeignRows(entry.to())

@@ -9,8 +9,10 @@ import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Index;
-import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
+import dev.sluice.database.Ddl;
+import dev.sluice.database.Session;
+import dev.sluice.database.TargetColumns;
 import dev.sluice.planning.cleaning.Fit;
 import dev.sluice.planning.draft.Draft;
 import dev.sluice.views.program.Program;
@@ -20,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * one ALTER. What the user shaped otherwise from the start stays so, and so do the user's columns.
  */
 final class ExistingTarget {
+  private final Session session;
+  private final TargetColumns types;
+  private final Ddl ddl;
   private final TableEntry entry;
   private final Draft draft;
   private final TableSchema unchanged;
@@ -46,12 +50,16 @@ final class ExistingTarget {
   private final List<Problem> problems = new ArrayList<>();
 
   ExistingTarget(
+      Session session,
       TableEntry entry,
       Draft draft,
       TableSchema present,
       @Nullable Plan previous,
       TargetRenames renames,
       Latitude latitude) {
+    this.session = session;
+    this.types = session.dialect().columns();
+    this.ddl = session.dialect().ddl(session);
     this.entry = entry;
     this.draft = draft;
     this.unchanged = present;
@@ -67,27 +75,22 @@ final class ExistingTarget {
             && target.indexes().stream().anyMatch(Index::primary);
   }
 
-  /**
-   * Writes nothing.
-   *
-   * @param attributes gives a target column's default, comment and the like
-   */
-  TargetChange alter(Function<Column, String> attributes) {
-    if (!target.transactional()) {
-      problem(
-          target.name() + " cannot roll back, so a crash could leave it half written.",
-          "Run: ALTER TABLE " + target.name().sql() + " ENGINE = InnoDB");
-    }
-    String place = " FIRST";
+  /** Writes nothing. */
+  TargetChange alter() {
+    session
+        .server()
+        .objection(target)
+        .ifPresent(against -> problem(against.cause(), against.remedy()));
+    String place = "";
     for (Draft.Product product : draft.products()) {
-      Column wanted = NewTarget.storable(product.column());
+      Column wanted = NewTarget.declared(product.column(), types);
       Optional<Column> present = Column.find(target.columns(), wanted.name());
       if (present.isEmpty()) {
         add(wanted, product.origin(), place);
       } else if (!present.get().generated()) {
-        follow(present.get(), wanted);
+        follow(present.get(), wanted, NewTarget.storable(product.column()).type());
       }
-      place = " AFTER " + TableName.quote(wanted.name());
+      place = wanted.name();
     }
     target.columns().stream()
         .filter(column -> draft.product(column.name()).isEmpty() && !column.generated())
@@ -96,19 +99,19 @@ final class ExistingTarget {
     if (!problems.isEmpty()) {
       throw new Refusal(problems);
     }
-    return change(attributes);
+    return change();
   }
 
-  private TargetChange change(Function<Column, String> attributes) {
-    List<String> clauses = new ArrayList<>();
+  private TargetChange change() {
+    List<Ddl.Step> steps = new ArrayList<>();
     List<TargetChange.Conversion> conversions = new ArrayList<>();
     for (int i = 0; i < unchanged.columns().size(); i++) {
       Column was = unchanged.columns().get(i);
       Column now = Column.find(columns, target.columns().get(i).name()).orElse(null);
       if (now == null) {
-        clauses.add("DROP COLUMN " + TableName.quote(was.name()));
+        steps.add(new Ddl.DropColumn(was.name()));
       } else if (!now.equals(was)) {
-        clauses.add(NewTarget.redefinition(was, now, attributes.apply(was)));
+        steps.add(new Ddl.ChangeColumn(was, now));
         if (!Widening.holds(now.type(), was.type())
             || !Objects.equals(now.type().collation(), was.type().collation())) {
           conversions.add(new TargetChange.Conversion(was, now, isInKey(now)));
@@ -118,20 +121,18 @@ final class ExistingTarget {
     for (Column added : columns) {
       String place = places.get(added.name());
       if (place != null) {
-        clauses.add("ADD COLUMN " + NewTarget.definition(added) + place);
+        steps.add(new Ddl.AddColumn(added, place));
         if (NewTarget.isLookedUp(added)) {
-          clauses.add("ADD " + NewTarget.definition(NewTarget.index(added)));
+          steps.add(new Ddl.AddIndex(NewTarget.index(added)));
         }
       }
     }
-    outgrownIndexes().forEach(index -> clauses.add("DROP INDEX " + TableName.quote(index.name())));
+    outgrownIndexes().forEach(index -> steps.add(new Ddl.DropIndex(index.name())));
     if (rekeys) {
-      clauses.add("DROP PRIMARY KEY, ADD " + NewTarget.definition(NewTarget.primaryKey(draft)));
+      steps.add(new Ddl.Rekey(NewTarget.primaryKey(draft)));
     }
     return new TargetChange(
-        clauses.isEmpty()
-            ? List.of()
-            : List.of("ALTER TABLE " + target.name().sql() + " " + String.join(", ", clauses)),
+        steps.isEmpty() ? List.of() : List.of(ddl.alter(target.name(), steps)),
         target.reshaped(columns, target.indexes()),
         emptied,
         conversions,
@@ -153,14 +154,12 @@ final class ExistingTarget {
     } else {
       problem(
           target.name() + " has no column " + wanted.name() + ".",
-          "List it under omit, or run: ALTER TABLE "
-              + target.name().sql()
-              + " ADD COLUMN "
-              + NewTarget.definition(added));
+          "List it under omit, or run: "
+              + ddl.alter(target.name(), List.of(new Ddl.AddColumn(added, null))));
     }
   }
 
-  private void follow(Column present, Column wanted) {
+  private void follow(Column present, Column wanted, ColumnType produced) {
     Optional<Column> before = before(wanted.name());
     ColumnType type = present.type();
     boolean nullable = present.nullable();
@@ -171,15 +170,15 @@ final class ExistingTarget {
           latitude.narrows()
               ? wanted.type()
               : Retyping.follow(type, was, wanted.type(), inKey, latitude.converts());
+      type = type.equals(present.type()) ? type : types.typeFor(type);
       nullable |= !inKey && wanted.nullable() && before.filter(Column::nullable).isEmpty();
       nullable &= !(rekeys && inKey);
     }
-    if (Fit.between(wanted.type(), type).isEmpty()) {
+    if (Fit.between(produced, types.formOf(type, produced)).isEmpty()) {
       problem(
           "The column %s of %s is %s, which cannot hold a %s."
-              .formatted(
-                  present.name(), target.name(), type.declaration(), wanted.type().declaration()),
-          "Convert it in a set rule, or run: " + modifyStatement(wanted));
+              .formatted(present.name(), target.name(), type.declaration(), produced.declaration()),
+          "Convert it in a set rule, or run: " + modifyStatement(present, wanted));
     }
     columns.set(
         columns.indexOf(present), new Column(present.name(), type, nullable, present.fill()));
@@ -279,16 +278,24 @@ final class ExistingTarget {
               + ".",
           rekeyRemedy());
     }
-    for (Column wanted : draft.storedKey()) {
+    for (Column produced : draft.storedKey()) {
+      Column wanted = NewTarget.declared(produced, types);
       Column stored = Column.find(columns, wanted.name()).orElse(null);
       if (stored != null
-          && (stored.generated() || !Retyping.comparesAlike(stored.type(), wanted.type()))) {
+          && (stored.generated() || !comparesAlike(stored.type(), produced.type()))) {
         problem(
             "The key column %s of %s is %s, so it would not tell rows apart as the source does."
-                .formatted(stored.name(), target.name(), stored.type()),
-            "Run: " + modifyStatement(wanted));
+                .formatted(stored.name(), target.name(), ddl.declare(stored.type())),
+            "Run: " + modifyStatement(stored, wanted));
       }
     }
+  }
+
+  private boolean comparesAlike(ColumnType column, ColumnType produced) {
+    ColumnType form = types.formOf(column, produced);
+    return Retyping.comparesAlike(form, produced)
+        || (form.family() == produced.family()
+            && Retyping.comparesAlike(column, types.typeFor(produced)));
   }
 
   /** The column as the previous plan produced it, under the name that it had then. */
@@ -301,13 +308,14 @@ final class ExistingTarget {
         .filter(output -> output.origin() != Output.Origin.BLANK)
         .map(
             output ->
-                NewTarget.storable(
+                NewTarget.declared(
                     new Column(
                         name,
                         output.produced(),
                         output.copies()
                             ? Column.find(plan.carried(), output.source()).orElseThrow().nullable()
-                            : output.stored().nullable() || output.origin() != Output.Origin.OWN)));
+                            : output.stored().nullable() || output.origin() != Output.Origin.OWN),
+                    types));
   }
 
   /** An emptied column is Sluice's, so it can be converted when its name is used again. */
@@ -317,8 +325,8 @@ final class ExistingTarget {
         .map(output -> present);
   }
 
-  private String modifyStatement(Column wanted) {
-    return "ALTER TABLE " + target.name().sql() + " MODIFY " + NewTarget.definition(wanted);
+  private String modifyStatement(Column present, Column wanted) {
+    return ddl.alter(target.name(), List.of(new Ddl.RedeclareColumn(present, wanted)));
   }
 
   private String rekeyRemedy() {

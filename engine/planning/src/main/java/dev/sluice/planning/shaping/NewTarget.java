@@ -1,26 +1,25 @@
 package dev.sluice.planning.shaping;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sluice.core.plan.Counters;
-import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Shard;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Index;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
+import dev.sluice.database.Ddl;
+import dev.sluice.database.Session;
+import dev.sluice.database.TargetColumns;
 import dev.sluice.planning.draft.Draft;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A missing target: the same types and key, other indexes made non-unique, no foreign keys. */
 public final class NewTarget {
   private NewTarget() {}
 
-  static TargetChange create(Draft draft, TableName name, String comment, boolean databaseExists) {
+  static TargetChange create(Draft draft, TableName name, String comment, Session target) {
     List<Column> columns = columns(draft);
     List<Index> indexes = new ArrayList<>();
     indexes.add(primaryKey(draft));
@@ -35,19 +34,25 @@ public final class NewTarget {
       }
     }
     columns.stream().filter(NewTarget::isLookedUp).forEach(column -> indexes.add(index(column)));
-    String body =
-        Stream.concat(
-                columns.stream().map(NewTarget::definition),
-                indexes.stream().map(NewTarget::definition))
-            .collect(joining(", "));
+    TableSchema table = new TableSchema(name, columns, indexes, 0, false, true, "");
+    Ddl ddl = target.dialect().ddl(target);
     List<String> statements = new ArrayList<>();
-    if (!databaseExists) {
-      statements.add("CREATE DATABASE IF NOT EXISTS " + TableName.quote(name.database()));
+    if (!target.server().hasDatabase(name.database())) {
+      statements.add(ddl.createDatabase(name.database()));
     }
-    statements.add(
-        "CREATE TABLE " + name.sql() + " (" + body + ") ENGINE = InnoDB COMMENT '" + comment + "'");
+    statements.add(ddl.create(table, comment));
     return new TargetChange(
-        statements, new TableSchema(name, columns, indexes, 0, false, true, ""));
+        statements,
+        table.reshaped(
+            columns.stream().map(column -> declared(column, target.dialect().columns())).toList(),
+            indexes));
+  }
+
+  /** The column that a target gets for a product. */
+  static Column declared(Column product, TargetColumns types) {
+    Column column = storable(product);
+    return new Column(
+        column.name(), types.typeFor(column.type()), column.nullable(), column.fill());
   }
 
   static Index primaryKey(Draft draft) {
@@ -85,29 +90,6 @@ public final class NewTarget {
         : column;
   }
 
-  static String definition(Column column) {
-    return TableName.quote(column.name())
-        + " "
-        + column.type()
-        + (column.nullable() ? " NULL" : " NOT NULL")
-        + (OwnColumns.KEY.contains(column) ? " DEFAULT 0" : "")
-        + (OwnColumns.KEY.contains(column) || column.name().equals(Shard.COLUMN)
-            ? " /*!80023 INVISIBLE */ /*M!100303 INVISIBLE */"
-            : "");
-  }
-
-  /** The clause that changes a column, and keeps its attributes, in which a CHECK may name it. */
-  static String redefinition(Column was, Column now, String attributes) {
-    String name = TableName.quote(was.name());
-    return was.name().equals(now.name())
-        ? "MODIFY " + definition(now) + attributes
-        : "CHANGE "
-            + name
-            + " "
-            + definition(now)
-            + attributes.replace(name, TableName.quote(now.name()));
-  }
-
   /** Whether Sluice itself finds rows by this column, which is no part of the key. */
   static boolean isLookedUp(Column column) {
     return column.name().equals(Shard.COLUMN) || Counters.isCounter(column.name());
@@ -115,19 +97,6 @@ public final class NewTarget {
 
   static Index index(Column column) {
     return new Index(column.name(), false, true, List.of(new Index.Part(column.name(), 0)));
-  }
-
-  static String definition(Index index) {
-    return index.parts().stream()
-        .map(
-            part ->
-                TableName.quote(part.column())
-                    + (part.prefix() > 0 ? "(" + part.prefix() + ")" : ""))
-        .collect(
-            joining(
-                ", ",
-                index.primary() ? "PRIMARY KEY (" : "KEY " + TableName.quote(index.name()) + " (",
-                ")"));
   }
 
   private static Index.Part keyPart(Column column, Draft draft) {

@@ -6,6 +6,7 @@ import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Family;
 import dev.sluice.core.schema.TableSchema;
+import dev.sluice.database.TargetColumns;
 import dev.sluice.planning.draft.Draft;
 import dev.sluice.store.Stores;
 import java.util.List;
@@ -17,14 +18,15 @@ import java.util.stream.Stream;
 public final class Outputs {
   private Outputs() {}
 
-  public static List<Output> of(TableEntry entry, Draft draft, TargetChange change) {
+  public static List<Output> of(
+      TableEntry entry, Draft draft, TargetChange change, TargetColumns types) {
     TableSchema target = change.result();
     Stream<Output> produced =
         Stream.concat(
                 Column.names(draft.storedKey()).stream(),
                 draft.products().stream().map(product -> product.column().name()))
             .distinct()
-            .map(name -> produced(draft.product(name).orElseThrow(), target));
+            .map(name -> produced(draft.product(name).orElseThrow(), target, types));
     Stream<Output> blank =
         blanked(entry, draft, change).stream()
             .flatMap(name -> Column.find(target.columns(), name).stream())
@@ -33,13 +35,19 @@ public final class Outputs {
     return Stream.concat(produced, blank).filter(output -> !output.stored().generated()).toList();
   }
 
-  private static Output produced(Draft.Product product, TableSchema target) {
+  private static Output produced(Draft.Product product, TableSchema target, TargetColumns types) {
     ColumnType type = product.column().type();
     Column stored = Column.find(target.columns(), product.column().name()).orElseThrow();
     return new Output(
         product.origin(),
         type,
-        carrying(stored, type),
+        carrying(
+            new Column(
+                stored.name(),
+                types.formOf(stored.type(), NewTarget.storable(product.column()).type()),
+                stored.nullable(),
+                stored.fill()),
+            type),
         product.source().equalsIgnoreCase(stored.name()) ? null : product.source(),
         product.mask());
   }

@@ -5,13 +5,15 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.Column;
-import dev.sluice.core.schema.TableName;
-import dev.sluice.database.CreateStatement;
 import dev.sluice.database.DatabaseException;
+import dev.sluice.database.Ddl;
+import dev.sluice.database.Dialect;
+import dev.sluice.database.ServerErrors.Obstacle;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.write.TargetRows;
@@ -32,19 +34,18 @@ import org.slf4j.LoggerFactory;
  */
 public final class Shaping {
   private static final Logger LOG = LoggerFactory.getLogger(Shaping.class);
-  private static final int DUPLICATE_KEY = 1062;
-  private static final Set<Integer> TOO_WIDE = Set.of(1071, 1118, 1709);
-  private static final Set<Integer> COLUMN_IN_USE =
-      Set.of(1054, 1072, 1553, 1828, 1829, 3108, 3837, 3855, 3959);
-  private static final Set<Integer> BAD_VALUE = Set.of(1265, 1300, 1366, 1977);
 
   private final Store store;
+  private final Dialect dialect;
+  private final Ddl ddl;
   private final String pipeline;
   private final TableEntry entry;
   private final Set<Concession> concessions = EnumSet.noneOf(Concession.class);
 
   public Shaping(Store store, String pipeline, TableEntry entry) {
     this.store = store;
+    this.dialect = store.session().dialect();
+    this.ddl = dialect.ddl(store.session());
     this.pipeline = pipeline;
     this.entry = entry;
   }
@@ -58,15 +59,16 @@ public final class Shaping {
   public void attempt(TargetChange change, @Nullable Plan previous) {
     for (String statement : change.statements()) {
       LOG.info("{}: {}", entry.destination(), describe(statement));
+      String unnamed = statement.replace(dialect.name(entry.to()), "");
       try {
-        store.readers().removeTouchedBy(entry.to(), statement);
+        store.readers().removeTouchedBy(entry.to(), unnamed);
         store.session().executeWithoutTimeout(statement);
-        store.readers().removeTouchedBy(entry.to(), statement);
+        store.readers().removeTouchedBy(entry.to(), unnamed);
       } catch (DatabaseException e) {
         if (e.connectionLost() || e.lockedOut()) {
           throw e;
         }
-        if (previous == null || !concede(e, change, previous)) {
+        if (obstacle(e) != Obstacle.RACE && (previous == null || !concede(e, change, previous))) {
           throw new Refusal(
               entry.problem(
                   "to",
@@ -79,10 +81,10 @@ public final class Shaping {
   }
 
   private boolean concede(DatabaseException refusal, TargetChange change, Plan previous) {
-    if (TOO_WIDE.contains(refusal.code())) {
+    if (obstacle(refusal) == Obstacle.TOO_WIDE) {
       return concessions.add(Concession.NARROW);
     }
-    if (COLUMN_IN_USE.contains(refusal.code())) {
+    if (obstacle(refusal) == Obstacle.COLUMN_IN_USE) {
       return concessions.add(Concession.KEEP_COLUMNS);
     }
     try {
@@ -102,7 +104,7 @@ public final class Shaping {
     TargetRows rows = new TargetRows(store, pipeline, previous);
     List<Conversion> keys = change.conversions().stream().filter(Conversion::inKey).toList();
     List<Conversion> values = change.conversions().stream().filter(each -> !each.inKey()).toList();
-    boolean twins = refusal.code() == DUPLICATE_KEY;
+    boolean twins = obstacle(refusal) == Obstacle.EQUAL_KEYS;
     if (twins && !keys.isEmpty() && concessions.add(Concession.DELETE_TWINS)) {
       spareMarkedRows(twinsUnder(keys, previous), change, previous);
       LOG.info(
@@ -114,7 +116,7 @@ public final class Shaping {
       values.forEach(
           each ->
               spareMarkedRows(
-                  TableName.quote(each.from().name()) + " IS NOT NULL", change, previous));
+                  dialect.quote(each.from().name()) + " IS NOT NULL", change, previous));
       values.forEach(conversion -> empty(conversion.from()));
     } else if ((!keys.isEmpty() || change.rekeyed())
         && holdsOnlyOutputs(previous)
@@ -140,7 +142,7 @@ public final class Shaping {
             .session()
             .first(
                 "SELECT 1 FROM %s WHERE %s IS NOT NULL AND %s LIMIT 1"
-                    .formatted(entry.to().sql(), OwnColumns.DELETED_AT.name(), condition))
+                    .formatted(dialect.name(entry.to()), OwnColumns.DELETED_AT.name(), condition))
             .isPresent()) {
       throw new Refusal(
           entry.problem(
@@ -161,23 +163,20 @@ public final class Shaping {
     Session session = store.session();
     if (!column.nullable()) {
       session.executeWithoutTimeout(
-          "ALTER TABLE "
-              + entry.to().sql()
-              + " "
-              + NewTarget.redefinition(
-                  column,
-                  new Column(column.name(), column.type(), true),
-                  new CreateStatement(session, entry.to()).attributes(column)));
+          ddl.alter(
+              entry.to(),
+              List.of(
+                  new Ddl.ChangeColumn(column, new Column(column.name(), column.type(), true)))));
     }
     session.executeWithoutTimeout(
-        "UPDATE " + entry.to().sql() + " SET " + TableName.quote(column.name()) + " = NULL");
+        "UPDATE " + dialect.name(entry.to()) + " SET " + dialect.quote(column.name()) + " = NULL");
   }
 
   /** The condition for the rows whose key another row shares once the key's text is converted. */
   private String twinsUnder(List<Conversion> conversions, Plan previous) {
     List<String> parts = new ArrayList<>();
-    for (String name : previous.targetKey()) {
-      String quoted = TableName.quote(name);
+    for (String written : previous.targetKey()) {
+      String name = previous.output(written).map(Output::name).orElse(written);
       parts.add(
           conversions.stream()
               .filter(
@@ -185,12 +184,9 @@ public final class Shaping {
                       each.from().name().equalsIgnoreCase(name)
                           && each.to().type().collation() != null)
               .map(each -> each.to().type())
-              .map(
-                  type ->
-                      "CONVERT(%s USING %s) COLLATE %s"
-                          .formatted(quoted, type.charset(), type.collation()))
+              .map(type -> ddl.collated(name, type))
               .findFirst()
-              .orElse(quoted));
+              .orElse(dialect.quote(name)));
     }
     String key = String.join(", ", parts);
     String names = IntStream.range(0, parts.size()).mapToObj(i -> "k" + i).collect(joining(", "));
@@ -199,7 +195,7 @@ public final class Shaping {
             .mapToObj(i -> parts.get(i) + " AS k" + i)
             .collect(joining(", "));
     return "(%s) IN (SELECT * FROM (SELECT %s FROM %s GROUP BY %s HAVING COUNT(*) > 1) twins)"
-        .formatted(key, named, entry.to().sql(), names);
+        .formatted(key, named, dialect.name(entry.to()), names);
   }
 
   /** Deleting a row would also delete what the user keeps in further columns. */
@@ -208,14 +204,18 @@ public final class Shaping {
         .allMatch(column -> column.generated() || plan.output(column.name()).isPresent());
   }
 
+  private static Obstacle obstacle(DatabaseException refusal) {
+    return refusal.errors().obstacle(refusal);
+  }
+
   private static boolean isAboutValues(DatabaseException refusal) {
-    return refusal.state().matches("2[23].*") || BAD_VALUE.contains(refusal.code());
+    return obstacle(refusal) == Obstacle.BAD_VALUE || obstacle(refusal) == Obstacle.EQUAL_KEYS;
   }
 
   /** The server's text about a value quotes it. */
   private static String cause(DatabaseException refusal) {
     return isAboutValues(refusal)
-        ? "some of its values do not convert (error " + refusal.code() + ")"
+        ? "some of its values do not convert (error " + refusal.id() + ")"
         : String.valueOf(refusal.getMessage());
   }
 
@@ -223,6 +223,8 @@ public final class Shaping {
     if (statement.startsWith("CREATE TABLE")) {
       return entry.sink() == null ? "creating it" : "creating its mirror";
     }
-    return statement.startsWith("CREATE DATABASE") ? "creating its database" : statement;
+    return statement.equals(ddl.createDatabase(entry.to().database()))
+        ? "creating its database"
+        : statement;
   }
 }

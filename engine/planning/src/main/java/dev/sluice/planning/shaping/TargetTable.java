@@ -8,17 +8,19 @@ import dev.sluice.core.plan.Admission;
 import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.SeenDdl;
+import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.database.Catalog;
-import dev.sluice.database.CreateStatement;
-import dev.sluice.database.Grants;
 import dev.sluice.database.Session;
+import dev.sluice.database.TargetColumns;
 import dev.sluice.database.store.Store;
 import dev.sluice.planning.draft.Draft;
 import dev.sluice.planning.ownership.Ownership;
 import dev.sluice.store.Stores;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,16 +35,17 @@ public record TargetTable(
   public TargetChange fit(Draft draft, SeenDdl ddl, Set<Concession> concessions, String comment) {
     Session session = store.session();
     TableName name = entry.to();
-    if (!Grants.allowWriting(session, name, draft.storedKey().get(0).name(), present == null)) {
+    checkNames(draft);
+    if (!session.server().mayWrite(name, draft.storedKey().get(0).name(), present == null)) {
       throw new Refusal(
           entry.problem(
               "to",
               "The target account may not write " + name + ".",
-              Grants.remedy(session, "ALL", TableName.quote(name.database()) + ".*")));
+              session.server().grantRemedy(name.database())));
     }
     Catalog catalog = new Catalog(session);
     if (present == null) {
-      return NewTarget.create(draft, name, comment, catalog.hasDatabase(name.database()));
+      return NewTarget.create(draft, name, comment, session);
     }
     boolean created = Ownership.isCreated(catalog, name);
     // Only such a table can be filled again from its source, with nobody else to be told.
@@ -65,8 +68,37 @@ public record TargetTable(
             ddl,
             latitude.sharedNames(),
             entry.sink() != null || concessions.contains(Concession.KEEP_COLUMNS));
-    return new ExistingTarget(entry, draft, present, previous, renames, latitude)
-        .alter(column -> new CreateStatement(session, name).attributes(column));
+    return new ExistingTarget(session, entry, draft, present, previous, renames, latitude).alter();
+  }
+
+  private void checkNames(Draft draft) {
+    TargetColumns names = store.session().dialect().columns();
+    List<Problem> problems = new ArrayList<>();
+    names
+        .whyUnfit(entry.to())
+        .ifPresent(
+            cause ->
+                problems.add(
+                    entry.problem(
+                        "to", cause, "Give the table an entry with another name under to.")));
+    for (Draft.Product product : draft.products()) {
+      names
+          .whyUnfit(product.column().name())
+          .ifPresent(
+              cause ->
+                  problems.add(
+                      entry.problem(
+                          "rename." + product.source(),
+                          cause,
+                          "Give "
+                              + product.source()
+                              + " of "
+                              + entry.source()
+                              + " another name under rename, or omit it.")));
+    }
+    if (!problems.isEmpty()) {
+      throw new Refusal(problems);
+    }
   }
 
   /** The other shards' plans are read only if this one leaves some column unwritten. */

@@ -1,5 +1,7 @@
 package dev.sluice.planning.source;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import dev.sluice.core.format.StoredJson;
@@ -14,10 +16,13 @@ import dev.sluice.core.schema.TablePattern;
 import dev.sluice.database.Catalog;
 import dev.sluice.database.store.Store;
 import dev.sluice.planning.ownership.Ownership;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -81,13 +86,17 @@ record Newcomers(
   private Roster firstRoster(TableEntry pattern) {
     List<TableName> all = ((Origin.Each) pattern.origin()).pattern().among(sources);
     TablePattern to = new TablePattern(pattern.to());
-    Set<TableName> present = Set.copyOf(targets);
+    Map<String, TableName> present =
+        store.session().server().foldsNames()
+            ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER)
+            : new HashMap<>();
+    targets.forEach(table -> present.put(table.toString(), table));
     List<TableName> copied =
-        all.stream().filter(table -> present.contains(to.filledWith(table))).toList();
+        all.stream().filter(table -> present.containsKey(to.filledWith(table).toString())).toList();
     Catalog catalog = new Catalog(store.session());
     boolean lost =
         copied.stream()
-            .map(to::filledWith)
+            .map(table -> requireNonNull(present.get(to.filledWith(table).toString())))
             .anyMatch(
                 target ->
                     (!store.hasSchema() || store.targetStates().owner(target.toString()) == null)

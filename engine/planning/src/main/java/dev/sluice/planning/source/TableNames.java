@@ -211,9 +211,7 @@ public final class TableNames {
 
   private record Tables(List<TableName> all, boolean foldsCase) {
     static Tables of(Session session) {
-      return new Tables(
-          new Catalog(session).tables(),
-          !session.first("SELECT @@lower_case_table_names").orElseThrow().equals("0"));
+      return new Tables(new Catalog(session).tables(), session.server().foldsNames());
     }
 
     TableName spellExactly(TableName name) {

@@ -1,5 +1,7 @@
 package dev.sluice.proof.compare;
 
+import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
@@ -66,6 +68,9 @@ public final class Comparison {
   private final @Nullable KeyedRows target;
   private @Nullable Checksums checksums;
 
+  /** Present if the target sorts its keys otherwise than the source. */
+  private @Nullable Leftovers leftovers;
+
   /** Starts low, and grows for as long as the servers answer quickly. */
   private int summedRows = 100;
 
@@ -82,6 +87,10 @@ public final class Comparison {
         cleaner,
         TableReader.ofSource(servers.source(), cleaner.plan()),
         TableReader.ofKeyedTarget(servers.store().session(), cleaner.plan(), present).orElse(null));
+    if (target != null && !servers.store().session().dialect().sortsLikeSource(plan)) {
+      leftovers =
+          new Leftovers(TableReader.ofSourceKeys(servers.source(), plan), target, plan.keySize());
+    }
   }
 
   /** Takes readers of the plan's carried columns and of its outputs. */
@@ -174,15 +183,45 @@ public final class Comparison {
       observer.cleaned(row, outcome);
       expected.put(outcome.key(), outcome);
     }
+    Key last = chunk.continueAfter();
+    Leftovers others = leftovers;
     long found =
-        compareRange(
-            after,
-            chunk.continueAfter() == null ? upTo : chunk.continueAfter(),
-            expected,
-            observer);
+        others == null
+            ? compareRange(after, last == null ? upTo : last, expected, observer)
+            : report(differences(expected), observer);
     differing = found > chunk.rows().size() / 10;
     pace.rest(chunk.rows().size(), sourceNanos, System.nanoTime() - start);
-    return new Step(chunk.continueAfter(), chunk.rows().size());
+    if (others != null && last == null) {
+      Key reached = Iterables.getLast(expected.keySet(), after);
+      last = compareLeftovers(others, reached == null, observer, pace) ? null : reached;
+    }
+    return new Step(last, chunk.rows().size());
+  }
+
+  /**
+   * Such a range ends only once the whole target has been searched for extra rows. Meanwhile each
+   * step stays at the range's last key; without one, the search is a single step.
+   *
+   * @return whether the search is over
+   */
+  private boolean compareLeftovers(Leftovers others, boolean atOnce, Observer observer, Pace pace)
+      throws InterruptedException {
+    do {
+      List<Difference> differences = new ArrayList<>();
+      others.next(pace).forEach((key, row) -> note(new Outcome.Deleted(key), row, differences));
+      report(differences, observer);
+    } while (atOnce && others.isUnderWay());
+    return !others.isUnderWay();
+  }
+
+  /** Returns how many there are. */
+  @CanIgnoreReturnValue
+  private static int report(List<Difference> differences, Observer observer)
+      throws InterruptedException {
+    if (!differences.isEmpty()) {
+      observer.found(differences);
+    }
+    return differences.size();
   }
 
   /** What the rules make of these keys' source rows now. */
@@ -227,10 +266,7 @@ public final class Comparison {
       if (after == null) {
         expected.values().forEach(outcome -> note(outcome, null, differences));
       }
-      if (!differences.isEmpty()) {
-        observer.found(differences);
-        found += differences.size();
-      }
+      found += report(differences, observer);
     } while (after != null);
     return found;
   }

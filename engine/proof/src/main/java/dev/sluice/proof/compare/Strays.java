@@ -66,7 +66,7 @@ public record Strays(TableEntry entry, Plan plan, Store store) {
     }
     return own.equals(known.get(entry.from()))
             && known.keySet().containsAll(((Origin.Shards) entry.origin()).found())
-        ? ShardConditions.others(store.session(), plan.target().name(), List.copyOf(known.values()))
+        ? ShardConditions.others(store.session(), plan, List.copyOf(known.values()))
         : List.of();
   }
 }

@@ -64,9 +64,11 @@ public record Explanation(
     }
     Key typed = TypedKey.parse(typedKey, plan.keyColumns());
     @Nullable Object[] row = only(TableReader.ofSource(servers.source(), plan), typed);
+    // The source may spell the key otherwise, and the target may tell the two apart.
+    Key key = row == null ? typed : Key.of(row, plan.keySize());
     @Nullable Object[] actual =
         TableReader.ofKeyedTarget(servers.store().session(), plan, proposal.present())
-            .map(target -> only(target, typed))
+            .map(target -> only(target, key))
             .orElse(null);
     Cleaner cleaner = proposal.cleaner();
     Outcome outcome = row == null ? new Outcome.Deleted(typed) : cleaner.clean(row);

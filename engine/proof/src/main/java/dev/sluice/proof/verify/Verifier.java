@@ -83,7 +83,7 @@ public final class Verifier {
   private static String whyFailed(RuntimeException failure) {
     String cause =
         failure instanceof DatabaseException e
-            ? "error " + e.code()
+            ? "error " + e.id()
             : failure.getClass().getSimpleName();
     return "The tables could not be compared ("
         + cause

@@ -103,6 +103,11 @@ public final class RuleCompiler {
     return new Binder(server, columns, functions);
   }
 
+  /** Adds what it takes to convert a character set to Unicode to the {@link #facts}. */
+  public void learnCharacterSet(String name) {
+    var unused = new Server(facts).characterSet(name);
+  }
+
   /** What the rules compiled so far needed to know about the source. */
   public SortedMap<String, String> facts() {
     return facts.used();

@@ -1,5 +1,6 @@
 package dev.sluice.rules.server;
 
+import dev.sluice.core.format.FactTables;
 import dev.sluice.core.schema.ServerProbe;
 import dev.sluice.rules.RuleFailure;
 import java.util.Arrays;
@@ -15,7 +16,7 @@ public final class CaseMap {
   private final int[] partners;
 
   private CaseMap(String table) {
-    List<String> hex = CodePoints.split(table);
+    List<String> hex = FactTables.split(table);
     partners = new int[hex.size()];
     Arrays.setAll(
         partners,
@@ -48,7 +49,7 @@ public final class CaseMap {
             .replace("@after", after)
             .replace("@before", before);
     boolean full = CharacterSet.isFull(CodePoints.charsetOf(collation));
-    return CodePoints.join(
+    return FactTables.join(
         CodePoints.ask(probe, partner, 0, full ? CASED_END : CodePoints.BMP_END));
   }
 

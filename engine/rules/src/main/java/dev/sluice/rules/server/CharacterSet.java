@@ -3,15 +3,12 @@ package dev.sluice.rules.server;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.core.format.FactTables;
 import dev.sluice.core.schema.ServerProbe;
+import dev.sluice.core.value.CodeTable;
 import dev.sluice.rules.RuleFailure;
-import java.io.ByteArrayOutputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HexFormat;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** Converts between stored bytes and text. Binary strings are text with one character per byte. */
@@ -61,7 +58,10 @@ public sealed interface CharacterSet {
       case "utf32" -> new Standard(Charset.forName("UTF-32BE"), last, 4);
       default ->
           facts.table(
-              "charset " + name, Learnt.class, probe -> Learnt.ask(probe, name), Learnt::new);
+              CodeTable.FACT + name,
+              Learnt.class,
+              probe -> Learnt.ask(probe, name),
+              table -> new Learnt(new CodeTable(table)));
     };
   }
 
@@ -92,78 +92,32 @@ public sealed interface CharacterSet {
   }
 
   /** A legacy set, as the server converts it. */
-  final class Learnt implements CharacterSet {
-    private final byte[][] codes = new byte[CodePoints.BMP_END][];
-    private final int[] shortCodes = new int[0x10000];
-    private final Map<Long, Character> longCodes = new HashMap<>();
-    private int widest = 1;
-
-    private Learnt(String table) {
-      Arrays.fill(shortCodes, -1);
-      List<String> hex = CodePoints.split(table);
-      for (int c = 0; c < hex.size(); c++) {
-        byte[] code = HexFormat.of().parseHex(hex.get(c));
-        if (code.length > 2) {
-          longCodes.put(Long.parseLong(hex.get(c), 16), (char) c);
-        } else if (code.length > 0) {
-          shortCodes[Integer.parseInt(hex.get(c), 16)] = c;
-        }
-        codes[c] = code;
-        widest = Math.max(widest, code.length);
-      }
-    }
-
+  record Learnt(CodeTable table) implements CharacterSet {
     private static String ask(ServerProbe probe, String name) {
       String character = CodePoints.character(name);
       String code =
           "IF(ORD(CONVERT(%s USING utf32)) = #, HEX(%s), '')".formatted(character, character);
-      return CodePoints.join(CodePoints.ask(probe, code, 0, CodePoints.BMP_END));
+      return FactTables.join(CodePoints.ask(probe, code, 0, CodePoints.BMP_END));
     }
 
     @Override
     public String decode(byte[] stored) {
-      StringBuilder text = new StringBuilder(stored.length);
-      long code = 0;
-      int width = 0;
-      for (byte next : stored) {
-        code = code << 8 | (next & 0xFF);
-        int found = ++width <= 2 ? shortCodes[(int) code] : longCode(code);
-        if (found >= 0) {
-          text.append((char) found);
-          code = 0;
-          width = 0;
-        } else if (width == widest) {
-          throw unreadable();
-        }
-      }
-      if (width > 0) {
-        throw unreadable();
-      }
-      return text.toString();
-    }
-
-    private int longCode(long code) {
-      Character found = longCodes.get(code);
-      return found == null ? -1 : found;
+      return table.decode(stored).orElseThrow(CharacterSet::unreadable);
     }
 
     @Override
     public byte[] encode(String text) {
-      ByteArrayOutputStream bytes = new ByteArrayOutputStream(text.length());
-      for (int i = 0; i < text.length(); i++) {
-        bytes.writeBytes(codes[text.charAt(i)]);
-      }
-      return bytes.toByteArray();
+      return table.encode(text);
     }
 
     @Override
     public boolean holds(int codePoint) {
-      return codePoint < codes.length && codes[codePoint].length > 0;
+      return table.holds(codePoint);
     }
 
     @Override
     public int widest() {
-      return widest;
+      return table.widest();
     }
   }
 }

@@ -3,13 +3,10 @@ package dev.sluice.rules.server;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Splitter;
 import dev.sluice.core.schema.ServerProbe;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,40 +68,5 @@ final class CodePoints {
       }
     }
     return Arrays.asList(answers);
-  }
-
-  /**
-   * Joins hex numbers. One that is the previous plus 1 is written as {@code +}, so runs compress
-   * well.
-   */
-  static String join(List<String> numbers) {
-    StringJoiner joined = new StringJoiner(",");
-    String last = "";
-    for (String number : numbers) {
-      joined.add(number.equals(successor(last)) ? "+" : number);
-      last = number;
-    }
-    return joined.toString();
-  }
-
-  static List<String> split(String joined) {
-    List<String> numbers = new ArrayList<>();
-    String last = "";
-    for (String number : Splitter.on(',').split(joined)) {
-      last = number.equals("+") ? successor(last) : number;
-      numbers.add(last);
-    }
-    return numbers;
-  }
-
-  private static String successor(String hex) {
-    char[] digits = hex.toCharArray();
-    for (int i = digits.length - 1; i >= 0; i--) {
-      digits[i] = digits[i] == 'F' ? '0' : digits[i] == '9' ? 'A' : (char) (digits[i] + 1);
-      if (digits[i] != '0') {
-        return new String(digits);
-      }
-    }
-    return "none";
   }
 }

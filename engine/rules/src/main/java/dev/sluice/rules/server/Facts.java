@@ -1,19 +1,12 @@
 package dev.sluice.rules.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.sluice.core.format.FactTables;
 import dev.sluice.core.schema.ServerProbe;
 import dev.sluice.rules.InvalidRule;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -23,8 +16,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.zip.DeflaterOutputStream;
-import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The source's answers by name, with a note of those that were used. */
@@ -118,27 +109,10 @@ public final class Facts {
   /** A long answer, kept deflated, and made into an object by {@code read}. */
   <T> T table(
       String name, Class<T> type, Function<ServerProbe, String> ask, Function<String, T> read) {
-    String packed = text(name, source -> pack(ask.apply(source)));
+    String packed = text(name, source -> FactTables.pack(ask.apply(source)));
     return type.cast(
-        UNPACKED.asMap().computeIfAbsent(List.of(name, packed), key -> read.apply(unpack(packed))));
-  }
-
-  private static String pack(String text) {
-    ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (OutputStream out = new DeflaterOutputStream(packed)) {
-      out.write(text.getBytes(UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return Base64.getEncoder().encodeToString(packed.toByteArray());
-  }
-
-  private static String unpack(String packed) {
-    byte[] bytes = Base64.getDecoder().decode(packed);
-    try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(bytes))) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+        UNPACKED
+            .asMap()
+            .computeIfAbsent(List.of(name, packed), key -> read.apply(FactTables.unpack(packed))));
   }
 }

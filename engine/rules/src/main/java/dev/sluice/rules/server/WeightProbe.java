@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import dev.sluice.core.format.FactTables;
 import dev.sluice.core.schema.ServerProbe;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,8 +60,8 @@ final class WeightProbe {
     for (int level = 0; level < levels; level++) {
       UnaryOperator<String> part = levels == 1 ? UnaryOperator.identity() : level(level);
       List<String> lines = new ArrayList<>();
-      lines.add(CodePoints.join(letters.stream().map(part).toList()));
-      lines.add(CodePoints.join(tags.stream().map(part).toList()));
+      lines.add(FactTables.join(letters.stream().map(part).toList()));
+      lines.add(FactTables.join(tags.stream().map(part).toList()));
       lines.add(part.apply(unassigned));
       if (collation.contains("uca1400")) {
         lines.addAll(contractions(probe, collation, letters));

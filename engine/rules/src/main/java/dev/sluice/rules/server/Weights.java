@@ -1,6 +1,7 @@
 package dev.sluice.rules.server;
 
 import com.google.common.base.Splitter;
+import dev.sluice.core.format.FactTables;
 import dev.sluice.rules.InvalidRule;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -125,10 +126,10 @@ public final class Weights {
 
     Level(String section) {
       List<String> lines = Splitter.on('\n').splitToList(section);
-      List<String> hex = CodePoints.split(lines.get(0));
+      List<String> hex = FactTables.split(lines.get(0));
       this.unitDigits = hex.get(' ').length();
       this.letters = hex.stream().map(this::units).toArray(int[][]::new);
-      this.tags = CodePoints.split(lines.get(1)).stream().map(this::units).toArray(int[][]::new);
+      this.tags = FactTables.split(lines.get(1)).stream().map(this::units).toArray(int[][]::new);
       this.unassigned = units(lines.get(2));
       for (String line : lines.subList(3, lines.size())) {
         String text = line.substring(line.indexOf('=') + 1);

@@ -10,6 +10,7 @@ import dev.sluice.core.value.ValueJson;
 import dev.sluice.database.Catalog;
 import dev.sluice.database.ColumnReader;
 import dev.sluice.database.KeyConditions;
+import dev.sluice.database.MySqlKeys;
 import dev.sluice.database.Session;
 import dev.sluice.database.Sql;
 import dev.sluice.database.store.Store;
@@ -34,7 +35,7 @@ record Sweep(Store store, Build build, int rows) {
         table.keys().get(0).columns().stream()
             .map(name -> Column.find(table.columns(), name).orElseThrow())
             .toList();
-    KeyConditions conditions = new KeyConditions(key);
+    KeyConditions conditions = new MySqlKeys(key);
     ColumnReader reader = ColumnReader.of(key);
     Sql range = Sql.of(" FROM " + input.table().sql() + " s WHERE ");
     String after = row.sweepAfter();

@@ -25,9 +25,9 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One lane's end in a MySQL or MariaDB target. */
-public final class MySqlLaneTarget implements LaneTarget {
-  private static final Logger LOG = LoggerFactory.getLogger(MySqlLaneTarget.class);
+/** One lane's end in the target server. */
+public final class ServerLaneTarget implements LaneTarget {
+  private static final Logger LOG = LoggerFactory.getLogger(ServerLaneTarget.class);
 
   /** After too many refusals, a table's large batches are deferred untried for this long. */
   private static final Duration COOLING = Duration.ofSeconds(3);
@@ -41,13 +41,13 @@ public final class MySqlLaneTarget implements LaneTarget {
   /** Roughly what was put in each outbox since its size was last read. */
   private final Map<String, Long> packedBytes = new HashMap<>();
 
-  public MySqlLaneTarget(Account target, String pipeline, int lane) {
+  public ServerLaneTarget(Account target, String pipeline, int lane) {
     this.store = Store.open(target);
     this.pipeline = pipeline;
     this.lane = lane;
     this.writer = new BatchWriter(store, pipeline);
     // A writer that is paused or cut off must not hold its rows' locks against its successor.
-    store.session().waitingForLocks(1).execute("SET wait_timeout = 60");
+    store.session().waitingForLocks(1).endingWhenSilent(60);
   }
 
   @Override

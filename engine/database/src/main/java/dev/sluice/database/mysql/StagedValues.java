@@ -1,24 +1,24 @@
-package dev.sluice.database.write;
+package dev.sluice.database.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.database.Sql;
-import dev.sluice.database.store.Store;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a row's large values ahead in pieces, where one statement would pass the packet limit. */
 final class StagedValues implements AutoCloseable {
   private static final int SMALL = 256;
 
-  private final Store store;
+  private final Consumer<Sql> run;
   private final int pieceBytes;
   private int variables;
 
-  StagedValues(Store store, long packetBytes) {
-    this.store = store;
+  StagedValues(Consumer<Sql> run, long packetBytes) {
+    this.run = run;
     this.pieceBytes = (int) Math.min(packetBytes / 4, 8 << 20);
   }
 
@@ -35,12 +35,10 @@ final class StagedValues implements AutoCloseable {
     }
     byte[] bytes = value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
     String variable = "@staged" + variables++;
-    store.session().execute("SET " + variable + " = _binary ''");
+    run.accept(Sql.of("SET " + variable + " = _binary ''"));
     for (int from = 0; from < bytes.length; from += pieceBytes) {
       byte[] piece = Arrays.copyOfRange(bytes, from, Math.min(bytes.length, from + pieceBytes));
-      store
-          .statements()
-          .run(Sql.of("SET " + variable + " = CONCAT(" + variable + ", ").hex(piece).add(")"));
+      run.accept(Sql.of("SET " + variable + " = CONCAT(" + variable + ", ").hex(piece).add(")"));
     }
     return sql.add(
         "CONVERT("
@@ -53,7 +51,7 @@ final class StagedValues implements AutoCloseable {
   @Override
   public void close() {
     for (int i = 0; i < variables; i++) {
-      store.session().execute("SET @staged" + i + " = NULL");
+      run.accept(Sql.of("SET @staged" + i + " = NULL"));
     }
   }
 }

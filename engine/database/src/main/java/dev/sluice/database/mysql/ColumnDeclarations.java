@@ -1,4 +1,4 @@
-package dev.sluice.database;
+package dev.sluice.database.mysql;
 
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;

@@ -16,19 +16,23 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up one plan's rows on its two servers. */
-public record MySqlForeignRows(Plan plan, Session source, Session target) implements ForeignRows {
+public record ServerForeignRows(Plan plan, Session source, Session target) implements ForeignRows {
   @Override
   public Optional<List<Key>> keys(Lookup lookup, List<Key> values, int limit) {
     boolean inTarget = lookup.side() == Lookup.Side.TARGET;
     ColumnReader key =
-        inTarget ? ColumnReader.converting(plan.storedKey()) : ColumnReader.of(plan.keyColumns());
+        inTarget
+            ? target.dialect().reader(plan.storedKey(), plan.facts())
+            : ColumnReader.of(plan.keyColumns());
     String select =
         "SELECT "
             + key.selectList()
             + " FROM "
             + (inTarget ? targetWhere() : plan.source().name().sql() + " WHERE ");
     List<Column> columns = inTarget ? inTarget(lookup.columns()) : lookup.columns();
-    KeyConditions conditions = new KeyConditions(columns);
+    Session server = inTarget ? target : source;
+    KeyConditions conditions =
+        inTarget ? KeyConditions.inTarget(target, plan, columns) : new MySqlKeys(columns);
     List<Sql> queries = new ArrayList<>();
     List<Key> whole = new ArrayList<>();
     for (Key value : values) {
@@ -36,7 +40,8 @@ public record MySqlForeignRows(Plan plan, Session source, Session target) implem
       if (firstNull < 0) {
         whole.add(value);
       } else {
-        queries.add(Sql.of(select).name(columns.get(firstNull).name()).add(" IS NULL"));
+        queries.add(
+            Sql.of(select + server.dialect().quote(columns.get(firstNull).name()) + " IS NULL"));
       }
     }
     conditions
@@ -45,9 +50,8 @@ public record MySqlForeignRows(Plan plan, Session source, Session target) implem
     List<Key> keys = new ArrayList<>();
     for (Sql query : queries) {
       keys.addAll(
-          (inTarget ? target : source)
-              .list(
-                  query.add(" LIMIT " + (limit + 1 - keys.size())), row -> new Key(key.read(row))));
+          server.list(
+              query.add(" LIMIT " + (limit + 1 - keys.size())), row -> new Key(key.read(row))));
       if (keys.size() > limit) {
         return Optional.empty();
       }
@@ -63,7 +67,7 @@ public record MySqlForeignRows(Plan plan, Session source, Session target) implem
       @Nullable Key after,
       int limit) {
     List<Column> columns = inTarget(sourceColumns);
-    List<String> names = ColumnReader.quoted(columns);
+    List<String> names = Column.names(columns).stream().map(target.dialect()::quote).toList();
     Sql distinct =
         Sql.of(
             "SELECT "
@@ -73,10 +77,10 @@ public record MySqlForeignRows(Plan plan, Session source, Session target) implem
                 + String.join(" IS NOT NULL AND ", names)
                 + " IS NOT NULL");
     if (after != null) {
-      new KeyConditions(columns).after(distinct.add(" AND "), after);
+      KeyConditions.inTarget(target, plan, columns).after(distinct.add(" AND "), after);
     }
     String listed = String.join(", ", names);
-    ColumnReader own = ColumnReader.of(columns);
+    ColumnReader own = target.dialect().reader(columns, plan.facts());
     List<Key> values =
         target.list(
             Sql.of(
@@ -85,7 +89,7 @@ public record MySqlForeignRows(Plan plan, Session source, Session target) implem
             row -> new Key(own.read(row)));
     Set<Key> orphans = new LinkedHashSet<>(values);
     ColumnReader theirs = ColumnReader.of(referenced);
-    KeyConditions conditions = new KeyConditions(referenced);
+    KeyConditions conditions = new MySqlKeys(referenced);
     for (List<Key> some : conditions.statements(values)) {
       source
           .list(
@@ -102,7 +106,7 @@ public record MySqlForeignRows(Plan plan, Session source, Session target) implem
   }
 
   private String targetWhere() {
-    return plan.target().name().sql()
+    return target.name(plan.target().name())
         + " WHERE "
         + ShardConditions.within(plan)
         + (plan.marksDeletes() ? OwnColumns.DELETED_AT.name() + " IS NULL AND " : "");
