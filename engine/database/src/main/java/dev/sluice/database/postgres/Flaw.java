@@ -1,6 +1,6 @@
 package dev.sluice.database.postgres;
 
-/** What MySQL stores and PostgreSQL cannot, each with a set rule that mends it. */
+/** What MySQL stores and PostgreSQL cannot. */
 enum Flaw {
   NO_SUCH_DATE(
       "PostgreSQL has no zero or impossible dates.",
@@ -9,11 +9,13 @@ enum Flaw {
   NUL_IN_JSON(
       "PostgreSQL's jsonb cannot hold a NUL character.",
       "JSON_EXTRACT(REPLACE(VALUE, '\\\\u0000', ''), '$')"),
-  NOT_UNICODE("The text has bytes that do not convert to Unicode and back.", "HEX(VALUE)");
+  NOT_UNICODE("The text has bytes that do not convert to Unicode and back.", "");
 
   final String cause;
 
-  /** {@code VALUE} stands for the column or its present rule. */
+  /**
+   * The set rule that mends it, if any. {@code VALUE} stands for the column or its present rule.
+   */
   final String rule;
 
   Flaw(String cause, String rule) {

@@ -9,6 +9,7 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Family;
+import dev.sluice.core.schema.SqlType;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.database.TargetColumns;
 import java.util.List;
@@ -87,13 +88,20 @@ final class PostgresColumns implements TargetColumns {
         output.origin() == Output.Origin.COMPUTED
             ? "(" + plan.ruleOf(output).expression() + ")"
             : TableName.quote(output.source());
+    if (Column.indexOf(plan.keyColumns(), output.source()) >= 0) {
+      return flaw.cause + " The column is in the key, so mend the row in the source.";
+    }
+    if (flaw.rule.isEmpty()) {
+      return flaw.cause + " Mend the value in the source, or omit the column.";
+    }
     return flaw.cause
-        + (Column.indexOf(plan.keyColumns(), output.source()) >= 0
-            ? " The column is in the key, so mend the row in the source."
-            : " To let the row in, give "
-                + output.source()
-                + " this rule under set: "
-                + flaw.rule.replace("VALUE", value));
+        + (output.produced().sql() == SqlType.TIMESTAMP
+            ? " A rule turns a TIMESTAMP into the source's local time, with no zone."
+            : "")
+        + " To let the row in, give "
+        + output.source()
+        + " this rule under set: "
+        + flaw.rule.replace("VALUE", value);
   }
 
   private static Optional<String> whyTooLong(String name) {

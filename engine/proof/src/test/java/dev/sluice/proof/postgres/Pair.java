@@ -45,6 +45,7 @@ final class Pair {
   final PrivatePostgres target;
   final Servers servers;
   private final Path folder;
+  private final Session admin;
   final Account account;
 
   private Pair() {
@@ -78,6 +79,7 @@ final class Pair {
     StoreSchema.create(servers.store().session());
     servers.store().checkpoints().begin("test", 0, 1);
     account = any.target();
+    admin = Session.open(Account.of(target.url(), PrivatePostgres.ADMIN, target.adminPassword()));
   }
 
   /** The one pair of this JVM. */
@@ -159,12 +161,9 @@ final class Pair {
 
   /** The target's answer to its administrator, in UTC, with a bar between columns. */
   List<String> rows(String query) {
-    try (Session admin =
-        Session.open(Account.of(target.url(), PrivatePostgres.ADMIN, target.adminPassword()))) {
-      return admin.query(query).stream()
-          .map(row -> Joiner.on('|').useForNull("NULL").join(row))
-          .toList();
-    }
+    return admin.query(query).stream()
+        .map(row -> Joiner.on('|').useForNull("NULL").join(row))
+        .toList();
   }
 
   /** Each column of a clean table with its type. */

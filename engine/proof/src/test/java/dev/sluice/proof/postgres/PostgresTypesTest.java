@@ -59,7 +59,7 @@ class PostgresTypesTest {
       BLOB | bytea | 0xE4B8AD00 => \\xe4b8ad00
       TEXT | text | '中😀 ' | 'a\\tb\\r\\b' => a\tb\r\b
       GEOMETRY | bytea | POINT(1, 2) => \\x000000000101000000000000000000f03f0000000000000040
-      ENUM('😀','😎','x') COLLATE utf8mb4_bin | text | 2 => 😎
+      ENUM('😀','😎','x') COLLATE utf8mb4_bin | character varying(5) | 2 => 😎
       """;
 
   private static final String MARIADB =
@@ -127,10 +127,8 @@ class PostgresTypesTest {
       DATE | '2024-02-29' | '2024-00-10' | NULL
       DATE | '2024-02-29' | '2023-02-31' | NULL
       DATETIME(2) | '2024-02-29 01:02:03.5' | '0000-01-01' | NULL
-      TIMESTAMP NULL | '2024-02-29 01:02:03' | 0 | NULL
       VARCHAR(9) | 'fine' | 'a\\0b' | ab
       TEXT CHARACTER SET latin1 | 'é' | 'é\\0' | é
-      VARCHAR(9) CHARACTER SET cp932 | 'a' | _cp932 0xED40 | ED40
       JSON | '[]' | JSON_ARRAY('a\\0') | "[""a""]"
       """)
   void whatPostgresCannotHoldIsARejectThatNamesTheRuleWhichMendsIt(
@@ -146,15 +144,35 @@ class PostgresTypesTest {
     String reject = Iterables.getOnlyElement(PAIR.rejects(table));
     assertThat(reject).startsWith("id=2|v|");
 
-    String rule = reject.replaceFirst(".* under set: ", "");
-    assertThat(PAIR.differences(PAIR.copy(table, "set: {v: '" + rule.replace("'", "''") + "'}")))
-        .isEmpty();
+    assertThat(PAIR.differences(PAIR.copy(table, mending(reject)))).isEmpty();
     assertThat(PAIR.rejects(table)).isEmpty();
     assertThat(PAIR.rows("SELECT v FROM clean." + table + " WHERE id = 2")).containsExactly(mended);
-    if (!rule.startsWith("HEX")) {
-      assertThat(PAIR.columns(table)).isEqualTo(columns);
-      assertThat(PAIR.rows("SELECT v FROM clean." + table + " WHERE id = 1")).isEqualTo(first);
-    }
+    assertThat(PAIR.columns(table)).isEqualTo(columns);
+    assertThat(PAIR.rows("SELECT v FROM clean." + table + " WHERE id = 1")).isEqualTo(first);
+  }
+
+  @Test
+  void theRuleForAZeroTimestampSaysThatItGivesLocalTime() throws InterruptedException {
+    PAIR.source.execute(
+        "SET sql_mode = ''; CREATE TABLE raw.stamps (id INT PRIMARY KEY, v TIMESTAMP NULL); INSERT INTO raw.stamps VALUES (1, '2024-02-29 01:02:03'), (2, 0)");
+    PAIR.copy("stamps", "");
+    String reject = Iterables.getOnlyElement(PAIR.rejects("stamps"));
+    assertThat(reject).contains("the source's local time");
+
+    assertThat(PAIR.differences(PAIR.copy("stamps", mending(reject)))).isEmpty();
+    assertThat(PAIR.rows("SELECT v FROM clean.stamps ORDER BY id"))
+        .containsExactly("2024-02-29 01:02:03", "NULL");
+  }
+
+  @Test
+  void textThatUnicodeWouldChangeIsAReject() throws InterruptedException {
+    PAIR.source.execute(
+        "CREATE TABLE raw.twice (id INT PRIMARY KEY, v VARCHAR(9) CHARACTER SET cp932); INSERT INTO raw.twice VALUES (1, _cp932 0xFA5C), (2, _cp932 0xED40)");
+    assertThat(PAIR.differences(PAIR.copy("twice", ""))).containsExactly("REFUSED id=2");
+    assertThat(PAIR.rejects("twice"))
+        .singleElement()
+        .asString()
+        .contains("do not convert to Unicode and back", "in the source");
   }
 
   @Test
@@ -210,6 +228,10 @@ class PostgresTypesTest {
     assertThat(sumsAgree(plan)).isTrue();
     PAIR.target.execute("UPDATE clean.moved SET b = 'x', c = '|;vy'");
     assertThat(sumsAgree(plan)).isFalse();
+  }
+
+  private static String mending(String reject) {
+    return "set: {v: '" + reject.replaceFirst(".* under set: ", "").replace("'", "''") + "'}";
   }
 
   private static boolean sumsAgree(Plan plan) {

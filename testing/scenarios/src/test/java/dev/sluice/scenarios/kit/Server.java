@@ -1,6 +1,5 @@
 package dev.sluice.scenarios.kit;
 
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
@@ -10,16 +9,7 @@ import dev.sluice.sandbox.PrivateDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -27,7 +17,7 @@ import java.util.stream.Stream;
 /**
  * A real database at +08:00, with a read-only account and a writing one. Its SELECT is the oracle.
  */
-public final class Server implements AutoCloseable {
+public final class Server implements Oracle, AutoCloseable {
   public static final String PASSWORD = "s3cret-Pw";
 
   private static final String ACCOUNTS =
@@ -104,6 +94,11 @@ public final class Server implements AutoCloseable {
     return database;
   }
 
+  @Override
+  public Connection connect() {
+    return database.connect();
+  }
+
   public boolean isMariaDb() {
     return database.isMariaDb();
   }
@@ -123,55 +118,9 @@ public final class Server implements AutoCloseable {
             .formatted(name, name, numbers(count)));
   }
 
-  /** A query's rows, sorted, with a bar between columns. */
-  public List<String> rows(String query) {
-    try (Connection connection = database.connect();
-        Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(query)) {
-      List<String> rows = new ArrayList<>();
-      int width = result.getMetaData().getColumnCount();
-      while (result.next()) {
-        StringJoiner row = new StringJoiner("|");
-        for (int i = 1; i <= width; i++) {
-          row.add(result.getString(i));
-        }
-        rows.add(row.toString());
-      }
-      Collections.sort(rows);
-      return rows;
-    } catch (SQLException e) {
-      throw new AssertionError(query + ": " + e.getMessage(), e);
-    }
-  }
-
-  public String value(String query) {
-    List<String> rows = rows(query);
-    assertThat(rows).as(query).hasSize(1);
-    return rows.get(0);
-  }
-
   /** Waits until the second query gives exactly the rows that the first gives now, and stays so. */
   public void awaitEqual(String right, String actual) {
     awaitRows(rows(right), actual);
-  }
-
-  public void awaitRows(List<String> expected, String actual) {
-    Wait.until(actual)
-        .during(Duration.ofMillis(300))
-        .untilAsserted(
-            () -> {
-              List<String> found = rows(actual);
-              if (!found.equals(expected)) {
-                throw new AssertionError(
-                    found.size()
-                        + " rows for "
-                        + expected.size()
-                        + "; missing "
-                        + some(expected, found)
-                        + "; unexpected "
-                        + some(found, expected));
-              }
-            });
   }
 
   /** Waits for a table of {@link #createUsers} under the rule {@code age >= 10}. */
@@ -309,14 +258,5 @@ public final class Server implements AutoCloseable {
     }
     sql("CREATE DATABASE raw; CREATE DATABASE clean");
     return this;
-  }
-
-  private static List<String> some(List<String> rows, List<String> without) {
-    Set<String> others = new HashSet<>(without);
-    return rows.stream()
-        .filter(row -> !others.contains(row))
-        .limit(3)
-        .map(row -> row.substring(0, Math.min(row.length(), 700)))
-        .toList();
   }
 }

@@ -40,7 +40,7 @@ public final class Sluice implements AutoCloseable {
   /** A finished command. */
   public record Result(int status, String output) {}
 
-  private Server target;
+  private Oracle target;
   private final Path home = Scratch.folder("sluice");
   private final Map<String, String> settings = new LinkedHashMap<>();
 
@@ -97,7 +97,7 @@ public final class Sluice implements AutoCloseable {
   }
 
   /** Says that the target is now this server. */
-  public void reportsOn(Server server) {
+  public void reportsOn(Oracle server) {
     target = server;
   }
 
