@@ -183,6 +183,12 @@
         <version>${kafka.version}</version>
       </dependency>
       <dependency>
+        <!-- The compiler warns of PostgreSQL's driver unless it can read these annotations. -->
+        <groupId>org.checkerframework</groupId>
+        <artifactId>checker-qual</artifactId>
+        <version>3.55.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.mybatis</groupId>
         <artifactId>mybatis</artifactId>
         <version>3.5.19</version>

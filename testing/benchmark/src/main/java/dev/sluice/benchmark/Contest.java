@@ -94,7 +94,7 @@ final class Contest {
     return switch (name) {
       case SLUICE -> new Sluice(server, List.of(workload.table()), home);
       case DEBEZIUM -> new Debezium(server, workload, PeerJars.fetch(scratch), home);
-      case FLOOR -> new Floor(server, workload.table(), home);
+      case FLOOR -> new Floor(server, server.url(), workload.table(), home);
     };
   }
 

@@ -78,6 +78,11 @@ public final class Main implements Callable<Integer> {
           "Time a joined view and one of totals, beside Flink CDC unless --only is given.")
   private boolean views;
 
+  @Option(
+      names = "--postgresql",
+      description = "Time two backlogs into PostgreSQL, beside the floor and Flink CDC.")
+  private boolean postgresql;
+
   @SuppressWarnings("UnusedVariable") // Read by picocli.
   @Option(
       names = {"-h", "--help"},
@@ -100,7 +105,13 @@ public final class Main implements Callable<Integer> {
     Set<Contender.Name> names =
         only.isEmpty() ? EnumSet.allOf(Contender.Name.class) : EnumSet.copyOf(only);
     List<Workload> chosen =
-        workloads.isEmpty() && !extras && !manyTables && !views && !costs && !disturbances
+        workloads.isEmpty()
+                && !extras
+                && !manyTables
+                && !views
+                && !postgresql
+                && !costs
+                && !disturbances
             ? List.of(Workload.values())
             : workloads;
     Path scratch = Folders.scratch();
@@ -129,6 +140,9 @@ public final class Main implements Callable<Integer> {
     }
     if (views) {
       new ViewRuns(server, scratch.resolve("views"), scale, only.isEmpty()).run();
+    }
+    if (postgresql) {
+      PostgresContest.run(server, scratch.resolve("postgresql"), runs, scale);
     }
     if (costs) {
       new Costs(server, scratch.resolve("costs"), scale).run();

@@ -1,5 +1,7 @@
 package dev.sluice.sandbox;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -196,7 +198,7 @@ public final class PrivatePostgres implements AutoCloseable {
     Properties properties = new Properties();
     properties.put("user", ADMIN);
     properties.put("password", password);
-    return new org.postgresql.Driver().connect(url, properties);
+    return requireNonNull(new org.postgresql.Driver().connect(url, properties));
   }
 
   private static void own(Path path, String permissions) throws IOException {

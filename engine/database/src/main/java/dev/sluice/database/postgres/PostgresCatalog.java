@@ -98,10 +98,13 @@ record PostgresCatalog(Session session) implements ServerCatalog {
           "SELECT concat_ws('/', count(*), sum(xmin::text::bigint)) FROM (SELECT xmin FROM %s LIMIT %2$d) written HAVING count(*) < %2$d"
               .formatted(Quoting.name(table), MOST_MARKED_ROWS));
     } catch (DatabaseException e) {
-      if (!e.lockedOut() && !e.missingOrDenied()) {
+      if (e.lockedOut()) {
+        return Optional.empty();
+      }
+      if (!e.missingOrDenied()) {
         throw e;
       }
-      return Optional.empty();
+      return Optional.of("");
     }
   }
 

@@ -129,6 +129,10 @@ final class Pair {
   void write(Plan plan, List<Outcome> outcomes) {
     TableBatch batch = new TableBatch(plan);
     batch.add(outcomes);
+    write(batch);
+  }
+
+  void write(TableBatch batch) {
     try (LaneTarget lane = new ServerLaneTarget(account, "test", 0)) {
       Mark checkpoint = lane.checkpoint();
       assertThat(lane.apply(checkpoint, checkpoint.next(), List.of(batch))).isTrue();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.google.common.collect.Iterables;
+import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.problem.Problem;
@@ -17,9 +18,12 @@ import dev.sluice.database.Session;
 import dev.sluice.database.SignInErrors;
 import dev.sluice.database.store.Bridges;
 import dev.sluice.database.store.Deferrals;
+import dev.sluice.database.store.Offsets;
 import dev.sluice.database.store.Readers;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.Views;
+import dev.sluice.database.write.TableBatch;
+import dev.sluice.planning.Planner;
 import dev.sluice.planning.check.Inspection;
 import dev.sluice.planning.cleaning.Cleaner;
 import java.sql.Connection;
@@ -194,6 +198,28 @@ class PostgresTablesTest {
         .singleElement()
         .extracting(Deferrals.Summary::values, Deferrals.Summary::hold)
         .containsExactly(1L, Deferrals.Hold.LOCKED);
+  }
+
+  @Test
+  void aTopicsOffsetMovesWithItsRowsAndAReplayChangesNothing() {
+    Pipeline pipeline =
+        PAIR.pipeline(
+            "from: \"kafka:t\", columns: {Id: int, Name: varchar(9)}, key: Id, to: clean.topic");
+    Store store = PAIR.servers.store();
+    Cleaner cleaner =
+        new Cleaner(
+            new Planner(pipeline, PAIR.servers.source(), store).prepare(pipeline.tables().get(0)),
+            null);
+    Offsets.Place place = new Offsets.Place("clean.topic", "topic", 0);
+    store.offsets().begin(place, 0);
+    for (String name : List.of("first", "replayed")) {
+      TableBatch batch =
+          new TableBatch(cleaner.plan(), new MessageRange("topic", 0, 0, 1, List.of()));
+      batch.add(List.of(cleaner.clean(new Object[] {1L, name})));
+      PAIR.write(batch);
+    }
+    assertThat(PAIR.rows("SELECT id, name FROM clean.topic")).containsExactly("1|first");
+    assertThat(store.offsets().next(place)).isOne();
   }
 
   @Test

@@ -13,10 +13,17 @@ import java.util.Map;
 /** Flink CDC as Flink SQL with the JDBC sink, and no Kafka. It reads the binlog from its start. */
 public final class Flink {
   private final Server server;
+  private final String target;
   private final Path home;
   private final List<String> statements = new ArrayList<>();
 
   public Flink(Server server, Path home) throws IOException {
+    this(server, server.url() + "/clean?rewriteBatchedStatements=true", home);
+  }
+
+  /** Takes the URL at which the tables of clean are found. */
+  public Flink(Server server, String target, Path home) throws IOException {
+    this.target = target;
     this.server = server;
     this.home = Files.createDirectories(home);
   }
@@ -33,9 +40,9 @@ public final class Flink {
   public Running start(String table, String columns, String select)
       throws IOException, InterruptedException {
     statements.add(
-        "CREATE TABLE %1$s (%2$s) WITH ('connector' = 'jdbc', 'url' = '%3$s/clean?rewriteBatchedStatements=true', 'table-name' = '%1$s', 'username' = 'writer', 'password' = '%4$s', 'sink.buffer-flush.max-rows' = '4096')"
-            .formatted(table, columns, server.url(), server.password()));
-    statements.add("INSERT INTO " + table + " " + select);
+        "CREATE TABLE clean_%1$s (%2$s) WITH ('connector' = 'jdbc', 'url' = '%3$s', 'table-name' = '%1$s', 'username' = 'writer', 'password' = '%4$s', 'sink.buffer-flush.max-rows' = '4096')"
+            .formatted(table, columns, target, server.password()));
+    statements.add("INSERT INTO clean_" + table + " " + select);
     Path script = Files.write(home.resolve("job.sql"), statements);
     String classPath =
         PeerJars.fetch(home, List.of("flink")).classPath("flink")

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Starts {@link FloorWriter}, which reads no binlog and so has no state. */
-public record Floor(Server server, Table table, Path home) implements Contender {
+public record Floor(Server server, String target, Table table, Path home) implements Contender {
   @Override
   public Running start() throws IOException {
     List<String> command =
@@ -22,6 +22,7 @@ public record Floor(Server server, Table table, Path home) implements Contender 
             "-XX:+UseParallelGC",
             FloorWriter.class.getName(),
             server.url(),
+            target,
             table.name());
     Path log = Files.createDirectories(home).resolve("floor.log");
     return new Running(

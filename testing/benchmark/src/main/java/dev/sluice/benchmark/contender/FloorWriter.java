@@ -24,22 +24,27 @@ public final class FloorWriter {
   private static final int BATCH_KEYS = 4_096;
   private static final int CONNECTIONS = 2;
 
-  private final String url;
+  private final String source;
+  private final String target;
   private final Table table;
   private final List<Batch> batches = new ArrayList<>();
   private final AtomicInteger nextBatch = new AtomicInteger();
 
   private record Batch(List<Integer> deletes, List<Object[]> upserts) {}
 
-  private FloorWriter(String url, Table table) {
-    this.url = url + "?rewriteBatchedStatements=true&sslMode=DISABLED";
+  private FloorWriter(String source, String target, Table table) {
+    this.source = source;
+    this.target = target;
     this.table = table;
   }
 
-  /** Takes the server's URL and a table's name. Stays alive, so that its usage can be read. */
+  /**
+   * Takes the source's URL, the target's and a table's name. Stays alive, so that its usage can be
+   * read.
+   */
   public static void main(String[] arguments) throws Exception {
-    Shape shape = arguments[1].equals(Shape.WIDE.name()) ? Shape.WIDE : Shape.USERS;
-    FloorWriter writer = new FloorWriter(arguments[0], new Table(shape));
+    Shape shape = arguments[2].equals(Shape.WIDE.name()) ? Shape.WIDE : Shape.USERS;
+    FloorWriter writer = new FloorWriter(arguments[0], arguments[1], new Table(shape));
     writer.read();
     for (int connection = 0; connection < CONNECTIONS; connection++) {
       new Thread(writer::write).start();
@@ -49,7 +54,7 @@ public final class FloorWriter {
 
   private void read() throws SQLException {
     int width = table.shape().columns().size();
-    try (Connection connection = connect("reader");
+    try (Connection connection = connect(source, "reader");
         Statement statement = connection.createStatement()) {
       statement.setFetchSize(Integer.MIN_VALUE);
       ResultSet rows = statement.executeQuery(table.expected() + " ORDER BY id");
@@ -75,7 +80,7 @@ public final class FloorWriter {
   }
 
   private void write() {
-    try (Connection connection = connect("writer");
+    try (Connection connection = connect(target, "writer");
         Statement delete = connection.createStatement();
         PreparedStatement upsert = connection.prepareStatement(upsert())) {
       connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
@@ -104,17 +109,33 @@ public final class FloorWriter {
 
   private String upsert() {
     List<String> names = table.shape().names();
-    return "INSERT INTO %s VALUES (%s) ON DUPLICATE KEY UPDATE %s"
+    return "INSERT INTO %s VALUES (%s) ON %s %s"
         .formatted(
             table.target(),
             String.join(",", Collections.nCopies(names.size(), "?")),
+            isPostgres(target) ? "CONFLICT (id) DO UPDATE SET" : "DUPLICATE KEY UPDATE",
             names.stream()
                 .skip(1)
-                .map(name -> name + " = VALUES(" + name + ")")
+                .map(
+                    name ->
+                        name
+                            + (isPostgres(target)
+                                ? " = excluded." + name
+                                : " = VALUES(" + name + ")"))
                 .collect(joining(", ")));
   }
 
-  private Connection connect(String user) throws SQLException {
-    return DriverManager.getConnection(url, user, requireNonNull(System.getenv("DB_PASSWORD")));
+  private static boolean isPostgres(String url) {
+    return url.startsWith("jdbc:postgresql:");
+  }
+
+  private static Connection connect(String url, String user) throws SQLException {
+    return DriverManager.getConnection(
+        url
+            + (isPostgres(url)
+                ? "?reWriteBatchedInserts=true"
+                : "?rewriteBatchedStatements=true&sslMode=DISABLED"),
+        user,
+        requireNonNull(System.getenv("DB_PASSWORD")));
   }
 }

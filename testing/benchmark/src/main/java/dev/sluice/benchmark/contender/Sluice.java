@@ -32,6 +32,12 @@ public final class Sluice implements Contender {
 
   /** With more lines at the end of the file, which may go on with the list of tables. */
   public Sluice(Server server, List<Table> tables, String more, Path home) throws IOException {
+    this(server, server.url(), tables, more, home);
+  }
+
+  /** With a target of its own, on which the account writer has the source's password. */
+  public Sluice(Server server, String target, List<Table> tables, String more, Path home)
+      throws IOException {
     this.server = server;
     this.tables = tables;
     this.home = Files.createDirectories(home);
@@ -41,14 +47,15 @@ public final class Sluice implements Contender {
         name: benchmark
         data-dir: "%1$s"
         source: {url: "%2$s", user: reader, password: "${DB_PASSWORD}"}
-        target: {url: "%2$s", user: writer, password: "${DB_PASSWORD}"}
+        target: {url: "%4$s", user: writer, password: "${DB_PASSWORD}"}
         tables:
         %3$s
         """
             .formatted(
                 dataDir(),
                 server.url(),
-                tables.stream().map(Sluice::entry).collect(joining("\n")) + "\n" + more));
+                tables.stream().map(Sluice::entry).collect(joining("\n")) + "\n" + more,
+                target));
   }
 
   /** Asking also makes the script build its jars, which must not happen on the clock. */

@@ -46,7 +46,7 @@ public record Table(String name, Shape shape) {
             sequence);
   }
 
-  String create(String qualifiedName) {
+  public String create(String qualifiedName) {
     return shape.columns().stream()
         .map(column -> column.name() + " " + column.type())
         .collect(joining(", ", "CREATE TABLE " + qualifiedName + " (", ")"));

@@ -4,16 +4,27 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.alibaba.fastjson2.JSONObject;
+import com.google.common.primitives.Longs;
+import dev.sluice.core.pipeline.Account;
+import dev.sluice.core.pipeline.Sink;
+import dev.sluice.core.plan.Counters;
 import dev.sluice.core.report.TableReport;
+import dev.sluice.core.schema.Column;
+import dev.sluice.core.schema.TableName;
+import dev.sluice.database.Session;
+import dev.sluice.hbase.CountView;
+import dev.sluice.sandbox.PrivatePostgres;
 import dev.sluice.scenarios.kit.Api;
 import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.Postgres;
 import dev.sluice.scenarios.kit.Server;
 import dev.sluice.scenarios.kit.Sluice;
 import dev.sluice.scenarios.kit.Wait;
+import dev.sluice.store.Layout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.security.GeneralSecurityException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -205,6 +216,34 @@ class PostgresIT extends TargetContract {
     awaitCopy("*", "changing");
   }
 
+  /** HBase itself is not needed for that. */
+  @Test
+  void theCountsOfAnHBaseSinkAreReadFromItsMirror() throws InterruptedException {
+    pg.sql(
+        "CREATE TABLE public.mirror (\"_count:Word\" varchar(768)); INSERT INTO public.mirror VALUES ('to'), ('to'), ('To'), ('it''s 中'), (NULL)");
+    TableName mirror = new TableName("public", "mirror");
+    Layout layout =
+        new Layout(
+            new Sink("hbase", "words"),
+            mirror,
+            List.of(new Column("_count:Word", Counters.TYPE, true)),
+            List.of(),
+            List.of());
+    Map<String, Long> counts = new HashMap<>();
+    try (Session session =
+        Session.open(Account.of(pg.url(), PrivatePostgres.ADMIN, pg.server().adminPassword()))) {
+      CountView view = new CountView(session, mirror, layout);
+      view.scan(
+          rows ->
+              rows.forEach(
+                  (key, cells) ->
+                      counts.put(view.show(key), Longs.fromByteArray(cells.values().get("Word")))));
+    }
+    pg.sql("DROP TABLE public.mirror");
+    assertThat(counts)
+        .isEqualTo(Map.of("count of 'to'", 2L, "count of 'To'", 1L, "count of 'it's 中'", 1L));
+  }
+
   /** It comes after the tests that have no order. */
   @Test
   @Order(Order.DEFAULT + 1)
@@ -231,9 +270,9 @@ class PostgresIT extends TargetContract {
               "different id=2002 (name)",
               "extra Word='_X'",
               "different id=1 (t)");
-      assertThat(sluice.expect(1, "status")).contains("verify found 2 wrong row(s)");
-      sluice.expect(0, "verify", "--repair");
     }
+    assertThat(sluice.expect(1, "status")).contains("verify found 2 wrong row(s)");
+    sluice.expect(0, "verify", "--repair");
     awaitRight();
     awaitCopy("Word, TimesSeen", "Words");
     assertThat(pg.rows("SELECT DISTINCT t FROM clean.kinds WHERE id < 3"))
