@@ -19,7 +19,7 @@ sql() {
 
 # The example's PostgreSQL, as its administrator.
 pg() {
-  psql -X -h "$PWD/data/postgresql" -p 5433 -U postgres "$@"
+  psql -X -h "$PWD/data/pgdata" -p 5433 -U postgres "$@"
 }
 
 # `topic write NAME` creates the topic and sends it each line of input; `topic read NAME` prints it.

@@ -36,9 +36,8 @@ final class SharedHash {
       Output output = plan.outputs().get(i);
       ColumnType type = output.produced();
       ColumnType stored = output.stored().type();
-      // A value that was converted for the column is not the one that the source prints.
-      if (stored.family() != type.family()
-          || (stored.sql() != type.sql() && type.family() == Family.TEMPORAL)) {
+
+      if (!printsAlike(stored, type)) {
         return Optional.empty();
       }
       Text text = text(expressions.get(i), Quoting.name(output.name()), type);
@@ -50,6 +49,15 @@ final class SharedHash {
           "COALESCE('v' || replace(" + text.target + " COLLATE \"C\", '|', '||') || '|;', 'n')");
     }
     return Optional.of(new Dialect.RowHash(source.toString(), target.toString()));
+  }
+
+  /** A value that was converted for its column is not the one that the source prints. */
+  private static boolean printsAlike(ColumnType stored, ColumnType produced) {
+    return switch (produced.family()) {
+      case TEMPORAL -> stored.sql() == produced.sql();
+      case PRINTED -> stored.family() == Family.PRINTED || stored.family() == Family.TEXT;
+      case INTEGER, DECIMAL, REAL, TEXT, BYTES -> stored.family() == produced.family();
+    };
   }
 
   private static Text text(String value, String column, ColumnType type) {

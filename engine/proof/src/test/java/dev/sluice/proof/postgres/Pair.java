@@ -94,6 +94,7 @@ final class Pair {
         source: {url: "%s", user: root, password: "%s"}
         target: {url: "%s", user: writer, password: pw}
         mask-key: key
+        kafka: {bootstrap-servers: "127.0.0.1:9092"}
         tables: [{%s}]
         """
             .formatted(source.url(), source.rootPassword(), target.url(), entry);
