@@ -94,7 +94,7 @@ final class PostgresContest {
                         + " "
                         + column
                             .type()
-                            .replace("DATETIME", "TIMESTAMP(0)")
+                            .replace("DATETIME", "TIMESTAMP(3)")
                             .replace("KEY", "KEY NOT ENFORCED"))
             .collect(joining(", "));
     Flink flink =
