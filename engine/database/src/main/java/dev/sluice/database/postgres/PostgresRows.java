@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.util.ServerErrorMessage;
 
 /**
- * Writes rows as one array for each column. So a table has one statement whatever the number of
- * rows, which the server plans once.
+ * Writes rows as one array for each column. So a table's statement is the same for any number of
+ * rows, and the server plans it once.
  */
 final class PostgresRows implements RowWriter {
   private final Session session;
@@ -70,7 +70,9 @@ final class PostgresRows implements RowWriter {
 
   @Override
   public void put(List<Outcome.Kept> rows) {
-    try (PreparedStatement insert = session.connection().prepareStatement(statement())) {
+    boolean upserts =
+        !plan.targetHasSecondUniqueKey() && !new Vacancy(session, plan).holdsFor(rows);
+    try (PreparedStatement insert = session.connection().prepareStatement(statement(upserts))) {
       for (int i = 0; i < sent.length; i++) {
         insert.setObject(i + 1, array(rows, sent[i]), Types.OTHER);
       }
@@ -135,7 +137,7 @@ final class PostgresRows implements RowWriter {
     };
   }
 
-  private String statement() {
+  private String statement(boolean upserts) {
     List<String> names = Column.names(plan.storedColumns());
     String insert =
         "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %s"
@@ -151,7 +153,7 @@ final class PostgresRows implements RowWriter {
                                     + PostgresTypes.unsized(column(output.name()).type())
                                     + "[])")
                     .collect(joining(", ")));
-    if (plan.targetHasSecondUniqueKey()) {
+    if (!upserts) {
       return insert;
     }
     List<String> key = plan.targetKey().stream().map(name -> column(name).name()).toList();

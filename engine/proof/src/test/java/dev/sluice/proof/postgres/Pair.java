@@ -43,6 +43,7 @@ final class Pair {
 
   final PrivateDatabase source;
   final PrivatePostgres target;
+  final Path log;
   final Servers servers;
   private final Path folder;
   private final Session admin;
@@ -63,9 +64,8 @@ final class Pair {
     source.execute(
         "CREATE DATABASE raw; CREATE TABLE raw.digits (d INT PRIMARY KEY); INSERT INTO raw.digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);"
             + "CREATE TABLE raw.numbers (n INT PRIMARY KEY) SELECT a.d + 10 * b.d + 100 * c.d AS n FROM raw.digits a, raw.digits b, raw.digits c");
-    target =
-        PrivatePostgres.start(
-            folder.resolve("postgres.log"), "fsync=off", "timezone=Asia/Kathmandu");
+    log = folder.resolve("postgres.log");
+    target = PrivatePostgres.start(log, "fsync=off", "timezone=Asia/Kathmandu");
     Runtime.getRuntime().addShutdownHook(new Thread(target::close));
     target.execute(
         """

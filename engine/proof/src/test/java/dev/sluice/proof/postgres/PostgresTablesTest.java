@@ -26,6 +26,8 @@ import dev.sluice.database.write.TableBatch;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.check.Inspection;
 import dev.sluice.planning.cleaning.Cleaner;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -37,6 +39,7 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How tables in PostgreSQL are named, altered, checked and written. */
 class PostgresTablesTest {
@@ -183,6 +186,22 @@ class PostgresTablesTest {
 
     PAIR.target.execute(problem.remedy().replaceFirst(".*: ", ""));
     assertThat(Inspection.of(pipeline, any -> true, PAIR.servers).proposals()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-1, 0, 499, 100_500, 100_999})
+  void aLargeBatchMeetsNoDuplicateKeyWhereverTheTableHasARow(int held)
+      throws InterruptedException, IOException {
+    String table = "batch" + (held + 1);
+    PAIR.source.execute(
+        "CREATE TABLE raw.%s (id INT PRIMARY KEY, v INT) SELECT IF(n < 500, n, n + 100000) AS id, n AS v FROM raw.numbers"
+            .formatted(table));
+    PAIR.prepare(table, "");
+    PAIR.target.execute(
+        "INSERT INTO clean.%s SELECT %d, NULL WHERE %2$d >= 0".formatted(table, held));
+
+    assertThat(PAIR.differences(PAIR.copy(table, ""))).isEmpty();
+    assertThat(Files.readString(PAIR.log)).doesNotContain(table + "_pkey");
   }
 
   @Test
