@@ -53,7 +53,10 @@ public final class ViewLeftovers {
         .forEach(entry -> now.remove(PrivateTables.unfiltered(entry.to(), pipeline.name())));
     Sets.intersection(now, unused)
         .forEach(
-            table -> store.session().executeWithoutTimeout("DROP TABLE IF EXISTS " + table.sql()));
+            table ->
+                store
+                    .session()
+                    .executeWithoutTimeout("DROP TABLE IF EXISTS " + store.session().name(table)));
     unused = now;
     tidyAt = Instant.now().plus(TIDY_EVERY);
   }

@@ -184,6 +184,21 @@ public final class Session implements AutoCloseable {
     withoutTimeout(() -> execute(sql));
   }
 
+  /** Runs a statement that may write any number of rows, and returns that number. */
+  @CanIgnoreReturnValue
+  public long write(String sql) {
+    long[] rows = new long[1];
+    withoutTimeout(
+        () -> {
+          try (Statement statement = connection.createStatement()) {
+            rows[0] = statement.executeLargeUpdate(sql);
+          } catch (SQLException e) {
+            throw new DatabaseException(e);
+          }
+        });
+    return rows[0];
+  }
+
   /** Runs statements that take as long as their tables are large. */
   public void withoutTimeout(Runnable statements) {
     try {
@@ -239,18 +254,23 @@ public final class Session implements AutoCloseable {
     try (Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery(sql)) {
       List<List<@Nullable String>> rows = new ArrayList<>();
-      int width = result.getMetaData().getColumnCount();
       while (result.next()) {
-        List<@Nullable String> row = new ArrayList<>(width);
-        for (int i = 1; i <= width; i++) {
-          row.add(result.getString(i));
-        }
-        rows.add(row);
+        rows.add(texts(result));
       }
       return rows;
     } catch (SQLException e) {
       throw new DatabaseException(e);
     }
+  }
+
+  /** The current row of a result, as text. */
+  public static List<@Nullable String> texts(ResultSet result) throws SQLException {
+    int width = result.getMetaData().getColumnCount();
+    List<@Nullable String> row = new ArrayList<>(width);
+    for (int i = 1; i <= width; i++) {
+      row.add(result.getString(i));
+    }
+    return row;
   }
 
   /** Hands the signed-in socket over, with its TLS if it has any. No statement may follow. */

@@ -15,12 +15,14 @@ final class RandomSelects {
 
   private final Random random;
   private final List<String> tables;
+  private final boolean postgres;
   private int aliases;
 
   /** Whether the last SELECT may show either of two spellings that its collation takes for one. */
   boolean caseBlind;
 
-  RandomSelects(Random random, List<String> tables) {
+  RandomSelects(Random random, List<String> tables, boolean postgres) {
+    this.postgres = postgres;
     this.random = random;
     this.tables = tables;
   }
@@ -64,7 +66,9 @@ final class RandomSelects {
             chance(3) ? number(in) : in.get(0) + ".k",
             chance(4)
                 ? subquery(in, pick("COUNT(*)", "MAX(#.n)", "COUNT(DISTINCT #.s)"), "")
-                : chance(3) ? "IFNULL(" + number(in) + ", 1) + 1" : number(in),
+                : chance(3)
+                    ? (postgres ? "COALESCE(" : "IFNULL(") + number(in) + ", 1) + 1"
+                    : number(in),
             chance(3) ? text(in) : in.get(0) + ".c",
             chance(6)
                 ? subquery(in, "#.s", " ORDER BY #.n DESC, #.k, #.c LIMIT 1")
@@ -92,21 +96,29 @@ final class RandomSelects {
             "MIN(" + number(in) + ")",
             "MAX(" + number(in) + ") - COUNT(*)",
             "COUNT(DISTINCT " + text(in) + ")",
-            "COUNT(DISTINCT " + text(in) + ", " + number(in) + ")");
+            (postgres ? "COUNT(%s) FILTER (WHERE %s > 2)" : "COUNT(DISTINCT %s, %s)")
+                .formatted(text(in), number(in)));
     String joined = text(in);
     String s =
-        pick(
-            "CAST(GROUP_CONCAT("
-                + joined
-                + " ORDER BY "
-                + joined
-                + " DESC SEPARATOR '') AS CHAR(40)) COLLATE utf8mb4_general_ci",
-            "CAST(GROUP_CONCAT(DISTINCT "
-                + joined
-                + " ORDER BY "
-                + joined
-                + ") AS CHAR(40)) COLLATE utf8mb4_general_ci",
-            "MAX(" + joined + ")");
+        postgres
+            ? pick(
+                    "string_agg(#, '' ORDER BY # DESC)",
+                    "string_agg(DISTINCT #, ',')",
+                    "(jsonb_agg(# ORDER BY # DESC NULLS LAST) FILTER (WHERE # <> 'a'))::text",
+                    "MAX(#)")
+                .replace("#", joined)
+            : pick(
+                "CAST(GROUP_CONCAT("
+                    + joined
+                    + " ORDER BY "
+                    + joined
+                    + " DESC SEPARATOR '') AS CHAR(40)) COLLATE utf8mb4_general_ci",
+                "CAST(GROUP_CONCAT(DISTINCT "
+                    + joined
+                    + " ORDER BY "
+                    + joined
+                    + ") AS CHAR(40)) COLLATE utf8mb4_general_ci",
+                "MAX(" + joined + ")");
     String d =
         pick("SUM(", "AVG(", "SUM(DISTINCT ", "AVG(DISTINCT ", "MIN(", "SUM(2 * ")
             + pick(in)
@@ -136,7 +148,7 @@ final class RandomSelects {
             + " ORDER BY "
             + pick(in)
             + ".d"
-            + pick("", " DESC")
+            + (postgres ? pick("", " DESC", " DESC NULLS LAST", " NULLS FIRST") : pick("", " DESC"))
             + ", "
             + order;
     String alias = "a" + aliases++;

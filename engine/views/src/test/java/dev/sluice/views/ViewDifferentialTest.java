@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.sluice.core.pipeline.Account;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,7 +19,8 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Random views under random writes, against the server's own result for the SELECT as it was
- * written. {@code -Dsluice.views=10000} runs more, and {@code -Dsluice.seed} picks the first seed.
+ * written. {@code -Dsluice.views=10000} and {@code -Dsluice.postgresViews} run more, and {@code
+ * -Dsluice.seed} picks the first seed.
  */
 class ViewDifferentialTest {
   private static final int VIEWS_A_SEED = 10;
@@ -27,10 +29,18 @@ class ViewDifferentialTest {
 
   @Test
   void everyViewEqualsItsSelect() throws IOException {
+    run(Account.Kind.MYSQL, Integer.getInteger("sluice.views", 200));
+  }
+
+  @Test
+  void everyViewEqualsItsSelectOnPostgres() throws IOException {
+    run(Account.Kind.POSTGRESQL, Integer.getInteger("sluice.postgresViews", 60));
+  }
+
+  private static void run(Account.Kind kind, int views) throws IOException {
     int first = Integer.getInteger("sluice.seed", 0);
     int filled = 0;
-    int views = Integer.getInteger("sluice.views", 200);
-    try (Bench bench = new Bench()) {
+    try (Bench bench = Bench.on(kind)) {
       for (int seed = first; seed < first + views / VIEWS_A_SEED; seed++) {
         filled += run(bench, seed);
       }
@@ -49,7 +59,7 @@ class ViewDifferentialTest {
             .collect(joining()));
     IntStream.range(0, 40).forEach(any -> write(bench, random));
     List<String> tables = new ArrayList<>(List.of("d.t0", "d.t1", "d.t2"));
-    RandomSelects selects = new RandomSelects(random, tables);
+    RandomSelects selects = new RandomSelects(random, tables, bench.isPostgres());
     List<Case> cases = new ArrayList<>();
     for (int i = 0; i < VIEWS_A_SEED; i++) {
       String sql = selects.next();
@@ -85,7 +95,11 @@ class ViewDifferentialTest {
     UnaryOperator<List<String>> compared =
         rows ->
             rows.stream()
-                .map(row -> view.caseBlind ? row.toLowerCase(Locale.ROOT) : row)
+                .map(
+                    row ->
+                        bench.isPostgres()
+                            ? withoutLastZeros(row)
+                            : view.caseBlind ? row.toLowerCase(Locale.ROOT) : row)
                 .sorted()
                 .toList();
     List<String> expected = bench.rows(view.sql);
@@ -93,6 +107,11 @@ class ViewDifferentialTest {
         .isEqualTo(compared.apply(expected));
     assertThat(bench.gaps(view.live)).isEmpty();
     return !expected.isEmpty();
+  }
+
+  /** PostgreSQL's equal numbers may differ in them. */
+  private static String withoutLastZeros(String row) {
+    return row.replaceAll("(\\.\\d*?)0+\\b", "$1");
   }
 
   @CanIgnoreReturnValue
@@ -127,7 +146,10 @@ class ViewDifferentialTest {
           case 2 -> "UPDATE d." + table + " SET s = " + s + ", d = " + d + " WHERE k = " + k;
           case 3 -> "UPDATE d." + table + " SET other = " + n + ", c = " + c + " WHERE c = " + c;
           default ->
-              "REPLACE INTO d.%s VALUES (%d, %s, %s, %s, %s, 0)".formatted(table, k, n, c, s, d);
+              (bench.isPostgres()
+                      ? "INSERT INTO d.%s VALUES (%d, %s, %s, %s, %s, 0) ON CONFLICT ON CONSTRAINT %1$s_pkey DO UPDATE SET (k, n, c, s, d) = (%2$d, %3$s, %4$s, %5$s, %6$s)"
+                      : "REPLACE INTO d.%s VALUES (%d, %s, %s, %s, %s, 0)")
+                  .formatted(table, k, n, c, s, d);
         });
   }
 }

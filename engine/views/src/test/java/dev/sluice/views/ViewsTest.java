@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Streams;
-import dev.sluice.core.problem.Refusal;
+import dev.sluice.core.pipeline.Account;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.run.ViewComparison;
 import java.io.IOException;
@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
-import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -35,7 +34,7 @@ class ViewsTest {
 
   @BeforeAll
   static void start() throws IOException {
-    bench = new Bench();
+    bench = Bench.on(Account.Kind.MYSQL);
   }
 
   @AfterAll
@@ -95,22 +94,12 @@ class ViewsTest {
         SELECT id, FROM d.a => comma
         SELECT id FROM d.a WHERE => empty
         """;
-    SoftAssertions.assertSoftly(
-        softly ->
-            cases
-                .lines()
-                .map(line -> line.split(" => ", 2))
-                .forEach(
-                    parts ->
-                        softly
-                            .assertThatThrownBy(() -> bench.compile("v", parts[0]), "%s", parts[0])
-                            .isInstanceOf(Refusal.class)
-                            .hasMessageContaining(parts[1])));
+    bench.assertRefused(cases);
   }
 
   @Test
   void aSelectAsPeopleWriteItMeansWhatItDoesToTheServer() {
-    List<String> selects =
+    String selects =
         """
         select ID, `s` 'text', a.day + interval 1 day, extract(day from day) day, case when g is null then 'no' else s end kind from d.a;
         SELECT a.id, LEFT(a.s, 1) AS `first letter`, b.id b, DATE '2020-01-01' < a.day AS later FROM d.a LEFT OUTER JOIN d.b ON LEFT(b.s, 1) <> '' AND b.a = a.id ORDER BY 1
@@ -124,27 +113,13 @@ class ViewsTest {
         SELECT id FROM d.a WHERE id NOT IN (SELECT id FROM d.b WHERE a = 1)
         WITH t (x, y) AS (SELECT a, COUNT(*) FROM d.b GROUP BY a) SELECT id, y FROM d.a LEFT JOIN t ON x = id
         SELECT a, n FROM (SELECT a, COUNT(*) AS n, ROW_NUMBER() OVER (ORDER BY COUNT(*) DESC, a) AS place FROM d.b GROUP BY a) r WHERE place = 1
-        """
-            .lines()
-            .toList();
-    List<Bench.Live> views =
-        Streams.mapWithIndex(selects.stream(), (sql, i) -> bench.install("v" + i, sql, 2)).toList();
-    for (String write :
-        List.of(
-            "DO 0",
-            "INSERT INTO d.b VALUES (4, 2, 's', 't'), (5, 2, 's', 't')",
-            "DELETE FROM d.b WHERE id > 2",
-            "DELETE FROM d.a WHERE id > 1")) {
-      bench.write(write.contains("d.a") ? "a" : "b", "TRUE", write);
-      bench.drain();
-      Streams.forEachPair(
-          selects.stream(),
-          views.stream(),
-          (sql, view) -> {
-            assertThat(bench.rows(Bench.shown(view))).as(sql).isEqualTo(bench.rows(sql));
-            assertThat(bench.gaps(view)).as(sql).isEmpty();
-          });
-    }
+        """;
+    bench.assertKept(
+        selects,
+        "DO 0",
+        "INSERT INTO d.b VALUES (4, 2, 's', 't'), (5, 2, 's', 't')",
+        "DELETE FROM d.b WHERE id > 2",
+        "DELETE FROM d.a WHERE id > 1");
   }
 
   @Test
@@ -223,13 +198,18 @@ class ViewsTest {
 
   @Test
   void theKeyIsTheSelectsOwnWhereItShowsOne() {
-    assertThat(bench.compile("v", "SELECT b.id, a.s FROM d.a JOIN d.b ON b.a = a.id").target())
+    assertThat(
+            bench
+                .compile("v", "SELECT b.id, a.s FROM d.a JOIN d.b ON b.a = a.id")
+                .target()
+                .columns()
+                .toString())
         .contains("PRIMARY KEY (`id`)")
         .doesNotContain("INVISIBLE");
     assertThat(bench.compile("v", "SELECT g, COUNT(*) AS n FROM d.a GROUP BY g").shape().shownKey())
         .extracting(Field::name)
         .containsExactly("g");
-    assertThat(bench.compile("v", "SELECT s FROM d.a").target())
+    assertThat(bench.compile("v", "SELECT s FROM d.a").target().columns())
         .contains("PRIMARY KEY (`_sluice_key0`)");
   }
 

@@ -2,7 +2,6 @@ package dev.sluice.planning.check;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.RuleSet;
@@ -71,18 +70,7 @@ public record Inspection(
       ownership.check(entry).ifPresent((isListed(entry) ? refusals : stops)::add);
       refusals.addAll(sinks.check(entry));
     }
-    if (!pipeline.views().isEmpty() && pipeline.target().kind() != Account.Kind.MYSQL) {
-      throw new Refusal(
-          pipeline.views().stream()
-              .map(
-                  view ->
-                      view.problem(
-                          "to",
-                          view.name()
-                              + " is a view, and select and one-per do not work on a PostgreSQL target yet.",
-                          "Create the view in PostgreSQL yourself, or use a MySQL target."))
-              .toList());
-    }
+
     ViewChecks views = new ViewChecks(pipeline, planner, proposals, servers.store());
     refusals.addAll(views.refusals());
     stops.addAll(views.stops());

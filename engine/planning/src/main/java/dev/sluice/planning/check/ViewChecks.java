@@ -5,16 +5,15 @@ import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
-import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.database.Catalog;
-import dev.sluice.database.Grants;
 import dev.sluice.database.store.Store;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.Proposal;
 import dev.sluice.planning.ownership.Ownership;
 import dev.sluice.planning.view.ViewPlanner;
 import dev.sluice.views.compile.Typist;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Program;
 import dev.sluice.views.run.Installer;
 import java.util.ArrayList;
@@ -67,16 +66,12 @@ final class ViewChecks {
   private void check(TableEntry view, ViewPlanner views, List<Proposal> proposals) {
     new Ownership(pipeline.name(), store).checkView(view).ifPresent(refusals::add);
     refusals.addAll(new SinkChecks(catalog).check(view));
-    if (!Grants.allow(store.session(), "DROP TABLE " + view.to().sql())
-        || !Grants.allowWriting(store.session(), view.to(), "id", true)) {
+    if (!ViewDialect.of(store.session()).server(store.session()).mayReplace(view.to())) {
       refusals.add(
           view.problem(
               "to",
               "The target account may not create, write and replace " + view.to() + ".",
-              Grants.remedy(
-                  store.session(),
-                  "SELECT, INSERT, UPDATE, DELETE, CREATE, ALTER, DROP",
-                  TableName.quote(view.to().database()) + ".*")));
+              store.session().server().grantRemedy(view.to().database())));
     }
     try {
       describe(view, views.plan(view), proposals);
@@ -114,7 +109,7 @@ final class ViewChecks {
                           .filter(target -> target.name().equals(lookup.table()))
                           .findFirst())
               .orElse(null);
-      if (table == null || Installer.addition(lookup, table).isPresent()) {
+      if (table == null || Installer.lacks(table, lookup)) {
         notes.add(view.name() + " adds an index on " + lookup.table() + " " + lookup.parts() + ".");
       }
     }

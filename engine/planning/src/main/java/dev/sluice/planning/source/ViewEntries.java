@@ -9,6 +9,8 @@ import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TablePattern;
+import dev.sluice.database.Dialect;
+import dev.sluice.views.syntax.Grammar;
 import dev.sluice.views.syntax.Parser;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -65,7 +67,10 @@ final class ViewEntries {
           && source.definition(entry.from()).isPresent()) {
         selects.add(
             entry.withTables(
-                entry.from(), Origin.Select.of("SELECT * FROM " + entry.from().sql()), entry.to()));
+                entry.from(),
+                Origin.Select.of(
+                    "SELECT * FROM " + Dialect.of(pipeline.target().kind()).name(entry.from())),
+                entry.to()));
       } else if (onePer != null) {
         addOnePer(entry, onePer);
       } else {
@@ -193,6 +198,7 @@ final class ViewEntries {
       Parser.Parsed parsed =
           Parser.parse(
               sql,
+              Grammar.of(pipeline.target().kind()),
               name ->
                   target.apply(name).isPresent()
                       ? Optional.empty()

@@ -18,8 +18,10 @@ import dev.sluice.planning.Planner;
 import dev.sluice.views.compile.Compiler;
 import dev.sluice.views.compile.RelayProgram;
 import dev.sluice.views.compile.Typist;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Program;
 import dev.sluice.views.program.Shape;
+import dev.sluice.views.syntax.Grammar;
 import dev.sluice.views.syntax.Parser;
 import dev.sluice.views.syntax.Query;
 import java.util.HashMap;
@@ -153,10 +155,12 @@ public final class ViewPlanner implements AutoCloseable {
     Winners winners =
         onePer == null
             ? null
-            : new Winners(onePer, shapeOf(Iterables.getOnlyElement(select.inputs().values())));
+            : new Winners(
+                onePer, planOf(Iterables.getOnlyElement(select.inputs().values())), dialect());
     Query query =
         Parser.parse(
                 winners == null ? select.sql() : winners.select(),
+                Grammar.of(pipeline.target().kind()),
                 name -> Optional.ofNullable(select.definitions().get(name)))
             .query();
     typist = typist == null ? new Typist(pipeline.target()) : typist;
@@ -169,7 +173,7 @@ public final class ViewPlanner implements AutoCloseable {
         .filter(view -> view.to().equals(table))
         .findFirst()
         .map(view -> plan(view).shape())
-        .orElseGet(() -> Shape.of(planOf(table)));
+        .orElseGet(() -> dialect().shape(planOf(table)));
   }
 
   private Stream<String> sourceColumns(TableName copy) {
@@ -182,5 +186,9 @@ public final class ViewPlanner implements AutoCloseable {
         .flatMap(entry -> plans.apply(entry).stream())
         .findFirst()
         .orElseThrow(() -> new Unready(table));
+  }
+
+  private ViewDialect dialect() {
+    return ViewDialect.of(pipeline.target().kind());
   }
 }

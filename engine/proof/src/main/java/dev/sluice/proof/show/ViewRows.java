@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
@@ -12,13 +13,14 @@ import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.database.Catalog;
+import dev.sluice.database.DatabaseException;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.Servers;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.view.Relays;
 import dev.sluice.planning.view.ViewPlanner;
 import dev.sluice.views.compile.Typist;
-import dev.sluice.views.program.Evaluation;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.program.Program;
 import dev.sluice.views.run.ViewComparison;
@@ -50,7 +52,7 @@ public record ViewRows(Pipeline pipeline, TableEntry view, Servers servers) {
           : Optional.of(Preview.of(relays().propose(view), relays().servers(), rows -> {}));
     }
     Program program = program();
-    try (Session session = Evaluation.asWritten(Session.open(pipeline.target()))) {
+    try (Session session = open()) {
       if (!isReadable(program, session)) {
         return Optional.empty();
       }
@@ -97,22 +99,22 @@ public record ViewRows(Pipeline pipeline, TableEntry view, Servers servers) {
           "Select the key of each table that can give it several rows, or every column of its GROUP BY.");
     }
     List<String> values = TypedKey.inOrder(typed, key.stream().map(Field::name).toList());
-    UnaryOperator<String> keyed = sql -> Program.withKey(sql, values);
-    try (Session session = Evaluation.asWritten(Session.open(pipeline.target()))) {
+    UnaryOperator<String> keyed = sql -> Program.withKey(sql, values, dialect().values()::literal);
+    try (Session session = open()) {
       if (!isReadable(program, session) || new Catalog(session).table(view.to()).isEmpty()) {
         throw new Refusal(
             view.name() + " has not been built as the file has it.",
             "Start the pipeline, or run sluice apply.");
       }
       session.beginSnapshot();
-      String wanted = keyed.apply(Program.hasKey("v", key));
+      String wanted = keyed.apply(Program.hasKey("v", Lists.transform(key, dialect()::name)));
       Map<String, String> expected =
           Iterables.getFirst(
               rows(session, program, "(" + program.proof() + ")", wanted),
               Map.<String, String>of());
       Map<String, String> actual =
           Iterables.getFirst(
-              rows(session, program, view.to().sql(), wanted), Map.<String, String>of());
+              rows(session, program, session.name(view.to()), wanted), Map.<String, String>of());
       String conclusion =
           !expected.equals(actual)
               ? "The target's row is not the SELECT's. Unless a change is in flight, verify --repair mends it."
@@ -131,7 +133,24 @@ public record ViewRows(Pipeline pipeline, TableEntry view, Servers servers) {
               .collect(joining(", "));
       return new Explanation(
           view.name(), shown, Map.of(), List.of(), expected, actual, "", conclusion);
+    } catch (DatabaseException e) {
+      if (!e.state().startsWith("22")) {
+        throw e;
+      }
+      throw new Refusal(
+          "The SELECT fails on that key, with error " + e.id() + ".",
+          "Give each value in the form of its column.");
     }
+  }
+
+  private ViewDialect dialect() {
+    return ViewDialect.of(pipeline.target().kind());
+  }
+
+  private Session open() {
+    Session session = Session.open(pipeline.target());
+    dialect().server(session).asWritten();
+    return session;
   }
 
   private Relays relays() {
@@ -169,12 +188,12 @@ public record ViewRows(Pipeline pipeline, TableEntry view, Servers servers) {
                         .isPresent());
   }
 
-  private static List<Map<String, String>> rows(
+  private List<Map<String, String>> rows(
       Session session, Program program, String table, String condition) {
     List<Field> fields = program.shape().shown();
     String list =
         fields.stream()
-            .map(field -> "LEFT(" + field.readable("v." + field.sql()) + ", 200)")
+            .map(field -> dialect().values().readable(field, "v." + dialect().name(field), 200))
             .collect(joining(", "));
     List<Map<String, String>> rows = new ArrayList<>();
     for (List<@Nullable String> values :

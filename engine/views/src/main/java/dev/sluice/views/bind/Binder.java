@@ -1,8 +1,10 @@
 package dev.sluice.views.bind;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sluice.core.pipeline.Spelling;
 import dev.sluice.core.problem.Refusal;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.syntax.Lexer;
 import dev.sluice.views.syntax.Node;
@@ -14,12 +16,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the names of one SELECT. */
 public final class Binder {
   private static final int MOST_TABLES = 50;
+
+  /** As a bare word, each has a value on PostgreSQL that is no column's. */
+  private static final Pattern IMPLICIT =
+      Pattern.compile(
+          "T\\d+|[XC](MIN|MAX)|CTID|TABLEOID|(SESSION_|SYSTEM_)?USER|CURRENT_(SCHEMA|CATALOG)");
 
   /** What a SELECT is resolved against. */
   public interface World {
@@ -31,6 +39,11 @@ public final class Binder {
 
     /** The type that the server gives an expression. */
     Field typeOf(List<Node> expression);
+
+    /** Refuses a function that does not give one value, from its arguments alone. */
+    void refuseUnsteady(Token function);
+
+    ViewDialect dialect();
 
     boolean isMariaDb();
   }
@@ -59,7 +72,9 @@ public final class Binder {
     List<Query.Item> items = select.items().stream().flatMap(item -> items(item, exists)).toList();
     List<List<Node>> where = new ArrayList<>(Nodes.conjuncts(bind(select.where())));
     List<List<Node>> groupBy =
-        select.groupBy().stream().map(term -> term(term, items, false).value()).toList();
+        select.groupBy().stream()
+            .map(term -> Iterables.getLast(term(term, items, false)).value())
+            .toList();
     List<Node> having =
         new Expressions(
                 this,
@@ -73,7 +88,7 @@ public final class Binder {
     boolean limited = !select.limit().isEmpty();
     List<Block.Order> order =
         limited
-            ? select.orderBy().stream().map(term -> term(term, items, true)).toList()
+            ? select.orderBy().stream().flatMap(term -> term(term, items, true).stream()).toList()
             : List.of();
     Block block =
         new Block(select.distinct(), items, sources, where, groupBy, having, order, select.limit());
@@ -119,7 +134,7 @@ public final class Binder {
     if (outer != null && (parts.size() == 1 || meant.isEmpty())) {
       return outer.column(name);
     }
-    if (name.kind() == Token.Kind.NAME) {
+    if (name.kind() == Token.Kind.NAME || IMPLICIT.matcher(name.keyword()).matches()) {
       throw new Refusal(
           "The SELECT's tables have no column " + name.text() + ".",
           Spelling.hint(
@@ -180,7 +195,7 @@ public final class Binder {
   }
 
   /** GROUP BY prefers a column to an alias of the same name, and ORDER BY the alias. */
-  private Block.Order term(List<Node> written, List<Query.Item> items, boolean aliasFirst) {
+  private List<Block.Order> term(List<Node> written, List<Query.Item> items, boolean aliasFirst) {
     return Expressions.order(
         written,
         Lists.transform(items, Query.Item::value),

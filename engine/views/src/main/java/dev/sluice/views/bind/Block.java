@@ -1,6 +1,7 @@
 package dev.sluice.views.bind;
 
 import com.google.common.collect.Streams;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.syntax.Node;
 import dev.sluice.views.syntax.Nodes;
 import dev.sluice.views.syntax.Query;
@@ -31,13 +32,28 @@ public record Block(
    *
    * @param arguments none for {@code COUNT(*)}
    * @param tail the SEPARATOR and LIMIT of a GROUP_CONCAT
+   * @param filter the condition on the rows that a list takes, or nothing
    */
   public record Aggregate(
-      String name, boolean distinct, List<List<Node>> arguments, List<Order> order, List<Node> tail)
+      String name,
+      boolean distinct,
+      List<List<Node>> arguments,
+      List<Order> order,
+      List<Node> tail,
+      List<Node> filter)
       implements Node {
-    /** The last term of a GROUP_CONCAT's order. */
-    public static List<Node> bytesOf(List<Node> argument) {
-      return Nodes.around("CAST((_) AS BINARY)", argument);
+    /** Whether its result holds a whole group. */
+    public boolean isList() {
+      return !name.matches("COUNT|SUM|AVG|MIN|MAX");
+    }
+
+    public Aggregate withArguments(List<List<Node>> others) {
+      return new Aggregate(name, distinct, others, order, tail, filter);
+    }
+
+    /** The last term of a list's order. */
+    public static List<Node> bytesOf(List<Node> argument, ViewDialect dialect) {
+      return Nodes.around(dialect.values().bytes(), argument);
     }
   }
 
@@ -51,6 +67,10 @@ public record Block(
 
   public Block withItems(List<Query.Item> others) {
     return new Block(distinct, others, sources, where, groupBy, having, orderBy, limit);
+  }
+
+  public ViewDialect dialect() {
+    return sources.get(0).relation().dialect();
   }
 
   public boolean grouped() {
@@ -121,7 +141,10 @@ public record Block(
   /** The expressions directly inside a node that is no subquery. */
   public static Stream<List<Node>> parts(Node node) {
     if (node instanceof Aggregate call) {
-      return Stream.concat(call.arguments.stream(), call.order.stream().map(Order::value));
+      return Streams.concat(
+          call.arguments.stream(),
+          call.order.stream().map(Order::value),
+          Stream.of(call.filter).filter(nodes -> !nodes.isEmpty()));
     }
     if (node instanceof Rank rank) {
       return Stream.concat(rank.partition.stream(), rank.order.stream().map(Order::value));

@@ -1,11 +1,13 @@
 package dev.sluice.views.bind;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.views.syntax.Node;
 import dev.sluice.views.syntax.Nodes;
 import dev.sluice.views.syntax.Token;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -14,12 +16,15 @@ final class Dependencies {
   private final Block block;
   private final Set<Ref> fixed = new HashSet<>();
   private final Set<Source> fixedRows = new HashSet<>();
+  private final Set<Ref> shown = new LinkedHashSet<>();
 
   Dependencies(Block block) {
     this.block = block;
   }
 
-  void check() {
+  /** Returns the columns that it shows and does not group by. */
+  @CanIgnoreReturnValue
+  List<Ref> check() {
     List<List<Node>> inner = new ArrayList<>(block.where());
     block.sources().stream()
         .filter(source -> !source.left())
@@ -35,6 +40,9 @@ final class Dependencies {
       }
     }
     block.results().forEach(this::check);
+    return shown.stream()
+        .filter(ref -> block.sources().contains(ref.source()) && !isKey(List.of(ref)))
+        .toList();
   }
 
   private void follow(List<Equality> equalities) {
@@ -72,6 +80,7 @@ final class Dependencies {
         Node node = nodes.get(i);
         if (node instanceof Ref || node instanceof Block) {
           for (Ref ref : isKey(List.of(node)) ? List.<Ref>of() : Block.refs(List.of(node))) {
+            shown.add(ref);
             if (!isFixed(ref)) {
               throw new Refusal(
                   ref + " can differ between the rows of one group.",

@@ -1,5 +1,7 @@
 package dev.sluice.views.bind;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.sluice.views.syntax.Node;
 import dev.sluice.views.syntax.Token;
 import java.util.ArrayList;
@@ -43,6 +45,12 @@ public record Equality(Ref own, Ref other, String operator) {
       }
     }
     return found;
+  }
+
+  public static String sql(List<Equality> all) {
+    return all.stream()
+        .map(each -> each.own.sql() + " " + each.operator + " " + each.other.sql())
+        .collect(joining(" AND "));
   }
 
   /** Whether a value of the other column finds at most one value of its own. */

@@ -4,18 +4,17 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sluice.core.problem.Refusal;
-import dev.sluice.views.program.Field;
 import dev.sluice.views.syntax.Node;
 import dev.sluice.views.syntax.Nodes;
 import dev.sluice.views.syntax.Query;
 import dev.sluice.views.syntax.Token;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 
 /**
  * Finds the columns, subqueries and aggregates in an expression.
@@ -23,9 +22,6 @@ import java.util.regex.Pattern;
  * @param aliases the expression that a bare name stands for, where it is no column's
  */
 record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases) {
-  private static final Pattern OTHER_AGGREGATE =
-      Pattern.compile(
-          "STD|STDDEV(_POP|_SAMP)?|VARIANCE|VAR_(POP|SAMP)|BIT_(AND|OR|XOR)|JSON_OBJECTAGG|ST_COLLECT");
 
   List<Node> bind(List<Node> nodes) {
     List<Node> bound = new ArrayList<>();
@@ -48,9 +44,16 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
         i += 3;
       } else if (node instanceof Token name
           && next instanceof Node.Paren call
-          && name.kind() == Token.Kind.WORD) {
-        bound.addAll(call(name, call.inside()));
-        i++;
+          && !name.parts().isEmpty()) {
+        List<Node> filter =
+            i + 3 < nodes.size()
+                    && nodes.get(i + 2).is("FILTER")
+                    && nodes.get(i + 3) instanceof Node.Paren where
+                ? where.inside()
+                : List.of();
+        Optional<List<Node>> aggregate = new Aggregates(binder).bind(name, call.inside(), filter);
+        bound.addAll(aggregate.orElseGet(() -> call(name, call.inside())));
+        i += aggregate.isPresent() && !filter.isEmpty() ? 3 : 1;
       } else if (node instanceof Token name && isColumn(last, name, next)) {
         bound.add(column(name));
       } else {
@@ -60,9 +63,29 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
     return bound;
   }
 
-  /** Reads a term of an ORDER BY or GROUP BY, which may be a position among some expressions. */
-  static Block.Order order(
+  /**
+   * Reads a term of an ORDER BY or GROUP BY, which may be a position among some expressions. One
+   * that places its NULLs becomes two.
+   */
+  static List<Block.Order> order(
       List<Node> term, List<List<Node>> positions, UnaryOperator<List<Node>> bind) {
+    String nulls =
+        Iterables.getLast(term) instanceof Token last && last.kind() == Token.Kind.SUFFIX
+            ? last.text().toUpperCase(Locale.ROOT)
+            : "";
+    if (nulls.startsWith("NULLS")) {
+      Block.Order plain = order(term.subList(0, term.size() - 1), positions, bind).get(0);
+      boolean first = nulls.endsWith("FIRST");
+      // It sorts in the same direction, so that one index can be read backwards for both.
+      return first == plain.descending()
+          ? List.of(plain)
+          : List.of(
+              new Block.Order(
+                  Nodes.around("CASE WHEN (_) IS NULL THEN 0 ELSE 1 END", plain.value()),
+                  plain.descending()),
+              plain);
+    }
+
     boolean directed = term.size() > 1 && Iterables.getLast(term).is("ASC", "DESC");
     List<Node> value = term.subList(0, term.size() - (directed ? 1 : 0));
     OptionalInt position = Nodes.number(value);
@@ -72,10 +95,11 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
           "There is no column number " + position.getAsInt() + " to group or order by.",
           "Write the expression.");
     }
-    return new Block.Order(
-        Nodes.bare(
-            position.isPresent() ? positions.get(position.getAsInt() - 1) : bind.apply(value)),
-        Iterables.getLast(term).is("DESC"));
+    return List.of(
+        new Block.Order(
+            Nodes.bare(
+                position.isPresent() ? positions.get(position.getAsInt() - 1) : bind.apply(value)),
+            Iterables.getLast(term).is("DESC")));
   }
 
   /**
@@ -106,17 +130,7 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
   }
 
   private List<Node> call(Token name, List<Node> inside) {
-    if (OTHER_AGGREGATE.matcher(name.keyword()).matches()) {
-      throw new Refusal(
-          name.keyword() + " is not kept live.",
-          "Compute it from COUNT, SUM, AVG, MIN, MAX or GROUP_CONCAT.");
-    }
-    if (name.is("COUNT", "SUM", "AVG", "MIN", "MAX", "GROUP_CONCAT")) {
-      return List.of(aggregate(name.keyword(), inside));
-    }
-    if (name.is("JSON_ARRAYAGG")) {
-      return jsonArray(aggregate("GROUP_CONCAT", inside));
-    }
+    binder.world().refuseUnsteady(name);
     // These have a keyword as their first argument, or as their last.
     int first =
         name.is("EXTRACT", "TIMESTAMPDIFF", "TIMESTAMPADD", "GET_FORMAT")
@@ -130,103 +144,9 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
             ImmutableList.copyOf(
                 Iterables.concat(
                     inside.subList(0, first),
-                    Lists.transform(bind(inside.subList(first, end)), this::withAllDigits),
+                    Lists.transform(
+                        bind(inside.subList(first, end)), new Aggregates(binder)::withAllDigits),
                     inside.subList(end, inside.size())))));
-  }
-
-  /**
-   * Inside a function, MySQL gives the MIN or MAX of a FLOAT a DOUBLE's digits, but only a FLOAT's
-   * room.
-   */
-  private Node withAllDigits(Node argument) {
-    return argument instanceof Block.Aggregate call
-            && call.name().matches("MIN|MAX")
-            && !binder.world().isMariaDb()
-            && typeOf(call.arguments().get(0)).typed("float")
-        ? new Block.Aggregate(
-            call.name(),
-            call.distinct(),
-            List.of(Nodes.around("(_) * 1e0", call.arguments().get(0))),
-            call.order(),
-            call.tail())
-        : argument;
-  }
-
-  private Field typeOf(List<Node> value) {
-    return Ref.of(value).map(Ref::field).orElseGet(() -> binder.world().typeOf(value));
-  }
-
-  private Block.Aggregate aggregate(String name, List<Node> inside) {
-    boolean distinct = Nodes.find(inside, "DISTINCT") == 0;
-    int start = Nodes.find(inside, "DISTINCT", "ALL") == 0 ? 1 : 0;
-    int tail =
-        Nodes.find(inside, "SEPARATOR", "LIMIT") < 0
-            ? inside.size()
-            : Nodes.find(inside, "SEPARATOR", "LIMIT");
-    int end = Nodes.find(inside.subList(0, tail), "ORDER") < 0 ? tail : Nodes.find(inside, "ORDER");
-    List<Node> list = inside.subList(start, end);
-    boolean star = name.equals("COUNT") && !distinct && list.size() == 1 && list.get(0).is("*");
-    List<List<Node>> arguments =
-        star ? List.of() : Nodes.commas(list).stream().map(binder::bind).toList();
-    boolean concat = name.equals("GROUP_CONCAT");
-    if (list.isEmpty()
-        || (!concat
-            && (end < inside.size()
-                || (arguments.size() > 1 && !(distinct && name.equals("COUNT")))))) {
-      throw new Refusal(name + " has the wrong arguments.", "Give it one expression.");
-    }
-    if (name.matches("SUM|AVG|MIN|MAX")) {
-      arguments = List.of(steady(name, arguments.get(0)));
-    }
-    List<Block.Order> order = new ArrayList<>();
-    for (List<Node> term : Nodes.commas(inside.subList(Math.min(end + 2, tail), tail))) {
-      order.add(order(term, arguments, binder::bind));
-    }
-    if (concat) {
-      // Values that the user's order leaves tied come in their own order, and then in that of their
-      // bytes.
-      arguments.stream()
-          .filter(value -> Ref.of(value).filter(ref -> !ref.field().holdsShapes()).isPresent())
-          .forEach(value -> order.add(new Block.Order(value, false)));
-      arguments.forEach(value -> order.add(new Block.Order(Block.Aggregate.bytesOf(value), false)));
-    }
-    return new Block.Aggregate(
-        name, distinct, arguments, order, inside.subList(tail, inside.size()));
-  }
-
-  /**
-   * An argument whose aggregate does not depend on the server's plan. A quotient has more digits
-   * than its type, which some plans keep. An ENUM is compared as text but sorted by its number, and
-   * the greatest BIT is given as bits or as digits.
-   */
-  private List<Node> steady(String function, List<Node> argument) {
-    Field type = typeOf(argument);
-    if (function.matches("SUM|AVG") && !type.holdsExactNumbers()) {
-      throw new Refusal(
-          function + " of floating-point numbers or text depends on the order of the rows.",
-          "Convert the value first, as in " + function + "(CAST(x AS DECIMAL(20,4))).");
-    }
-    if (type.typed("decimal")
-        && Block.within(argument, Token.class).stream().anyMatch(token -> token.is("/"))) {
-      return Nodes.around("CAST((_) AS " + type.type().replaceFirst(" .*", "") + ")", argument);
-    }
-    if (type.typed("bit")) {
-      return Nodes.around("(_) + 0", argument);
-    }
-    return type.typed("enum|set") ? Nodes.around("CONCAT(_)", argument) : argument;
-  }
-
-  /** Only GROUP_CONCAT takes an order on every server. */
-  private List<Node> jsonArray(Block.Aggregate call) {
-    List<Node> element =
-        Nodes.around("REVERSE(MID(REVERSE(MID(JSON_ARRAY(_), 2)), 2))", call.arguments().get(0));
-    return Nodes.around(
-        binder.world().isMariaDb()
-            ? "JSON_QUERY(CONCAT('[', _, ']'), '$')"
-            : "CAST(CONCAT('[', _, ']') AS JSON)",
-        List.of(
-            new Block.Aggregate(
-                call.name(), call.distinct(), List.of(element), call.order(), call.tail())));
   }
 
   private Block.Rank rank(Node function, Node.Paren arguments, Node window) {
@@ -242,7 +162,7 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
     return new Block.Rank(
         Nodes.commas(nodes.subList(Math.min(2, order), order)).stream().map(this::bind).toList(),
         Nodes.commas(nodes.subList(Math.min(order + 2, nodes.size()), nodes.size())).stream()
-            .map(term -> order(term, List.of(), this::bind))
+            .flatMap(term -> order(term, List.of(), this::bind).stream())
             .toList());
   }
 }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
-import dev.sluice.core.schema.TableName;
+import dev.sluice.core.pipeline.Account;
 import dev.sluice.views.syntax.Node;
 import dev.sluice.views.syntax.Nodes;
 import dev.sluice.views.syntax.Query;
@@ -57,7 +57,7 @@ public enum Printer {
     List<String> names =
         Streams.mapWithIndex(
                 block.items().stream(),
-                (item, i) -> TableName.quote(named ? item.name() : "_item" + i))
+                (item, i) -> block.dialect().base().quote(named ? item.name() : "_item" + i))
             .toList();
     sql.append(
         Streams.zip(
@@ -71,13 +71,21 @@ public enum Printer {
       sql.append(first ? "" : " ON " + all(source.on()));
     }
     sql.append(" WHERE ").append(all(block.where()));
-    sql.append(clause(" GROUP BY ", block.groupBy().stream().map(this::term).toList()));
+    boolean mySql = block.dialect().base().kind() == Account.Kind.MYSQL;
+    List<String> groups = new ArrayList<>(Lists.transform(block.groupBy(), this::term));
+    if (!mySql && !groups.isEmpty()) {
+      // PostgreSQL knows what follows from a primary key, but not from an equality.
+      new Dependencies(block).check().forEach(ref -> groups.add(ref.sql()));
+    }
+    sql.append(clause(" GROUP BY ", groups));
     if (!block.having().isEmpty()) {
       sql.append(" HAVING ")
           .append(
               print(
-                  byNames(
-                      block.having(), Lists.transform(block.items(), Query.Item::value), names)));
+                  mySql
+                      ? byNames(
+                          block.having(), Lists.transform(block.items(), Query.Item::value), names)
+                      : block.having()));
     }
     return sql
         + order(block.orderBy())
@@ -85,8 +93,8 @@ public enum Printer {
   }
 
   /**
-   * HAVING cannot read a column that is neither selected nor grouped by, so it names the items that
-   * do.
+   * MySQL's HAVING cannot read a column that is neither selected nor grouped by, so it names the
+   * items that do.
    */
   private static List<Node> byNames(List<Node> having, List<List<Node>> items, List<String> names) {
     List<Node> nodes = new ArrayList<>();
@@ -125,12 +133,13 @@ public enum Printer {
               ? "*"
               : call.arguments().stream().map(this::print).collect(joining(", "));
       return "%s(%s%s%s %s)"
-          .formatted(
-              call.name(),
-              call.distinct() ? "DISTINCT " : "",
-              arguments,
-              order(call.order()),
-              print(call.tail()));
+              .formatted(
+                  call.name(),
+                  call.distinct() ? "DISTINCT " : "",
+                  arguments,
+                  order(call.order()),
+                  print(call.tail()))
+          + (call.filter().isEmpty() ? "" : " FILTER (WHERE " + print(call.filter()) + ")");
     }
     if (node instanceof Block.Rank rank) {
       return "ROW_NUMBER() OVER ("
@@ -151,7 +160,7 @@ public enum Printer {
 
   /** A bare number would be read as a position. */
   private String term(List<Node> value) {
-    return Nodes.number(Nodes.bare(value)).isPresent() ? "NULL" : print(value);
+    return Nodes.number(Nodes.bare(value)).isPresent() ? "0 + 0" : print(value);
   }
 
   private static String clause(String start, List<String> terms) {

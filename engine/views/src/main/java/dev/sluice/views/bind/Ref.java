@@ -19,7 +19,7 @@ public record Ref(Source source, Field field) implements Node {
   }
 
   public String sql() {
-    return source.alias() + "." + field.sql();
+    return source.alias() + "." + source.relation().dialect().name(field);
   }
 
   @Override

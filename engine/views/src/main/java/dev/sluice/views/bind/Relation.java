@@ -1,10 +1,12 @@
 package dev.sluice.views.bind;
 
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Field;
 import java.util.List;
 
 /** A table that a SELECT reads: an input, or a private table that holds a part of the view. */
 public final class Relation {
+  private final ViewDialect dialect;
   private final int number;
   private final String label;
   private final String table;
@@ -20,13 +22,24 @@ public final class Relation {
    * @param key as in {@link Shape}
    */
   public Relation(
-      int number, String label, String table, String proof, List<Field> fields, List<Field> key) {
+      ViewDialect dialect,
+      int number,
+      String label,
+      String table,
+      String proof,
+      List<Field> fields,
+      List<Field> key) {
+    this.dialect = dialect;
     this.number = number;
     this.label = label;
     this.table = table;
     this.proof = proof;
     this.fields = fields;
     this.key = key;
+  }
+
+  public ViewDialect dialect() {
+    return dialect;
   }
 
   public int number() {

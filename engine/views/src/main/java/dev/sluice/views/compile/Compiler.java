@@ -14,12 +14,14 @@ import dev.sluice.views.bind.Printer;
 import dev.sluice.views.bind.Ref;
 import dev.sluice.views.bind.Relation;
 import dev.sluice.views.bind.Source;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.program.Program;
 import dev.sluice.views.program.Shape;
 import dev.sluice.views.syntax.Node;
 import dev.sluice.views.syntax.Nodes;
 import dev.sluice.views.syntax.Query;
+import dev.sluice.views.syntax.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -64,7 +66,8 @@ public final class Compiler {
     List<Block> blocks = compiler.bind(query);
     String proof = proof(blocks);
     List<Branch> branches = blocks.stream().map(compiler::branch).toList();
-    Stage last = JoinStage.of(space, branches, names(blocks), new Purpose("", proof, true, false));
+    Stage last =
+        JoinStage.of(space, branches, compiler.names(blocks), new Purpose("", proof, true, false));
     return space.program(
         target,
         last,
@@ -120,11 +123,12 @@ public final class Compiler {
         .collect(joining(" UNION ALL "));
   }
 
-  private static List<String> names(List<Block> blocks) {
+  private List<String> names(List<Block> blocks) {
     List<String> names = blocks.get(0).items().stream().map(Query.Item::name).toList();
     Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (String name : names) {
       if (name.length() > LONGEST_NAME
+          || space.dialect().base().columns().whyUnfit(name).isPresent()
           || name.toLowerCase(Locale.ROOT).startsWith(Program.INDEX)
           || !seen.add(name)) {
         throw new Refusal(
@@ -291,7 +295,21 @@ public final class Compiler {
 
     @Override
     public boolean isMariaDb() {
-      return space.isMariaDb();
+      return space.typist().isMariaDb();
+    }
+
+    @Override
+    public ViewDialect dialect() {
+      return space.dialect();
+    }
+
+    @Override
+    public void refuseUnsteady(Token function) {
+      if (!space.typist().isSteady(function.name())) {
+        throw new Refusal(
+            function.text() + " does not give one value from its arguments alone.",
+            "Compute the value from one row, or with COUNT, SUM, AVG, MIN, MAX or an aggregate that makes a list.");
+      }
     }
   }
 }

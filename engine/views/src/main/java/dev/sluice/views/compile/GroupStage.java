@@ -11,6 +11,8 @@ import dev.sluice.views.bind.Block;
 import dev.sluice.views.bind.Printer;
 import dev.sluice.views.bind.Ref;
 import dev.sluice.views.bind.Source;
+import dev.sluice.views.dialect.IndexPart;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.syntax.Lexer;
 import dev.sluice.views.syntax.Node;
@@ -66,7 +68,7 @@ final class GroupStage {
     List<List<Node>> groupBy = block.groupBy().isEmpty() ? List.of(ZERO) : block.groupBy();
     Columns columns = new Columns();
     groupBy.forEach(columns::add);
-    block.aggregates().forEach(call -> stored(call).forEach(columns::add));
+    block.aggregates().forEach(call -> stored(call, space.dialect()).forEach(columns::add));
     results(block)
         .forEach(
             result ->
@@ -90,9 +92,7 @@ final class GroupStage {
             block.distinct() ? block.results() : Stream.empty(),
             block.aggregates().stream()
                 .filter(
-                    call ->
-                        call.name().matches("MIN|MAX")
-                            || (call.distinct() && call.name().equals("GROUP_CONCAT")))
+                    call -> call.name().matches("MIN|MAX") || (call.distinct() && call.isList()))
                 .flatMap(call -> call.arguments().stream()))
         .flatMap(value -> Block.refs(value).stream())
         .anyMatch(ref -> ref.field().collation() != null);
@@ -104,20 +104,20 @@ final class GroupStage {
   }
 
   /** What an aggregate needs of each row. */
-  private static Stream<List<Node>> stored(Block.Aggregate call) {
+  private static Stream<List<Node>> stored(Block.Aggregate call, ViewDialect dialect) {
     if (call.name().matches("MIN|MAX")) {
       return Stream.of(call.arguments().get(0), isNull(call));
     }
-    List<List<Node>> bytes = call.arguments().stream().map(Block.Aggregate::bytesOf).toList();
+    List<List<Node>> bytes =
+        call.arguments().stream()
+            .map(argument -> Block.Aggregate.bytesOf(argument, dialect))
+            .toList();
     return Block.parts(call)
-        .filter(
-            part ->
-                !bytes.contains(part)
-                    && (!call.name().equals("GROUP_CONCAT") || !isConstant(part)));
+        .filter(part -> !bytes.contains(part) && (!call.isList() || !isConstant(part)));
   }
 
   private static List<Node> isNull(Block.Aggregate call) {
-    return Nodes.around("ISNULL(_)", call.arguments().get(0));
+    return Nodes.around("CASE WHEN (_) IS NULL THEN 1 ELSE 0 END", call.arguments().get(0));
   }
 
   private static boolean isConstant(List<Node> expression) {
@@ -195,7 +195,7 @@ final class GroupStage {
     Field field = field(expression);
     return keys.contains(field) && field.collation() == null
         ? totals.ref(field)
-        : Token.symbol("(SELECT r." + field.sql() + inGroup(rows, List.of()) + " LIMIT 1)");
+        : Token.symbol("(SELECT r." + field.name() + inGroup(rows, List.of()) + " LIMIT 1)");
   }
 
   private Stream<TotalsStage.Measure> measures(Block.Aggregate call) {
@@ -214,16 +214,15 @@ final class GroupStage {
     if (call.name().matches("MIN|MAX")) {
       Field value = field(call.arguments().get(0));
       Field absent = field(isNull(call));
-      // MySQL sorts the group unless the order names the whole index.
-      String order =
-          Stream.concat(keys.stream(), Stream.of(absent, value))
-              .distinct()
-              .map(field -> "r." + field.sql() + (call.name().equals("MAX") ? " DESC" : ""))
-              .collect(joining(", "));
-      return "(SELECT r.%s%s AND r.%s = 0 ORDER BY %s LIMIT 1)"
-          .formatted(value.sql(), inGroup(rows, List.of(absent, value)), absent.sql(), order);
+      List<Field> further = List.of(absent, value);
+      return "(SELECT r.%s%s AND r.%s = 0%s LIMIT 1)"
+          .formatted(
+              value.name(),
+              inGroup(rows, further),
+              absent.name(),
+              rows.indexes().order("r", groupThen(further), call.name().equals("MAX")));
     }
-    if (call.name().equals("GROUP_CONCAT")) {
+    if (call.isList()) {
       List<Block.Order> order =
           call.order().stream()
               .map(term -> new Block.Order(overRows(term.value(), call), term.descending()))
@@ -234,25 +233,30 @@ final class GroupStage {
               call.distinct(),
               call.arguments().stream().map(value -> overRows(value, call)).toList(),
               order,
-              call.tail());
+              call.tail(),
+              call.filter().isEmpty() ? List.of() : overRows(call.filter(), call));
       return "(SELECT " + Printer.MARKED.print(List.of(over)) + inGroup(rows, List.of()) + ")";
     }
     Function<Field, String> total =
         call.distinct() ? distinctTotals(call) : field -> totals.ref(field).sql();
     String count = total.apply(measure(call, false).field());
-    return call.name().equals("COUNT")
-        ? count
-        : (call.name().equals("SUM") ? "IF(%s = 0, NULL, %s)" : "(%2$s / NULLIF(%1$s, 0))")
-            .formatted(count, total.apply(measure(call, true).field()));
+    if (call.name().equals("COUNT")) {
+      return count;
+    }
+    String sum = total.apply(measure(call, true).field());
+    return call.name().equals("SUM")
+        ? "(CASE WHEN %s > 0 THEN %s END)"
+            .formatted(count, space.dialect().sum(field(call.arguments().get(0)), sum))
+        : "(%s / NULLIF(%s, 0))".formatted(sum, count);
   }
 
   private List<Node> overRows(List<Node> value, Block.Aggregate call) {
     for (List<Node> argument : call.arguments()) {
-      if (value.equals(Block.Aggregate.bytesOf(argument))) {
-        return Block.Aggregate.bytesOf(overRows(argument, call));
+      if (value.equals(Block.Aggregate.bytesOf(argument, space.dialect()))) {
+        return Block.Aggregate.bytesOf(overRows(argument, call), space.dialect());
       }
     }
-    return isConstant(value) ? value : List.of(Token.symbol("r." + field(value).sql()));
+    return isConstant(value) ? value : List.of(Token.symbol("r." + field(value).name()));
   }
 
   /** The totals of a table that has one row for each value of each group. */
@@ -261,7 +265,7 @@ final class GroupStage {
         Stream.concat(keys.stream(), measure(call, false).columns().stream()).distinct().toList();
     Stage values = TotalsStage.of(space, rows.relation(), finer, List.of(), false);
     Stage counted = TotalsStage.of(space, values.relation(), keys, measures(call).toList(), false);
-    return field -> "IFNULL((SELECT r." + field.sql() + inGroup(counted, List.of()) + "), 0)";
+    return field -> "COALESCE((SELECT r." + field.name() + inGroup(counted, List.of()) + "), 0)";
   }
 
   /**
@@ -269,16 +273,18 @@ final class GroupStage {
    * columns.
    */
   private String inGroup(Stage stage, List<Field> further) {
-    String hint =
-        stage
-            .indexes()
-            .force(Indexes.Part.of(Stream.concat(keys.stream(), further.stream()).toList()));
+    String hint = stage.indexes().force(groupThen(further));
     return " FROM "
         + Printer.mark(stage.relation(), "r", hint)
         + keys.stream()
-            .map(
-                key ->
-                    "r." + key.sql() + (key.nullable() ? " <=> " : " = ") + totals.ref(key).sql())
+            .map(key -> space.dialect().same(key, "r." + key.name(), totals.ref(key).sql()))
             .collect(joining(" AND ", " WHERE ", ""));
+  }
+
+  private List<IndexPart> groupThen(List<Field> further) {
+    return Stream.concat(
+            space.dialect().finding(keys).stream(),
+            IndexPart.plain(further).stream().filter(part -> !keys.contains(part.field())))
+        .toList();
   }
 }

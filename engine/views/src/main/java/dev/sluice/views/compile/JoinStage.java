@@ -125,18 +125,18 @@ final class JoinStage {
       space.index(parent.relation(), link.stream().map(each -> each.other().field()).toList());
       String found =
           queue.takenExactly()
-              + " STRAIGHT_JOIN "
-              + Printer.MARKED.table(parent)
-              + " ON "
-              + link.stream()
-                  .map(
-                      each ->
-                          each.other().sql()
-                              + " "
-                              + each.operator()
-                              + " q."
-                              + queue.column(each.own().field()))
-                  .collect(joining(" AND "));
+              + join(
+                  false,
+                  parent,
+                  link.stream()
+                      .map(
+                          each ->
+                              each.other().sql()
+                                  + " "
+                                  + each.operator()
+                                  + " q."
+                                  + queue.column(each.own().field()))
+                      .collect(joining(" AND ")));
       stage.step(queue, false, "", () -> List.of(requireNonNull(queues.get(parent)).add(found)));
     }
     links
@@ -150,16 +150,17 @@ final class JoinStage {
 
   private void addRecomputing(Stage stage, Branch branch, Queue queue) {
     Source anchor = queue.source();
-    space.index(anchor.relation(), queue.columns());
+    space.indexKey(anchor.relation());
     String rows =
         queue.taken()
             + stage.joinedTo(
                 queue,
                 anchor.key().stream()
                     .map(ref -> requireNonNull(slots.get(new Slot(branch, ref))))
-                    .toList())
+                    .toList(),
+                false)
             + (branches.size() > 1
-                ? " AND s." + BRANCH.sql() + " = " + branches.indexOf(branch)
+                ? " AND s." + BRANCH.name() + " = " + branches.indexOf(branch)
                 : "");
     Map<Field, String> values = new LinkedHashMap<>();
     for (Query.Item item : branch.block().items()) {
@@ -175,16 +176,10 @@ final class JoinStage {
       values.put(BRANCH, String.valueOf(branches.indexOf(branch)));
     }
     StringBuilder insert =
-        new StringBuilder("INSERT INTO " + stage.table())
-            .append(
-                values.keySet().stream().map(Field::sql).collect(joining(", ", " (", ") SELECT ")))
+        new StringBuilder(stage.insert(values.keySet()))
             .append(String.join(", ", values.values()))
             .append(
-                queue.taken()
-                    + " STRAIGHT_JOIN "
-                    + Printer.MARKED.table(anchor)
-                    + " ON "
-                    + queue.finds(anchor.alias(), queue.columns()));
+                queue.taken() + join(false, anchor, queue.finds(anchor.alias(), queue.columns())));
     branch
         .links()
         .joinOrder(anchor)
@@ -192,19 +187,17 @@ final class JoinStage {
             (source, equalities) -> {
               space.index(
                   source.relation(), equalities.stream().map(each -> each.own().field()).toList());
-              insert.append(" STRAIGHT_JOIN " + Printer.MARKED.table(source));
+              insert.append(join(false, source, Equality.sql(equalities)));
             });
     Links.Level level = branch.links().top();
     level
         .left()
-        .forEach(
-            source ->
-                insert.append(
-                    " LEFT JOIN "
-                        + Printer.MARKED.table(source)
-                        + " ON "
-                        + Printer.MARKED.all(source.on())));
+        .forEach(source -> insert.append(join(true, source, Printer.MARKED.all(source.on()))));
     insert.append(" WHERE " + Printer.MARKED.all(level.conditions()));
-    stage.step(queue, false, rows, () -> List.of("DELETE s" + rows, insert.toString()));
+    stage.step(queue, false, rows, () -> List.of(stage.delete(rows), insert.toString()));
+  }
+
+  private String join(boolean left, Source source, String on) {
+    return space.dialect().join(left, Printer.MARKED.table(source), source.alias(), on);
   }
 }

@@ -1,11 +1,13 @@
 package dev.sluice.views.compile;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
+import dev.sluice.views.bind.Equality;
 import dev.sluice.views.bind.Printer;
 import dev.sluice.views.bind.Relation;
 import dev.sluice.views.bind.Source;
+import dev.sluice.views.dialect.ViewValues;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.program.Program;
 import java.util.ArrayList;
@@ -27,13 +29,16 @@ final class Probes {
         || target.key().stream().anyMatch(Field::hidden)) {
       return List.of();
     }
-    String wanted = Program.hasKey(anchor.alias(), anchor.relation().key());
+    ViewValues texts = space.dialect().values();
+    String wanted =
+        Program.hasKey(
+            anchor.alias(), Lists.transform(anchor.relation().key(), space.dialect()::name));
     StringBuilder from = new StringBuilder(" FROM " + Printer.MARKED.table(anchor));
     List<String> probes = new ArrayList<>();
     probes.add(
         "SELECT "
-            + Field.literal(anchor.relation().label() + " has no such row.")
-            + " FROM DUAL WHERE NOT EXISTS (SELECT 1"
+            + texts.literal(anchor.relation().label() + " has no such row.")
+            + " FROM (SELECT 1) one WHERE NOT EXISTS (SELECT 1"
             + from
             + " WHERE "
             + wanted
@@ -42,19 +47,14 @@ final class Probes {
         .joinOrder(anchor)
         .forEach(
             (source, equalities) -> {
-              String on =
-                  equalities.stream()
-                      .map(
-                          each ->
-                              each.own().sql() + " " + each.operator() + " " + each.other().sql())
-                      .collect(joining(" AND "));
+              String on = Equality.sql(equalities);
               Map<Field, String> values = new LinkedHashMap<>();
               equalities.forEach(each -> values.put(each.own().field(), each.other().sql()));
               probes.add(
                   "SELECT CONCAT(%s, %s, '.')%s WHERE %s AND NOT EXISTS (SELECT 1 FROM %s WHERE %s) LIMIT 1"
                       .formatted(
-                          Field.literal(source.relation().label() + " has no row with "),
-                          Field.shown(
+                          texts.literal(source.relation().label() + " has no row with "),
+                          texts.shown(
                               List.copyOf(values.keySet()),
                               field -> requireNonNull(values.get(field))),
                           from,

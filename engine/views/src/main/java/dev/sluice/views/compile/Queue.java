@@ -2,10 +2,14 @@ package dev.sluice.views.compile;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
 import dev.sluice.views.bind.Source;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.program.Program;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -24,8 +28,6 @@ record Queue(String name, Source source, List<Field> columns, Kind kind) {
     GROUPS
   }
 
-  private static final String STAMP = "@tag, UUID_SHORT(), UNIX_TIMESTAMP(), ";
-
   String table() {
     return "sluice." + name;
   }
@@ -35,26 +37,29 @@ record Queue(String name, Source source, List<Field> columns, Kind kind) {
     return "c" + columns.indexOf(field);
   }
 
-  String definition() {
-    return columns.stream()
-        .map(field -> field.as(column(field), true, false).definition())
-        .collect(
-            joining(
-                ", ",
-                "(_tag BIGINT UNSIGNED NOT NULL, _n BIGINT UNSIGNED NOT NULL, _at INT UNSIGNED NOT NULL, _sign TINYINT NOT NULL, _digest BINARY(32), ",
-                ", PRIMARY KEY (_tag, _n))"));
+  Program.Table definition() {
+    return new Program.Table(
+        name,
+        Streams.concat(
+                Stream.of(dialect().queueColumns()),
+                columns.stream()
+                    .map(field -> dialect().definition(field.as(column(field), true, false))),
+                Stream.of("PRIMARY KEY (_tag, _n)"))
+            .toList(),
+        List.of(),
+        "");
   }
 
   /** As {@link Program.Input} has it. */
   String capture() {
     return into(
         kind == Kind.VERSIONS
-            ? "UNHEX("
-                + Field.digest(
-                    source.used().stream()
-                        .map(field -> field.fingerprint("s." + field.sql()))
-                        .toList())
-                + ")"
+            ? dialect()
+                .values()
+                .unhex(
+                    dialect()
+                        .values()
+                        .digest(List.copyOf(source.used()), field -> "s." + dialect().name(field)))
             : "NULL",
         "s");
   }
@@ -74,7 +79,11 @@ record Queue(String name, Source source, List<Field> columns, Kind kind) {
     return taken(
         columns.stream()
             .filter(field -> field.collation() != null)
-            .map(field -> "CAST(" + column(field) + " AS BINARY) b" + column(field))
+            .map(
+                field ->
+                    dialect().values().bytes().replace("_", column(field))
+                        + " AS b"
+                        + column(field))
             .toList());
   }
 
@@ -83,18 +92,14 @@ record Queue(String name, Source source, List<Field> columns, Kind kind) {
     return IntStream.range(0, fields.size())
         .mapToObj(
             i ->
-                alias
-                    + "."
-                    + fields.get(i).sql()
-                    + (columns.get(i).nullable() ? " <=> " : " = ")
-                    + "q.c"
-                    + i)
+                dialect()
+                    .same(fields.get(i), alias + "." + dialect().name(fields.get(i)), "q.c" + i))
         .collect(joining(" AND "));
   }
 
   /** As {@link Program.Step} has it. */
   String shown() {
-    return Field.shown(columns, this::column);
+    return dialect().values().shown(columns, this::column);
   }
 
   private String taken(List<String> further) {
@@ -107,12 +112,14 @@ record Queue(String name, Source source, List<Field> columns, Kind kind) {
   }
 
   private String into(String digest, String alias) {
-    return "INSERT INTO %s (_tag, _n, _at, _digest, %s, _sign) SELECT %s%s, %s, "
-        .formatted(
-            table(),
-            columns.stream().map(this::column).collect(joining(", ")),
-            STAMP,
-            digest,
-            columns.stream().map(field -> alias + "." + field.sql()).collect(joining(", ")));
+    Map<String, String> values = new LinkedHashMap<>(dialect().stamp());
+    values.put("_digest", digest);
+    columns.forEach(field -> values.put(column(field), alias + "." + dialect().name(field)));
+    return "INSERT INTO %s (%s, _sign) SELECT %s, "
+        .formatted(table(), String.join(", ", values.keySet()), String.join(", ", values.values()));
+  }
+
+  private ViewDialect dialect() {
+    return source.relation().dialect();
   }
 }

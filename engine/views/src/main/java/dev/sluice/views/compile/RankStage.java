@@ -8,6 +8,7 @@ import dev.sluice.core.problem.Refusal;
 import dev.sluice.views.bind.Block;
 import dev.sluice.views.bind.Ref;
 import dev.sluice.views.bind.Source;
+import dev.sluice.views.dialect.IndexPart;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.syntax.Lexer;
 import dev.sluice.views.syntax.Node;
@@ -73,46 +74,49 @@ final class RankStage {
     this.stage =
         space.stage(purpose, fields, Stream.concat(key.stream(), Stream.of(place)).toList());
     Set<Field> seen = new HashSet<>(partition);
-    List<Indexes.Part> order =
+    List<IndexPart> order =
         rank.order().stream()
             .map(
                 term ->
-                    new Indexes.Part(held.get(columns.indexOf(term.value())), term.descending()))
+                    new IndexPart(
+                        held.get(columns.indexOf(term.value())), term.descending(), false))
             .filter(part -> seen.add(part.field()))
             .toList();
     String holder = holder(lower, queue, order);
     String insert =
-        "INSERT INTO %s (%s, %s) SELECT %s, "
-            .formatted(
-                stage.table(),
-                origins.keySet().stream().map(Field::sql).collect(joining(", ")),
-                place.sql(),
-                origins.values().stream()
-                    .map(origin -> "l." + origin.sql())
-                    .collect(joining(", ")));
-    String found = queue.taken() + stage.joinedTo(queue, key);
+        stage.insert(Stream.concat(origins.keySet().stream(), Stream.of(place)).toList())
+            + origins.values().stream()
+                .map(origin -> "l." + space.dialect().name(origin) + ", ")
+                .collect(joining());
+    String holders =
+        lower.table() + " l" + lower.indexes().force(IndexPart.plain(List.of(Field.ID)));
+    String found = queue.taken() + stage.joinedTo(queue, key, false);
     stage.step(
         queue,
         false,
         found,
         () ->
             Stream.concat(
-                    Stream.of("DELETE s" + found),
+                    Stream.of(stage.delete(found)),
                     IntStream.range(0, places)
                         .mapToObj(
                             before ->
                                 insert
                                     + (before + 1)
                                     + queue.taken()
-                                    + " STRAIGHT_JOIN "
-                                    + lower.table()
-                                    + " l FORCE INDEX (PRIMARY) ON l."
-                                    + Field.ID.sql()
-                                    + " = ("
-                                    + holder
-                                    + " LIMIT 1 OFFSET "
-                                    + before
-                                    + ")"))
+                                    + space
+                                        .dialect()
+                                        .join(
+                                            false,
+                                            holders,
+                                            "l",
+                                            "l."
+                                                + Field.ID.name()
+                                                + " = ("
+                                                + holder
+                                                + " LIMIT 1 OFFSET "
+                                                + before
+                                                + ")")))
                 .toList());
   }
 
@@ -167,26 +171,20 @@ final class RankStage {
     return rank.partition().isEmpty() ? List.of(Lexer.split("0")) : rank.partition();
   }
 
-  /**
-   * An order that only descends reads an ascending index backwards, which every server can. MySQL
-   * wants the partition in the order too.
-   */
-  private static String holder(Stage lower, Queue queue, List<Indexes.Part> order) {
-    boolean backwards = order.stream().allMatch(Indexes.Part::descending);
-    List<Indexes.Part> parts = new ArrayList<>(Indexes.Part.of(queue.columns()));
+  /** An order that only descends reads an ascending index backwards, which every server can. */
+  private static String holder(Stage lower, Queue queue, List<IndexPart> order) {
+    boolean backwards = order.stream().allMatch(IndexPart::descending);
+    List<IndexPart> parts = new ArrayList<>(lower.relation().dialect().finding(queue.columns()));
     order.forEach(
-        part -> parts.add(new Indexes.Part(part.field(), part.descending() && !backwards)));
+        part -> parts.add(new IndexPart(part.field(), part.descending() && !backwards, false)));
     return "SELECT r."
-        + Field.ID.sql()
+        + Field.ID.name()
         + " FROM "
         + lower.table()
         + " r"
         + lower.indexes().force(parts)
         + " WHERE "
         + queue.finds("r", queue.columns())
-        + parts.stream()
-            .map(
-                part -> "r." + part.field().sql() + (part.descending() || backwards ? " DESC" : ""))
-            .collect(joining(", ", " ORDER BY ", ""));
+        + lower.indexes().order("r", parts, backwards);
   }
 }

@@ -3,11 +3,12 @@ package dev.sluice.views.compile;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.TableSchema;
+import dev.sluice.database.Dialect;
 import dev.sluice.views.bind.Relation;
 import dev.sluice.views.bind.Source;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.program.Program;
-import dev.sluice.views.program.Shape;
 import java.util.List;
 
 /**
@@ -22,18 +23,19 @@ public final class RelayProgram {
    * so that stale ones go.
    */
   public static Program of(Plan plan) {
-    Queue changes = queue(plan.source(), plan.keyColumns(), plan.ownColumns());
+    ViewDialect dialect = ViewDialect.of(Dialect.of(plan).kind());
+    Queue changes = queue(dialect, plan.source(), plan.keyColumns(), plan.ownColumns());
     Program.Input view =
         new Program.Input(plan.source().name(), Column.names(plan.ownColumns()), changes.capture());
     Program.Input mirror =
         new Program.Input(
             plan.target().name(),
             List.of(),
-            queue(plan.target(), plan.storedKey(), plan.storedKey()).capture());
+            queue(dialect, plan.target(), plan.storedKey(), plan.storedKey()).capture());
     return new Program(
-        Shape.of(plan),
-        "",
-        List.of(new Program.Table(changes.table(), changes.definition(), "")),
+        dialect.shape(plan),
+        null,
+        List.of(changes.definition()),
         List.of(),
         List.of(view),
         List.of(),
@@ -46,12 +48,17 @@ public final class RelayProgram {
         List.of());
   }
 
-  private static Queue queue(TableSchema table, List<Column> key, List<Column> read) {
-    List<Field> keyFields = key.stream().map(Field::of).toList();
+  private static Queue queue(
+      ViewDialect dialect, TableSchema table, List<Column> key, List<Column> read) {
+    List<Field> keyFields = key.stream().map(dialect::field).toList();
     Source source =
         new Source(
-            "s", "s", new Relation(0, "", table.name().sql(), "", List.of(), keyFields), false);
-    read.stream().map(Field::of).forEach(source.used()::add);
+            "s",
+            "s",
+            new Relation(
+                dialect, 0, "", dialect.base().name(table.name()), "", List.of(), keyFields),
+            false);
+    read.stream().map(dialect::field).forEach(source.used()::add);
     return new Queue(Program.OWN + "q0", source, keyFields, Queue.Kind.VERSIONS);
   }
 }

@@ -2,11 +2,14 @@ package dev.sluice.views.compile;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.database.store.StoreSchema;
 import dev.sluice.views.bind.Relation;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.program.Program;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -23,7 +26,9 @@ final class Stage {
   Stage(Relation relation) {
     this.relation = relation;
     this.indexes =
-        new Indexes(relation.fields().contains(Field.ID) ? List.of(Field.ID) : relation.key());
+        new Indexes(
+            relation.dialect(),
+            relation.fields().contains(Field.ID) ? List.of(Field.ID) : relation.key());
   }
 
   Relation relation() {
@@ -54,13 +59,25 @@ final class Stage {
   }
 
   /** A JOIN to its rows, under the alias s, that have a queue's taken values in some columns. */
-  String joinedTo(Queue queue, List<Field> columns) {
-    return " STRAIGHT_JOIN "
-        + table()
-        + " s"
-        + indexes.force(Indexes.Part.of(columns))
-        + " ON "
-        + queue.finds("s", columns);
+  String joinedTo(Queue queue, List<Field> columns, boolean left) {
+    ViewDialect dialect = relation.dialect();
+    return dialect.join(
+        left,
+        table() + " s" + indexes.force(dialect.finding(columns)),
+        "s",
+        queue.finds("s", columns));
+  }
+
+  /** The start of an INSERT, up to its SELECT list. */
+  String insert(Collection<Field> columns) {
+    return columns.stream()
+        .map(relation.dialect()::name)
+        .collect(joining(", ", "INSERT INTO " + table() + " (", ") SELECT "));
+  }
+
+  /** Deletes those of its rows that a FROM clause finds. */
+  String delete(String rows) {
+    return relation.dialect().delete(table(), rows);
   }
 
   /** Adds a step that changes those of its rows that a FROM clause finds, or none. */
@@ -82,19 +99,21 @@ final class Stage {
     return steps.stream().map(Supplier::get).toList();
   }
 
-  String definition() {
-    return Stream.concat(
-            relation.fields().stream().map(this::definition), indexes.definitions().stream())
-        .collect(joining(", ", "(", ")"));
+  Program.Table definition() {
+    return new Program.Table(
+        table().replace(StoreSchema.DATABASE + ".", ""),
+        Stream.concat(
+                relation.fields().stream().map(this::definition), Stream.of(indexes.primaryKey()))
+            .toList(),
+        indexes.others(),
+        relation.label());
   }
 
-  /** MariaDB wants a default for an invisible column, so one that cannot be NULL is a number. */
   private String definition(Field field) {
-    boolean invisible = isTarget() && field.hidden();
-    return field.definition()
-        + (field.equals(Field.ID)
-            ? " AUTO_INCREMENT"
-            : invisible && !field.nullable() ? " DEFAULT 0" : "")
-        + (invisible ? " /*!80023 INVISIBLE */ /*M!100303 INVISIBLE */" : "");
+    ViewDialect dialect = relation.dialect();
+    return (isTarget() && field.hidden()
+            ? dialect.hiddenDefinition(field)
+            : dialect.definition(field))
+        + (field.equals(Field.ID) ? dialect.numbering() : "");
   }
 }

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
  */
 final class TotalsStage {
   static final Field ROWS = new Field("n", "bigint", null, false, false);
-  private static final Pattern DECIMAL = Pattern.compile("decimal\\((\\d+),(\\d+)\\).*");
+  private static final Pattern DECIMAL =
+      Pattern.compile("(?:decimal|numeric)\\((\\d+),(\\d+)\\).*");
 
   /** The sum of one column, or else the count of the rows in which none of some columns is NULL. */
   record Measure(boolean sum, List<Field> columns) {
@@ -39,7 +40,7 @@ final class TotalsStage {
                   + ","
                   + type.group(2)
                   + ")"
-              : "decimal(42,0)",
+              : columns.get(0).typed("numeric") ? "numeric" : "decimal(42,0)",
           null,
           false,
           false);
@@ -47,11 +48,11 @@ final class TotalsStage {
 
     private String difference(Queue queue) {
       return sum
-          ? "IFNULL(SUM(IF(_sign > 0, %1$s + 0, 0)), 0) - IFNULL(SUM(IF(_sign < 0, %1$s + 0, 0)), 0)"
+          ? "COALESCE(SUM(CASE WHEN _sign > 0 THEN %1$s + 0 END), 0) - COALESCE(SUM(CASE WHEN _sign < 0 THEN %1$s + 0 END), 0)"
               .formatted(queue.column(columns.get(0)))
           : columns.stream()
-              .map(field -> " * (" + queue.column(field) + " IS NOT NULL)")
-              .collect(joining("", "SUM(_sign", ")"));
+              .map(field -> " AND " + queue.column(field) + " IS NOT NULL")
+              .collect(joining("", "SUM(CASE WHEN TRUE", " THEN _sign ELSE 0 END)"));
     }
   }
 
@@ -79,12 +80,9 @@ final class TotalsStage {
     String groups = keys.stream().map(queue::column).collect(joining(", "));
     String taken =
         " FROM " + queue.table() + " WHERE " + Program.TAKEN + " GROUP BY " + groups + ") q";
-    String join = stage.joinedTo(queue, keys);
+    String join = stage.joinedTo(queue, keys, false);
     String rows = " FROM (SELECT " + groups + taken + join;
-    String create =
-        Stream.concat(keys.stream(), totals.keySet().stream())
-            .map(Field::sql)
-            .collect(joining(", ", "INSERT INTO " + stage.table() + " (", ") SELECT "));
+    String create = stage.insert(Stream.concat(keys.stream(), totals.keySet().stream()).toList());
     String zeros = ", 0".repeat(totals.size());
     List<String> statements = new ArrayList<>();
     statements.add(
@@ -94,21 +92,26 @@ final class TotalsStage {
             + " FROM (SELECT "
             + groups
             + taken
-            + join.replaceFirst("STRAIGHT_JOIN", "LEFT JOIN")
+            + stage.joinedTo(queue, keys, true)
             + " WHERE s.n IS NULL");
     statements.add(
-        "UPDATE (SELECT "
-            + groups
-            + totals.entrySet().stream()
-                .map(
-                    total ->
-                        ", " + total.getValue().difference(queue) + " AS " + total.getKey().sql())
-                .collect(joining())
-            + taken
-            + join
-            + totals.keySet().stream()
-                .map(total -> "s.%1$s = s.%1$s + q.%1$s".formatted(total.sql()))
-                .collect(joining(", ", " SET ", "")));
+        space
+            .dialect()
+            .add(
+                stage.table(),
+                " FROM (SELECT "
+                    + groups
+                    + totals.entrySet().stream()
+                        .map(
+                            total ->
+                                ", "
+                                    + total.getValue().difference(queue)
+                                    + " AS "
+                                    + total.getKey().name())
+                        .collect(joining())
+                    + taken
+                    + join,
+                List.copyOf(totals.keySet())));
     if (lasting) {
       space.seed(
           () ->
@@ -119,11 +122,12 @@ final class TotalsStage {
                   .toList());
     }
     String emptied =
-        "DELETE s FROM (SELECT "
-            + groups
-            + taken.replace(" GROUP BY ", " AND _sign < 0 GROUP BY ")
-            + join
-            + " WHERE s.n = 0";
+        stage.delete(
+            " FROM (SELECT "
+                + groups
+                + taken.replace(" GROUP BY ", " AND _sign < 0 GROUP BY ")
+                + join
+                + " WHERE s.n = 0");
     stage.step(
         queue,
         true,

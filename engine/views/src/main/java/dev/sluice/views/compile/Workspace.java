@@ -7,6 +7,8 @@ import dev.sluice.core.schema.TableName;
 import dev.sluice.views.bind.Printer;
 import dev.sluice.views.bind.Relation;
 import dev.sluice.views.bind.Source;
+import dev.sluice.views.dialect.IndexPart;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.program.Program;
 import dev.sluice.views.program.Shape;
@@ -39,6 +41,10 @@ final class Workspace {
     this.typist = typist;
   }
 
+  ViewDialect dialect() {
+    return typist.dialect();
+  }
+
   Relation input(String label, Shape shape) {
     List<Field> key =
         shape.key().stream()
@@ -46,9 +52,9 @@ final class Workspace {
                 name ->
                     shape.fields().stream().filter(field -> field.name().equalsIgnoreCase(name)))
             .toList();
+    String table = dialect().base().name(shape.table());
     Relation relation =
-        new Relation(
-            relations.size(), label, shape.table().sql(), shape.table().sql(), shape.fields(), key);
+        new Relation(dialect(), relations.size(), label, table, table, shape.fields(), key);
     relations.add(relation);
     inputs.put(relation, shape.table());
     return relation;
@@ -57,13 +63,15 @@ final class Workspace {
   /** A new table. It gets a generated primary key if its own cannot be one. */
   Stage stage(Purpose purpose, List<Field> fields, List<Field> key) {
     List<Field> all = new ArrayList<>(fields);
-    if (!all.contains(Field.ID) && (key.contains(Field.ID) || !Indexes.canBePrimary(key))) {
+    if (!all.contains(Field.ID)
+        && (key.contains(Field.ID) || !Indexes.canBePrimary(key, dialect()))) {
       all.add(Field.ID);
     }
     String table =
         purpose.target() ? Program.TARGET : "sluice." + Program.OWN + "t" + stages.size();
     Relation relation =
         new Relation(
+            dialect(),
             relations.size(),
             purpose.label(),
             table,
@@ -115,19 +123,30 @@ final class Workspace {
     loose = true;
   }
 
-  /** Makes sure that an index finds a relation's rows by some columns. */
+  /** Makes sure that an index serves a SELECT's equalities on some columns of a relation. */
   void index(Relation relation, List<Field> columns) {
-    List<Field> key = relation.key();
-    List<Field> wanted = columns.containsAll(key) ? key : columns.stream().distinct().toList();
+    indexParts(
+        relation, IndexPart.plain(columns.containsAll(relation.key()) ? relation.key() : columns));
+  }
+
+  /** Makes sure that an index serves {@link Queue#finds} on a relation's key. */
+  void indexKey(Relation relation) {
+    indexParts(relation, dialect().finding(relation.key()));
+  }
+
+  private void indexParts(Relation relation, List<IndexPart> parts) {
     TableName input = inputs.get(relation);
+    List<Field> columns = parts.stream().map(IndexPart::field).toList();
     if (input == null) {
-      var unused = requireNonNull(stages.get(relation)).indexes().force(Indexes.Part.of(wanted));
-    } else if (!wanted.equals(key)) {
+      var unused = requireNonNull(stages.get(relation)).indexes().force(parts);
+    } else if (!columns.equals(relation.key()) || columns.stream().anyMatch(dialect()::wraps)) {
       lookups.add(
           new Program.Lookup(
               input,
-              wanted.stream().map(Field::name).toList(),
-              Indexes.parts(Indexes.Part.of(wanted))));
+              parts.stream().anyMatch(IndexPart::wrapped)
+                  ? List.of()
+                  : columns.stream().map(Field::name).toList(),
+              Indexes.parts(parts, dialect())));
     }
   }
 
@@ -150,8 +169,8 @@ final class Workspace {
         });
   }
 
-  boolean isMariaDb() {
-    return typist.isMariaDb();
+  Typist typist() {
+    return typist;
   }
 
   Program program(TableName target, Stage last, String proof, List<String> probes) {
@@ -172,12 +191,8 @@ final class Workspace {
     List<Program.Table> tables = new ArrayList<>();
     stages.values().stream()
         .filter(stage -> !stage.isTarget())
-        .forEach(
-            stage ->
-                tables.add(
-                    new Program.Table(
-                        stage.table(), stage.definition(), stage.relation().label())));
-    queues.forEach(queue -> tables.add(new Program.Table(queue.table(), queue.definition(), "")));
+        .forEach(stage -> tables.add(stage.definition()));
+    queues.forEach(queue -> tables.add(queue.definition()));
     return new Program(
         new Shape(
             target,

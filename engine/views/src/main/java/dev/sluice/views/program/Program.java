@@ -4,17 +4,18 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.core.schema.TableName;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables and statements that keep one view live. It depends only on the SELECT and on the
  * columns that it reads, so a view is rebuilt exactly when its program changes.
  *
  * @param shape the target
- * @param target the target's columns and indexes, as they follow its name in a CREATE TABLE;
- *     nothing for a sink
+ * @param target the target's columns and indexes; absent for a sink
  * @param tables its private tables and queues
  * @param indexes those that the tables which it reads must have
  * @param inputs how the changes of those tables are queued
@@ -28,7 +29,7 @@ import java.util.stream.IntStream;
  */
 public record Program(
     Shape shape,
-    String target,
+    @Nullable Table target,
     List<Table> tables,
     List<Lookup> indexes,
     List<Input> inputs,
@@ -53,12 +54,20 @@ public record Program(
   /** Starts the name of each index that Sluice adds for a view. */
   public static final String INDEX = "_sluice_";
 
-  /** A private table, and what it holds. */
-  public record Table(String name, String definition, String purpose) {}
+  /**
+   * A table that the view creates.
+   *
+   * @param name that of a private one, in the sluice database
+   * @param columns their definitions, and the primary key's
+   * @param indexes the others, as in {@link Lookup}
+   * @param purpose what it holds, for people; nothing for a queue
+   */
+  public record Table(String name, List<String> columns, List<String> indexes, String purpose) {}
 
   /**
    * An index on a table that is read.
    *
+   * @param columns those that any index may start with in its place; none if no other will do
    * @param parts the columns as DDL, with any prefix
    */
   public record Lookup(TableName table, List<String> columns, String parts) {}
@@ -93,7 +102,7 @@ public record Program(
       List<String> statements) {}
 
   public boolean feedsSink() {
-    return target.isEmpty();
+    return target == null;
   }
 
   public List<TableName> reads() {
@@ -105,24 +114,29 @@ public record Program(
    * types' digits.
    */
   public static String materialized(String select) {
-    return "(" + select + " LIMIT 18446744073709551615)";
+    return "(" + select + " LIMIT 9223372036854775807)";
   }
 
-  /** The condition that an alias has the key that a probe is given. */
-  public static String hasKey(String alias, List<Field> key) {
+  /**
+   * The condition that some columns of an alias, given as SQL, have the key that a probe is given.
+   */
+  public static String hasKey(String alias, List<String> key) {
     return IntStream.range(0, key.size())
-        .mapToObj(i -> alias + "." + key.get(i).sql() + " <=> " + KEY + i + KEY)
+        .mapToObj(
+            i ->
+                "(%1$s = %2$s OR (%1$s IS NULL AND %2$s IS NULL))"
+                    .formatted(alias + "." + key.get(i), KEY + i + KEY))
         .collect(joining(" AND "));
   }
 
   /** A probe with the values of its key, of which the word NULL is NULL. */
-  public static String withKey(String probe, List<String> values) {
+  public static String withKey(String probe, List<String> values, UnaryOperator<String> literal) {
     return Pattern.compile(KEY + "(\\d+)" + KEY)
         .matcher(probe)
         .replaceAll(
             place -> {
               String value = values.get(Integer.parseInt(place.group(1)));
-              return Matcher.quoteReplacement(value.equals("NULL") ? value : Field.literal(value));
+              return Matcher.quoteReplacement(value.equals("NULL") ? value : literal.apply(value));
             });
   }
 }

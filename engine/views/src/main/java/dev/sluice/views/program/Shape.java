@@ -1,6 +1,5 @@
 package dev.sluice.views.program;
 
-import dev.sluice.core.plan.Plan;
 import dev.sluice.core.schema.TableName;
 import java.util.List;
 
@@ -10,12 +9,6 @@ import java.util.List;
  * @param key the columns in which any two rows differ; they may be NULL in a view
  */
 public record Shape(TableName table, List<Field> fields, List<String> key) {
-  public static Shape of(Plan plan) {
-    return new Shape(
-        plan.target().name(),
-        plan.target().columns().stream().map(Field::of).toList(),
-        plan.targetKey());
-  }
 
   public List<Field> shown() {
     return fields.stream().filter(field -> !field.hidden()).toList();

@@ -11,6 +11,7 @@ import dev.sluice.database.Session;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.StoreSchema;
 import dev.sluice.database.store.Views;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Program;
 import java.util.List;
 import java.util.Optional;
@@ -30,10 +31,7 @@ public record Build(Views.Row row, Program program) {
 
   /** A digest of a program, and of the server's settings that its results depend on. */
   public static String idOf(Program program, Session target) {
-    String settings =
-        target
-            .first("SELECT CONCAT(@@global.time_zone, @@global.div_precision_increment)")
-            .orElseThrow();
+    String settings = ViewDialect.of(target).server(target).settings();
     return Hashing.sha256()
         .hashString(StoredJson.write(program) + settings, UTF_8)
         .toString()
@@ -46,7 +44,12 @@ public record Build(Views.Row row, Program program) {
 
   /** Where a target that exists is built again, out of its readers' sight. */
   TableName successor() {
-    return new TableName(StoreSchema.DATABASE, row.prefix() + "next");
+    return own(Program.OWN + "next");
+  }
+
+  /** One of its private tables. */
+  TableName own(String template) {
+    return new TableName(StoreSchema.DATABASE, sql(template));
   }
 
   String sql(String template) {
@@ -61,7 +64,7 @@ public record Build(Views.Row row, Program program) {
                 program.steps().stream()
                     .map(
                         step ->
-                            "IFNULL((SELECT _at FROM "
+                            "COALESCE((SELECT _at FROM "
                                 + step.queue()
                                 + " WHERE _tag > "
                                 + PARKED
@@ -85,7 +88,7 @@ public record Build(Views.Row row, Program program) {
         ? 0
         : Math.max(
             0,
-            Long.parseLong(session.first("SELECT UNIX_TIMESTAMP()").orElseThrow())
+            Long.parseLong(session.first("SELECT " + ViewDialect.of(session).now()).orElseThrow())
                 - oldest.getAsLong()
                 - 1);
   }

@@ -1,21 +1,19 @@
 package dev.sluice.views.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.hash.Hashing;
 import dev.sluice.core.format.StoredJson;
-import dev.sluice.core.schema.Index;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.database.Catalog;
 import dev.sluice.database.DatabaseException;
-import dev.sluice.database.Fault;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.Readers;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.Views;
+import dev.sluice.views.dialect.ViewDialect;
+import dev.sluice.views.dialect.ViewServer;
 import dev.sluice.views.program.Program;
 import java.util.List;
 import java.util.Optional;
@@ -23,11 +21,9 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Creates a view's tables, and has the changes of its inputs queued. Its writer then builds it. */
 public record Installer(Store store, String pipeline) {
-  private static final String OPTIONS = " ENGINE = InnoDB ROW_FORMAT = DYNAMIC";
 
   /** Replaces any earlier build. It may be repeated after a failure at any point. */
   public void install(String name, Program program, String id, String entryId, String comment) {
@@ -44,23 +40,20 @@ public record Installer(Store store, String pipeline) {
     Build build = new Build(requireNonNull(views.of(name)), program);
     Catalog catalog = new Catalog(session);
     for (Program.Lookup lookup : program.indexes()) {
-      catalog
-          .table(lookup.table())
-          .flatMap(table -> addition(lookup, table))
-          .ifPresent(session::executeWithoutTimeout);
+      if (catalog.table(lookup.table()).filter(table -> lacks(table, lookup)).isPresent()) {
+        server()
+            .addIndex(
+                lookup.table(),
+                ViewServer.indexName(lookup.table(), lookup.parts()),
+                lookup.parts());
+      }
     }
-    program
-        .tables()
-        .forEach(
-            table ->
-                session.execute(
-                    build.sql(
-                        "CREATE TABLE " + table.name() + " " + table.definition() + OPTIONS)));
-    if (!program.feedsSink()) {
-      createTarget(build, comment);
-    }
-    session.execute("SET @tag = UUID_SHORT()");
+    program.tables().forEach(table -> server().create(build.own(table.name()), table, ""));
+    Optional.ofNullable(program.target()).ifPresent(table -> createTarget(build, table, comment));
+    session.execute("BEGIN");
+    session.execute(session.dialect().newQueueTag());
     program.seeds().forEach(seed -> session.execute(build.sql(seed)));
+    session.execute("COMMIT");
     register(build);
     if (!views.start(build.row(), id, StoredJson.write(program))) {
       // Its entry has been removed meanwhile.
@@ -68,27 +61,25 @@ public record Installer(Store store, String pipeline) {
     }
   }
 
-  /** The statement that adds an index which a view needs, unless the table has one that will do. */
-  public static Optional<String> addition(Program.Lookup lookup, TableSchema table) {
+  /** Whether a table has no index that will do for a view. */
+  public static boolean lacks(TableSchema table, Program.Lookup lookup) {
     int width = lookup.columns().size();
-    String name =
-        Program.INDEX
-            + Hashing.sha256().hashString(lookup.parts(), UTF_8).toString().substring(0, 8);
-    boolean served =
-        table.indexes().stream()
-            .anyMatch(
-                index ->
-                    index.name().equals(name)
-                        || (index.ordered()
-                            && index.parts().size() >= width
-                            && index.columns().subList(0, width).containsAll(lookup.columns())));
-    return served
-        ? Optional.empty()
-        : Optional.of(
-            "ALTER TABLE " + lookup.table().sql() + " ADD INDEX " + name + " " + lookup.parts());
+    String name = ViewServer.indexName(lookup.table(), lookup.parts());
+    return table.indexes().stream()
+        .noneMatch(
+            index ->
+                index.name().equals(name)
+                    || (width > 0
+                        && index.ordered()
+                        && index.parts().size() >= width
+                        && index.columns().subList(0, width).containsAll(lookup.columns())));
   }
 
-  private void createTarget(Build build, String comment) {
+  private ViewServer server() {
+    return ViewDialect.of(store.session()).server(store.session());
+  }
+
+  private void createTarget(Build build, Program.Table table, String comment) {
     Session session = store.session();
     Catalog catalog = new Catalog(session);
     TableName target = build.target();
@@ -96,19 +87,11 @@ public record Installer(Store store, String pipeline) {
     store.targetStates().savePlan(target.toString(), null);
     Optional<TableSchema> present = catalog.table(target);
     if (!catalog.hasDatabase(target.database())) {
-      session.execute("CREATE DATABASE IF NOT EXISTS " + TableName.quote(target.database()));
+      session.execute(session.dialect().ddl(session).createDatabase(target.database()));
     }
     TableName written = present.isPresent() ? build.successor() : target;
-    session.execute(
-        "CREATE TABLE "
-            + written.sql()
-            + " "
-            + build.program().target()
-            + OPTIONS
-            + " COMMENT = '"
-            + comment
-            + "'");
-    present.ifPresent(table -> carryIndexes(table, written));
+    server().create(written, table, comment);
+    present.ifPresent(old -> server().prepare(written, old));
   }
 
   /**
@@ -126,7 +109,9 @@ public record Installer(Store store, String pipeline) {
                   input.table().toString(),
                   build.row().build(),
                   i,
-                  input.columns().stream().map(TableName::quote).collect(joining("\n")),
+                  input.columns().stream()
+                      .map(store.session().dialect()::quote)
+                      .collect(joining("\n")),
                   build.sql(input.capture())));
     }
     IntStream.range(0, store.checkpoints().all(pipeline).size())
@@ -145,41 +130,6 @@ public record Installer(Store store, String pipeline) {
       } catch (DatabaseException e) {
         if (!e.lockedOut() || Thread.currentThread().isInterrupted()) {
           throw e;
-        }
-      }
-    }
-  }
-
-  /**
-   * Gives the successor each ordinary index that users have added, if its columns still take it.
-   */
-  private void carryIndexes(TableSchema old, TableName successor) {
-    for (Index index : old.indexes()) {
-      if (!index.primary() && index.ordered() && !index.name().startsWith(Program.INDEX)) {
-        try {
-          store
-              .session()
-              .execute(
-                  index.parts().stream()
-                      .map(
-                          part ->
-                              TableName.quote(part.column())
-                                  + (part.prefix() > 0 ? "(" + part.prefix() + ")" : ""))
-                      .collect(
-                          joining(
-                              ", ",
-                              "ALTER TABLE "
-                                  + successor.sql()
-                                  + " ADD INDEX "
-                                  + TableName.quote(index.name())
-                                  + " (",
-                              ")")));
-        } catch (DatabaseException e) {
-          if (Fault.isPassing(e)) {
-            throw e;
-          }
-          LoggerFactory.getLogger(Installer.class)
-              .warn("{} loses its index {}: {}", old.name(), index.name(), e.getMessage());
         }
       }
     }

@@ -6,6 +6,7 @@ import dev.sluice.core.problem.Refusal;
 import dev.sluice.database.DatabaseException;
 import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Store;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Program;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,11 +18,12 @@ import java.util.Set;
  */
 final class Parking {
   private static final int MOST_REJECTS = 100;
-  private static final int SEVERAL_ROWS = 1242;
+
   private static final Duration RETRY = Duration.ofSeconds(5);
 
   private final Store store;
   private final Build build;
+  private final ViewDialect dialect;
   private final String target;
   private Instant due;
   private boolean retrying;
@@ -29,6 +31,7 @@ final class Parking {
   Parking(Store store, Build build) {
     this.store = store;
     this.build = build;
+    this.dialect = ViewDialect.of(store.session());
     this.target = build.row().target();
     // A sink's rejects are of its rules, and go as any table's do.
     this.due = build.program().feedsSink() ? Instant.MAX : Instant.MIN;
@@ -42,14 +45,14 @@ final class Parking {
   void park(Program.Step step, Taken row, DatabaseException failure) {
     if (store.rejects().count(target) > MOST_REJECTS) {
       throw new Refusal(
-          "Its SELECT fails on more than 100 rows, with error " + failure.code() + ".",
+          "Its SELECT fails on more than 100 rows, with error " + failure.id() + ".",
           "Mend the SELECT, and run sluice apply.");
     }
     String reason =
         "The SELECT fails on it: "
-            + (failure.code() == SEVERAL_ROWS
+            + (dialect.server(store.session()).gaveSeveralRows(failure)
                 ? "a subquery gives several rows."
-                : "error " + failure.code() + ".");
+                : "error " + failure.id() + ".");
     for (String shown : shown(step, row.condition())) {
       Rejects.Row reject = Rejects.Row.withoutKey(shown, shown, "", reason);
       store.rejects().remove(target, List.of(reject.id()));
@@ -97,7 +100,9 @@ final class Parking {
                       build.sql(
                           "UPDATE "
                               + step.queue()
-                              + " SET _tag = @tag WHERE _tag = "
+                              + " SET _tag = "
+                              + dialect.tag()
+                              + " WHERE _tag = "
                               + Build.PARKED)));
     }
     due = parked.isEmpty() ? Instant.MAX : Instant.now().plus(RETRY);

@@ -2,21 +2,22 @@ package dev.sluice.views.run;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.core.plan.KeyOrder;
 import dev.sluice.core.schema.Column;
-import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.ValueJson;
 import dev.sluice.database.Catalog;
 import dev.sluice.database.ColumnReader;
 import dev.sluice.database.KeyConditions;
-import dev.sluice.database.MySqlKeys;
 import dev.sluice.database.Session;
 import dev.sluice.database.Sql;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.Views;
+import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Program;
 import java.util.List;
+import java.util.Map;
 
 /** Queues the next rows of a build, as if they had just been inserted. */
 record Sweep(Store store, Build build, int rows) {
@@ -35,41 +36,42 @@ record Sweep(Store store, Build build, int rows) {
         table.keys().get(0).columns().stream()
             .map(name -> Column.find(table.columns(), name).orElseThrow())
             .toList();
-    KeyConditions conditions = new MySqlKeys(key);
-    ColumnReader reader = ColumnReader.of(key);
-    Sql range = Sql.of(" FROM " + input.table().sql() + " s WHERE ");
+    KeyConditions conditions = session.dialect().keys(key, KeyOrder.plain(key.size()), Map.of());
+    ColumnReader reader = session.dialect().reader(key, Map.of());
+    Sql range = Sql.of(" FROM " + session.name(input.table()) + " s WHERE ");
     String after = row.sweepAfter();
     if (after == null) {
       range.add("TRUE");
     } else {
       conditions.after(range, ValueJson.readKeys(after, key).get(0));
     }
-    // A key's TIMESTAMP is in UTC.
-    session.execute("SET @zone = @@time_zone, time_zone = '+00:00'");
-    try {
-      List<Key> last =
-          session.list(
-              Sql.of(
-                  "SELECT "
-                      + reader.selectList()
-                      + range.text()
-                      + key.stream()
-                          .map(column -> "s." + TableName.quote(column.name()))
-                          .collect(joining(", ", " ORDER BY ", " LIMIT 1 OFFSET " + (rows - 1)))),
-              result -> new Key(reader.read(result)));
-      last.forEach(end -> conditions.upTo(range.add(" AND "), end));
-      session.executeWithoutTimeout(build.sql(input.capture()) + "1" + range.text());
-      store
-          .views()
-          .orElseThrow()
-          .advance(
-              row.target(),
-              row.sweep() + (last.isEmpty() ? 1 : 0),
-              last.isEmpty() ? null : ValueJson.writeKeys(last),
-              last.isEmpty() ? 0 : rows);
-      return true;
-    } finally {
-      session.execute("SET time_zone = @zone");
-    }
+    ViewDialect.of(session)
+        .server(session)
+        .inUtc(
+            () -> {
+              List<Key> last =
+                  session.list(
+                      Sql.of(
+                          "SELECT "
+                              + reader.selectList()
+                              + range.text()
+                              + key.stream()
+                                  .map(column -> "s." + session.dialect().quote(column.name()))
+                                  .collect(
+                                      joining(
+                                          ", ", " ORDER BY ", " LIMIT 1 OFFSET " + (rows - 1)))),
+                      result -> new Key(reader.read(result)));
+              last.forEach(end -> conditions.upTo(range.add(" AND "), end));
+              session.executeWithoutTimeout(build.sql(input.capture()) + "1" + range.text());
+              store
+                  .views()
+                  .orElseThrow()
+                  .advance(
+                      row.target(),
+                      row.sweep() + (last.isEmpty() ? 1 : 0),
+                      last.isEmpty() ? null : ValueJson.writeKeys(last),
+                      last.isEmpty() ? 0 : rows);
+            });
+    return true;
   }
 }

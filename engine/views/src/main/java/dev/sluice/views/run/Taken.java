@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import dev.sluice.database.Session;
+import dev.sluice.views.dialect.ViewDialect;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Taken(String condition, boolean full, boolean retracts) {
   /** Of a queue that only the view's own writer fills. */
-  static final Taken ALL = new Taken("TRUE", false, false);
+  static final Taken ALL = new Taken("_tag > " + Build.PARKED, false, false);
 
   static Taken from(Session session, String queue, int most) {
     List<List<@Nullable String>> tags =
@@ -43,11 +44,17 @@ record Taken(String condition, boolean full, boolean retracts) {
 
   /** Removes each row that came back within its transaction with the same digest. */
   void cancel(Session session, String queue) {
+    ViewDialect dialect = ViewDialect.of(session);
+    String twins =
+        " FROM (SELECT tag, CASE WHEN later = 1 THEN newer ELSE older END AS n FROM (SELECT _tag AS tag, MIN(_n) AS older, MAX(_n) AS newer FROM %s WHERE %s AND _digest IS NOT NULL GROUP BY _tag, _digest HAVING COUNT(*) = 2 AND SUM(_sign) = 0) pairs CROSS JOIN (SELECT 0 AS later UNION ALL SELECT 1) two) twins";
     session.execute(
-        "DELETE s FROM (SELECT _tag AS tag, MIN(_n) AS old, MAX(_n) AS new FROM %1$s WHERE %2$s AND _digest IS NOT NULL GROUP BY _tag, _digest HAVING COUNT(*) = 2 AND SUM(_sign) = 0) twins"
-                .formatted(queue, condition)
-            + " STRAIGHT_JOIN (SELECT 0 AS later UNION ALL SELECT 1) two STRAIGHT_JOIN "
-            + queue
-            + " s FORCE INDEX (PRIMARY) ON s._tag = twins.tag AND s._n = IF(two.later, twins.new, twins.old)");
+        dialect.delete(
+            queue,
+            twins.formatted(queue, condition)
+                + dialect.join(
+                    false,
+                    queue + " s" + dialect.hint("PRIMARY"),
+                    "s",
+                    "s._tag = twins.tag AND s._n = twins.n")));
   }
 }

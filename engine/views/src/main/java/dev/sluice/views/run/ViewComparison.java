@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.core.schema.Column;
 import dev.sluice.database.Catalog;
 import dev.sluice.database.Session;
-import dev.sluice.database.Sql;
-import dev.sluice.views.program.Evaluation;
+import dev.sluice.views.dialect.ViewDialect;
+import dev.sluice.views.dialect.ViewServer;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.program.Program;
 import java.util.ArrayList;
@@ -32,13 +32,13 @@ public record ViewComparison(Session session, Program program) {
             .table(program.shape().table())
             .map(table -> Column.names(table.columns()))
             .orElse(List.of());
-    Evaluation.asWritten(session);
+    server().asWritten();
     String expected = " FROM " + Program.materialized(program.proof()) + " v";
-    String actual = " FROM " + program.shape().table().sql() + " v";
+    String actual = " FROM " + session.name(program.shape().table()) + " v";
     List<Field> fields = program.shape().shown();
     boolean alike = held.containsAll(fields.stream().map(Field::name).toList());
     String digest = digest(fields);
-    String sum = "SELECT COUNT(*), SUM(CAST(CONV(LEFT(" + digest + ", 15), 16, 10) AS UNSIGNED))";
+    String sum = "SELECT COUNT(*), SUM(" + dialect().values().number(digest) + ")";
     List<@Nullable String> wanted = firstRow(sum + expected);
     long rows = Long.parseLong(requireNonNull(wanted.get(0)));
     if (!alike) {
@@ -57,7 +57,7 @@ public record ViewComparison(Session session, Program program) {
               + " AS d, "
               + digest(key)
               + " AS k, LEFT("
-              + Field.shown(key, field -> "v." + field.sql())
+              + dialect().values().shown(key, this::column)
               + ", 200) AS shown, ";
       String gaps =
           "SELECT MIN(shown), SUM(GREATEST(n, 0)), SUM(GREATEST(-n, 0)) FROM (SELECT k, MIN(shown) AS shown, SUM(side) AS n FROM ("
@@ -69,14 +69,15 @@ public record ViewComparison(Session session, Program program) {
               + "-1"
               + actual
               + ") sides GROUP BY k, d HAVING SUM(side) <> 0) unequal GROUP BY k";
-      session.withoutTimeout(
-          () ->
-              session.stream(
-                  Sql.of(gaps),
-                  row -> {
-                    found.accept(new Gap(row.getString(1), row.getLong(2), row.getLong(3)));
-                    return true;
-                  }));
+      server()
+          .forEachRow(
+              gaps,
+              row ->
+                  found.accept(
+                      new Gap(
+                          requireNonNull(row.get(0)),
+                          Long.parseLong(requireNonNull(row.get(1))),
+                          Long.parseLong(requireNonNull(row.get(2))))));
     }
     return rows;
   }
@@ -88,17 +89,18 @@ public record ViewComparison(Session session, Program program) {
   }
 
   private String digest(List<Field> fields) {
-    return Field.digest(fields.stream().map(this::fingerprint).toList());
+    return dialect().values().resultDigest(fields, this::column, program.loose());
   }
 
-  private String fingerprint(Field field) {
-    String value = "v." + field.sql();
-    String collation = field.collation();
-    if (collation != null) {
-      value = "CONVERT(" + value + " USING " + collation.replaceFirst("_.*", "") + ")";
-      value =
-          program.loose() ? "WEIGHT_STRING(RTRIM(" + value + ") COLLATE " + collation + ")" : value;
-    }
-    return field.fingerprint(value);
+  private String column(Field field) {
+    return "v." + dialect().name(field);
+  }
+
+  private ViewDialect dialect() {
+    return ViewDialect.of(session);
+  }
+
+  private ViewServer server() {
+    return dialect().server(session);
   }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.views.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.core.schema.TableName;
 import dev.sluice.database.Catalog;
 import dev.sluice.database.DatabaseException;
@@ -9,13 +11,14 @@ import dev.sluice.database.store.Counts;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.Views;
 import dev.sluice.database.write.Capture;
-import dev.sluice.views.program.Evaluation;
+import dev.sluice.views.dialect.ViewDialect;
+import dev.sluice.views.dialect.ViewServer;
 import dev.sluice.views.program.Program;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntConsumer;
+import java.util.function.IntToLongFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +30,6 @@ public final class ViewWriter {
   private static final int MOST_ROWS = 20_000;
 
   private static final int GROUPED_CHUNKS = 25;
-  private static final int BAD_PATTERN = 1139;
 
   /** What a turn has found. */
   public enum Turn {
@@ -39,6 +41,7 @@ public final class ViewWriter {
 
   private final Store store;
   private final Session session;
+  private final ViewServer server;
   private final Views views;
   private final Build build;
   private final List<Program.Step> steps;
@@ -71,10 +74,13 @@ public final class ViewWriter {
     this.relay = relay;
     this.store = store;
     // A writer that is paused or cut off must not hold the view against its successor.
-    this.session =
-        (relay == null ? Evaluation.rowByRow(store.session()) : store.session())
-            .setUp("USE sluice", "SET wait_timeout = 60")
-            .waitingForLocks(1);
+    this.session = store.session().waitingForLocks(1);
+    session.endingWhenSilent(60);
+    this.server = ViewDialect.of(session).server(session);
+    server.forWriting();
+    if (relay == null) {
+      server.rowByRow();
+    }
     this.views = store.views().orElseThrow();
     this.build = build;
     this.steps = build.program().steps();
@@ -121,9 +127,7 @@ public final class ViewWriter {
       if (e.lockedOut() || e.state().startsWith("40")) {
         return Turn.IDLE;
       }
-      if (evaluating < 0
-          || Fault.isPassing(e)
-          || (e.missingOrDenied() && e.code() != BAD_PATTERN)) {
+      if (evaluating < 0 || !server.blamesValue(e)) {
         throw e;
       }
       if (limits[evaluating] == 1) {
@@ -140,7 +144,7 @@ public final class ViewWriter {
   private boolean runSteps() {
     Capture above =
         written.equals(build.target()) ? Capture.of(store, written) : Capture.none(store);
-    session.execute("SET @tag = UUID_SHORT()");
+    session.execute(session.dialect().newQueueTag());
     boolean drained = true;
     List<Long> waiting = build.queuedAt(session);
     for (int i = 0; i < steps.size(); i++) {
@@ -167,14 +171,15 @@ public final class ViewWriter {
             build
                 .sql(template)
                 .replace(Program.TAKEN, taken.condition())
-                .replace(Program.TARGET, written.sql());
-    IntConsumer capture =
+                .replace(Program.TARGET, session.name(written));
+    IntToLongFunction capture =
         sign -> {
-          step.captures()
-              .forEach(each -> session.executeWithoutTimeout(sql.apply(each + sign + step.rows())));
           if (step.last()) {
             above.queue(sign, sql.apply(step.rows()));
           }
+          return step.captures().stream()
+              .mapToLong(each -> session.write(sql.apply(each + sign + step.rows())))
+              .sum();
         };
     if (taken.retracts()) {
       taken.cancel(session, queue);
@@ -185,52 +190,42 @@ public final class ViewWriter {
       return !taken.full();
     }
     DatabaseException culprit = culprits.remove(index);
-    capture.accept(-1);
+    long old = capture.applyAsLong(-1);
     // A capture that has found no old row spares the search for rows to delete.
-    if (step.whole() || step.last() || step.captures().isEmpty() || rowCount() > 0) {
+    if (step.whole() || step.last() || step.captures().isEmpty() || old > 0) {
       session.executeWithoutTimeout(sql.apply(step.statements().get(0)));
     }
     if (culprit != null) {
       parking.park(step, taken, culprit);
     } else {
       evaluating = step.whole() ? -1 : index;
-      step.statements().stream()
-          .skip(1)
-          .forEach(statement -> session.executeWithoutTimeout(sql.apply(statement)));
+      long rows =
+          step.statements().stream()
+              .skip(1)
+              .mapToLong(statement -> session.write(sql.apply(statement)))
+              .sum();
       evaluating = -1;
       if (step.last()) {
         store
             .counts()
-            .add(
-                Counts.NO_LANE,
-                List.of(new Counts.Row(build.row().target(), Counts.KEPT, rowCount())));
+            .add(Counts.NO_LANE, List.of(new Counts.Row(build.row().target(), Counts.KEPT, rows)));
       }
-      capture.accept(1);
+      var unused = capture.applyAsLong(1);
       session.executeWithoutTimeout("DELETE FROM " + queue + " WHERE " + taken.condition());
     }
     return !taken.full();
   }
 
-  private long rowCount() {
-    return Long.parseLong(session.first("SELECT ROW_COUNT()").orElseThrow());
-  }
-
   private void finish() {
+    TableName spare = build.own(Program.OWN + "old");
     if (!written.equals(build.target())) {
-      String old = "sluice." + build.row().prefix() + "old";
       // The views above may have been built on the old table while this one was paused.
       store.readers().removeTouchedBy(build.target(), "RENAME");
-      boolean replacing = new Catalog(session).table(build.target()).isPresent();
-      session.execute(
-          "RENAME TABLE "
-              + (replacing ? build.target().sql() + " TO " + old + ", " : "")
-              + written.sql()
-              + " TO "
-              + build.target().sql());
+      server.replace(build.target(), written, spare, requireNonNull(build.program().target()));
       written = build.target();
       store.readers().removeTouchedBy(written, "RENAME");
     }
-    session.executeWithoutTimeout("DROP TABLE IF EXISTS sluice." + build.row().prefix() + "old");
+    session.executeWithoutTimeout("DROP TABLE IF EXISTS " + session.name(spare));
     views.finish(build.row());
     built = true;
   }
@@ -239,7 +234,7 @@ public final class ViewWriter {
   public static String describe(RuntimeException fault) {
     if (fault instanceof DatabaseException e) {
       return "It cannot be written: "
-          + (e.missingOrDenied() || Fault.isPassing(e) ? e.getMessage() : "error " + e.code())
+          + (e.missingOrDenied() || Fault.isPassing(e) ? e.getMessage() : "error " + e.id())
           + ". It is tried again, and its changes wait.";
     }
     return String.valueOf(fault.getMessage());

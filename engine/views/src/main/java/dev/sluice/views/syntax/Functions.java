@@ -20,13 +20,29 @@ final class Functions {
   private Functions() {}
 
   /** Takes a token, and the node after it if there is one. */
-  static void check(Token token, @Nullable Node next) {
+  static void check(Token token, @Nullable Node next, Grammar grammar) {
     String word =
         token.kind() == Token.Kind.NAME && next instanceof Node.Paren
             ? token.name().toUpperCase(Locale.ROOT)
             : token.keyword();
     List<Node> arguments = next instanceof Node.Paren paren ? paren.inside() : null;
+    boolean postgres = grammar == Grammar.POSTGRESQL;
+    if (postgres && token.text().matches("(?i)'\\s*(now|today|tomorrow|yesterday)\\b[\\s\\d:]*'")) {
+      throw new Refusal(
+          "As a date, " + token.text() + " changes while no row does.",
+          "Use CURDATE() in a keep or set rule of a table's entry. If you mean the text, join two parts of it with ||.");
+    }
+    if (postgres && token.is("ARRAY") && arguments != null) {
+      throw new Refusal(
+          "ARRAY of a subquery is not kept live.",
+          "Write (SELECT array_agg(x ORDER BY y) FROM ...).");
+    }
+    if (token.is("DISTINCT") && next != null && next.is("ON")) {
+      throw new Refusal(
+          "DISTINCT ON is not kept live.", "Use one-per, or ROW_NUMBER in a derived table.");
+    }
     if (CLOCK_WORD.matcher(word).matches()
+        || (word.equals("AGE") && arguments != null && Nodes.commas(arguments).size() == 1)
         || (arguments != null
             && (CLOCK.matcher(word).matches()
                 || (word.equals("UNIX_TIMESTAMP") && arguments.isEmpty())))) {
@@ -52,10 +68,11 @@ final class Functions {
           "A view is one SELECT that only reads, and this one has " + word + ".",
           "Remove that part.");
     }
-    if (token.is("ROLLUP")) {
+    if (token.is("ROLLUP")
+        || (token.is("CUBE") && arguments != null)
+        || (token.is("GROUPING") && next != null && next.is("SETS"))) {
       throw new Refusal(
-          "WITH ROLLUP is not kept live.",
-          "Write each level as a SELECT, and join them by UNION ALL.");
+          word + " is not kept live.", "Write each level as a SELECT, and join them by UNION ALL.");
     }
   }
 }

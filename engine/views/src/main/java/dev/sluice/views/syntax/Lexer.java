@@ -7,33 +7,21 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Splits SQL into tokens, nested by their parentheses. */
 public final class Lexer {
   private static final int LONGEST = 65_535;
   private static final int DEEPEST = 100;
-  private static final String WORD = "[\\w$\\x{80}-\\x{FFFF}]";
-  private static final Pattern PART = Pattern.compile("`(?:[^`]++|``)*+`|" + WORD + "++");
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          "(?s)(?<space>\\s++|(?:#|--(?=\\s|$))[^\\n]*+|/\\*(?!!|M!).*?\\*/)"
-              + "|(?<literal>(?:_\\w++\\s*+)?(?:[xXbBnN]?'(?:[^'\\\\]++|\\\\.|'')*+'|\"(?:[^\"\\\\]++|\\\\.|\"\")*+\")"
-              + "|(?>0x\\p{XDigit}++|0b[01]++|(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?)(?!"
-              + WORD
-              + "))"
-              + "|(?<name>(?:"
-              + PART
-              + ")(?:\\s*+\\.\\s*+(?:"
-              + PART
-              + "|\\*))*+)"
-              + "|<=>|->>|->|<=|>=|<>|!=|<<|>>|&&|\\|\\||(?!/\\*)[-+*/%=<>!~^&|,();]");
 
   private Lexer() {}
 
+  /** For Sluice's own SQL, which reads the same in every grammar. */
   public static List<Node> split(String sql) {
+    return split(sql, Grammar.MYSQL);
+  }
+
+  public static List<Node> split(String sql, Grammar grammar) {
     if (sql.length() > LONGEST) {
       throw new Refusal(
           "The SELECT is longer than 65,535 characters.",
@@ -44,7 +32,7 @@ public final class Lexer {
     }
     Deque<List<Node>> open = new ArrayDeque<>();
     List<Node> nodes = new ArrayList<>();
-    Matcher next = TOKEN.matcher(sql);
+    Matcher next = grammar.token.matcher(sql);
     for (int at = 0; at < sql.length(); at = next.end()) {
       if (!next.region(at, sql.length()).lookingAt()) {
         throw unreadable(sql.substring(at));
@@ -64,7 +52,7 @@ public final class Lexer {
         nodes = open.pop();
         nodes.add(paren);
       } else if (next.group("space") == null) {
-        nodes.add(token(next));
+        nodes.add(token(next, grammar));
       }
     }
     if (!open.isEmpty()) {
@@ -73,24 +61,25 @@ public final class Lexer {
     return nodes;
   }
 
-  private static Token token(Matcher match) {
+  private static Token token(Matcher match, Grammar grammar) {
     String text = match.group();
+    if (match.group("literal") != null) {
+      return new Token(Token.Kind.LITERAL, text, List.of());
+    }
+    if (match.group("suffix") != null) {
+      return new Token(Token.Kind.SUFFIX, text, List.of());
+    }
     if (match.group("name") == null) {
-      return match.group("literal") == null
-          ? Token.symbol(text)
-          : new Token(Token.Kind.LITERAL, text, List.of());
+      return Token.symbol(grammar.symbol(text));
     }
     List<String> parts =
-        PART.matcher(text)
-            .results()
-            .map(MatchResult::group)
-            .map(
-                part ->
-                    part.startsWith("`")
-                        ? part.substring(1, part.length() - 1).replace("``", "`")
-                        : part)
-            .toList();
-    return new Token(parts.equals(List.of(text)) ? Token.Kind.WORD : Token.Kind.NAME, text, parts);
+        grammar.part.matcher(text).results().map(part -> grammar.name(part.group())).toList();
+    return new Token(
+        parts.size() == 1 && parts.get(0).equalsIgnoreCase(text)
+            ? Token.Kind.WORD
+            : Token.Kind.NAME,
+        text,
+        parts);
   }
 
   private static Refusal unreadable(String rest) {

@@ -25,8 +25,13 @@ public final class Nodes {
   public static List<List<Node>> commas(List<Node> nodes) {
     List<List<Node>> parts = new ArrayList<>();
     int start = 0;
+    int brackets = 0;
     for (int i = 0; i <= nodes.size() && !nodes.isEmpty(); i++) {
-      if (i == nodes.size() || nodes.get(i).is(",")) {
+      if (i < nodes.size()
+          && nodes.get(i) instanceof Token token
+          && token.text().matches("[\\[\\]]")) {
+        brackets += token.is("[") ? 1 : -1;
+      } else if (i == nodes.size() || (brackets == 0 && nodes.get(i).is(","))) {
         if (i == start) {
           throw new Refusal("The SELECT has a comma with nothing on one side.", "Remove it.");
         }
@@ -54,13 +59,13 @@ public final class Nodes {
       Node node = nodes.get(i);
       if (node.is("CASE") || (cases > 0 && node.is("END") && endsOperand(nodes.get(i - 1)))) {
         cases += node.is("CASE") ? 1 : -1;
-      } else if (cases == 0 && node.is("OR", "XOR", "||")) {
+      } else if (cases == 0 && node.is("OR", "XOR")) {
         return List.of(nodes);
       } else if (cases == 0 && node.is("BETWEEN")) {
         betweens++;
-      } else if (cases == 0 && node.is("AND", "&&") && betweens > 0) {
+      } else if (cases == 0 && node.is("AND") && betweens > 0) {
         betweens--;
-      } else if (cases == 0 && node.is("AND", "&&")) {
+      } else if (cases == 0 && node.is("AND")) {
         ands.add(i);
       }
     }

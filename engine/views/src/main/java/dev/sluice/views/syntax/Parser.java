@@ -33,19 +33,22 @@ public final class Parser {
       Query query, Set<TableName> tables, Set<String> words, Set<TableName> starred) {}
 
   private final Function<TableName, Optional<String>> definitions;
+  private final Grammar grammar;
   private final Set<TableName> expanding = new HashSet<>();
   private final Set<TableName> tables = new LinkedHashSet<>();
   private final Set<String> words = new HashSet<>();
   private Map<String, Query> withs = Map.of();
   private final Set<TableName> starred = new HashSet<>();
 
-  private Parser(Function<TableName, Optional<String>> definitions) {
+  private Parser(Grammar grammar, Function<TableName, Optional<String>> definitions) {
+    this.grammar = grammar;
     this.definitions = definitions;
   }
 
   /** Takes the SELECT of each name that is to be read as a derived table. */
-  public static Parsed parse(String sql, Function<TableName, Optional<String>> definitions) {
-    Parser parser = new Parser(definitions);
+  public static Parsed parse(
+      String sql, Grammar grammar, Function<TableName, Optional<String>> definitions) {
+    Parser parser = new Parser(grammar, definitions);
     Query query = parser.statement(sql);
     return new Parsed(query, parser.tables, parser.words, parser.starred);
   }
@@ -65,7 +68,7 @@ public final class Parser {
   }
 
   private Query statement(String sql) {
-    List<Node> nodes = Lexer.split(sql);
+    List<Node> nodes = Lexer.split(sql, grammar);
     if (!nodes.isEmpty() && Iterables.getLast(nodes).is(";")) {
       nodes = nodes.subList(0, nodes.size() - 1);
     }
@@ -81,7 +84,7 @@ public final class Parser {
       if (nodes.get(i) instanceof Node.Paren paren) {
         survey(paren.inside());
       } else if (nodes.get(i) instanceof Token token) {
-        Functions.check(token, i + 1 < nodes.size() ? nodes.get(i + 1) : null);
+        Functions.check(token, i + 1 < nodes.size() ? nodes.get(i + 1) : null, grammar);
         token.parts().forEach(part -> words.add(part.toLowerCase(Locale.ROOT)));
       }
     }
@@ -231,6 +234,7 @@ public final class Parser {
   /** An ORDER BY without a LIMIT is left out, so no other clause may hide in it. */
   private static void requirePlainEnd(List<Node> order, List<Node> limit) {
     if (Nodes.find(order, "FETCH", "ROWS", "ROW") >= 0
+        || Nodes.find(order.stream().skip(1).toList(), "OFFSET") >= 0
         || !Nodes.show(limit).matches("(?i)(\\d+((,| OFFSET) \\d+)?)?")) {
       throw new Refusal(
           "The SELECT ends in FETCH, OFFSET or a LIMIT that is no number.",
@@ -259,6 +263,7 @@ public final class Parser {
       }
       // After these, a string is a part of the expression.
       if (last > 0
+          && grammar == Grammar.MYSQL
           && token.text().matches("(?s)['\"].*")
           && Nodes.endsOperand(nodes.get(last - 1))
           && !nodes.get(last - 1).is("DATE", "TIME", "TIMESTAMP", "ESCAPE")
@@ -267,7 +272,7 @@ public final class Parser {
         return new Query.Item(expression(nodes.subList(0, last)), name(List.of(token)));
       }
     }
-    return new Query.Item(expression(nodes), Nodes.show(nodes));
+    return new Query.Item(expression(nodes), grammar.nameOf(nodes));
   }
 
   /** With its subqueries read. */
@@ -312,6 +317,12 @@ public final class Parser {
     if (definition.isEmpty()) {
       tables.add(table);
       return new Query.From(table, null, alias, left, on, using);
+    }
+    if (grammar != Grammar.MYSQL) {
+      throw new Refusal(
+          table
+              + " is a view of the source, so its SELECT is in MySQL's SQL, and the target server would evaluate it.",
+          "Write it as an entry with select, in the target's SQL.");
     }
     if (definition.get().isEmpty()) {
       throw new Refusal(

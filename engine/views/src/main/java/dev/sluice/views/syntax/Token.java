@@ -17,6 +17,8 @@ public record Token(Kind kind, String text, List<String> parts) implements Node 
     WORD,
     NAME,
     LITERAL,
+    /** What follows an operand and belongs to it, such as a cast. */
+    SUFFIX,
     SYMBOL
   }
 
@@ -30,7 +32,7 @@ public record Token(Kind kind, String text, List<String> parts) implements Node 
   }
 
   public boolean isStar() {
-    return kind != Kind.LITERAL && text.endsWith("*");
+    return kind == Kind.NAME ? text.endsWith("*") : text.equals("*");
   }
 
   /** The last part of a name. */
