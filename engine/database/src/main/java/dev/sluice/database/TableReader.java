@@ -3,6 +3,7 @@ package dev.sluice.database;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
+import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.plan.KeyOrder;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.Provenance;
@@ -69,7 +70,24 @@ public final class TableReader implements KeyedRows {
 
   /** Reads a plan's carried columns. */
   public static TableReader ofSource(Session session, Plan plan) {
-    return ofSource(session, plan, MySqlColumns.of(plan.carried()));
+    return ofSource(session, plan, plan.carried());
+  }
+
+  /** On another kind of server, the source is a view's table. */
+  private static TableReader ofSource(Session session, Plan plan, List<Column> columns) {
+    Dialect dialect = session.dialect();
+    if (dialect.kind() == Account.Kind.MYSQL) {
+      return ofSource(session, plan, MySqlColumns.of(columns));
+    }
+    KeyOrder order = KeyOrder.plain(plan.keySize());
+    return new TableReader(
+        session,
+        session.name(plan.source().name()) + " WHERE ",
+        dialect.reader(columns, plan.facts()),
+        dialect.keys(plan.keyColumns(), order, plan.facts()),
+        plan.keyColumns(),
+        order,
+        plan.keySize());
   }
 
   /** Reads any columns that start with the plan's key, in the order of the source's index. */
@@ -104,7 +122,7 @@ public final class TableReader implements KeyedRows {
   }
 
   public static TableReader ofSourceKeys(Session session, Plan plan) {
-    return ofSource(session, plan, MySqlColumns.of(plan.keyColumns()));
+    return ofSource(session, plan, plan.keyColumns());
   }
 
   /**

@@ -29,6 +29,9 @@ public interface TargetColumns {
    */
   ColumnType formOf(ColumnType column, ColumnType produced);
 
+  /** The MySQL type whose values a column of this type has, if there is one. */
+  Optional<ColumnType> inMySqlTerms(ColumnType column);
+
   /** The legacy character sets among these types that the target needs converted to Unicode. */
   Set<String> convertedCharsets(List<ColumnType> produced);
 

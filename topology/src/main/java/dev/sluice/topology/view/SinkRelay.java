@@ -54,11 +54,15 @@ final class SinkRelay implements Relay {
   @Override
   public void send(String rows) {
     ColumnReader queued =
-        ColumnReader.of(
-            Streams.mapWithIndex(
-                    plan.keyColumns().stream(),
-                    (column, i) -> new Column("c" + i, column.type(), false))
-                .toList());
+        store
+            .session()
+            .dialect()
+            .reader(
+                Streams.mapWithIndex(
+                        plan.keyColumns().stream(),
+                        (column, i) -> new Column("c" + i, column.type(), false))
+                    .toList(),
+                plan.facts());
     Set<Key> gone =
         new LinkedHashSet<>(
             store

@@ -100,13 +100,16 @@ public record Pipeline(
     return with(scans, maskKey, written, undeployed, running, selects, leftOut);
   }
 
-  /** As if its target server were its source, for the entries that read a view. */
+  /**
+   * As if its target server were its source, for the entries that read a view. Rules still take
+   * their meaning from a MySQL server.
+   */
   public Pipeline readingTarget() {
     return new Pipeline(
         file,
         name,
         dataDir,
-        target,
+        target.kind() == source.kind() ? target : source,
         target,
         kafka,
         null,

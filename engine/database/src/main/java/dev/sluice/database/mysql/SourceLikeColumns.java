@@ -38,6 +38,11 @@ final class SourceLikeColumns implements TargetColumns {
   }
 
   @Override
+  public Optional<ColumnType> inMySqlTerms(ColumnType column) {
+    return Optional.of(column);
+  }
+
+  @Override
   public Set<String> convertedCharsets(List<ColumnType> produced) {
     return Set.of();
   }

@@ -22,6 +22,9 @@ final class PostgresColumns implements TargetColumns {
   /** The server cuts a longer name, and only sends a notice. */
   private static final int LONGEST_NAME = 63;
 
+  /** Of MySQL's DECIMAL. */
+  private static final int MOST_DIGITS = 65;
+
   private static final Set<String> SYSTEM_COLUMNS =
       Set.of("tableoid", "xmin", "xmax", "cmin", "cmax", "ctid");
 
@@ -65,6 +68,23 @@ final class PostgresColumns implements TargetColumns {
           default -> column.sql() == exact.sql() && column.scale() == exact.scale();
         };
     return holds ? produced : column;
+  }
+
+  @Override
+  public Optional<ColumnType> inMySqlTerms(ColumnType column) {
+    return Optional.ofNullable(
+        switch (column.sql()) {
+          // PostgresTypes describes each type that MySQL lacks as this one.
+          case INET6 -> null;
+          case DECIMAL ->
+              column.length() > MOST_DIGITS
+                  ? null
+                  : ColumnType.decimal((int) column.length(), column.scale());
+          case DATETIME, TIMESTAMP, TIME -> ColumnType.temporal(column.sql(), column.scale());
+          case CHAR, VARCHAR, LONGTEXT -> ColumnType.text(column.length(), "utf8mb4_bin");
+          case LONGBLOB -> ColumnType.bytes(column.length());
+          default -> ColumnType.of(column.sql());
+        });
   }
 
   @Override

@@ -1,10 +1,12 @@
 package dev.sluice.planning.source;
 
+import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Spelling;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Parent;
 import dev.sluice.core.problem.Refusal;
+import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.database.Catalog;
@@ -50,6 +52,9 @@ public record SourceTable(TableSchema schema, List<Parent> parents, Map<String, 
           "No table that the source account can see matches " + entry.from() + ".",
           "Create one, mend the pattern, or grant SELECT on the shards.");
     }
+    if (source.dialect().kind() != Account.Kind.MYSQL) {
+      return ofView(source, entry);
+    }
     if (!Grants.allow(source, "SELECT * FROM " + entry.from().sql())) {
       throw refusal(
           entry,
@@ -62,6 +67,37 @@ public record SourceTable(TableSchema schema, List<Parent> parents, Map<String, 
       requireLogged(source, entry, schema.name());
     }
     return new SourceTable(schema, parents(source, entry), catalog.formulas(schema.name()));
+  }
+
+  /** A view's table on another kind of server, with MySQL's types for its columns. */
+  private static SourceTable ofView(Session target, TableEntry entry) {
+    TableSchema table = new Catalog(target).table(entry.from()).orElseThrow();
+    List<Column> columns =
+        table.columns().stream()
+            .map(
+                column ->
+                    new Column(
+                        column.name(),
+                        target
+                            .dialect()
+                            .columns()
+                            .inMySqlTerms(column.type())
+                            .orElseThrow(
+                                () ->
+                                    refusal(
+                                        entry,
+                                        "The column %s of %s has the type %s, which no rule or sink can take."
+                                            .formatted(
+                                                column.name(),
+                                                entry.from(),
+                                                column.type().declaration()),
+                                        "In the view's SELECT, cast it to text, jsonb, integer or a numeric with a scale, such as numeric(20,4).")),
+                        column.nullable()))
+            .toList();
+    return new SourceTable(
+        new TableSchema(table.name(), columns, table.indexes(), 0, false, true, ""),
+        List.of(),
+        Map.of());
   }
 
   private static List<Parent> parents(Session source, TableEntry entry) {

@@ -1,6 +1,5 @@
 package dev.sluice.planning.view;
 
-import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
@@ -21,13 +20,7 @@ public record Relays(Pipeline pipeline, Store store) {
 
   /** Writes nothing. */
   public Proposal propose(TableEntry relay) {
-    if (pipeline.target().kind() != Account.Kind.MYSQL) {
-      throw new Refusal(
-          relay.problem(
-              "from",
-              "A view goes to a sink only from a MySQL target.",
-              "Send the tables that it reads, or keep this view in a pipeline whose target is MySQL."));
-    }
+
     if (new Catalog(store.session()).table(relay.from()).isEmpty()) {
       throw new ViewPlanner.Unready(relay.from());
     }

@@ -245,8 +245,12 @@ final class GroupStage {
     }
     String sum = total.apply(measure(call, true).field());
     return call.name().equals("SUM")
-        ? "(CASE WHEN %s > 0 THEN %s END)"
-            .formatted(count, space.dialect().sum(field(call.arguments().get(0)), sum))
+        ? space
+            .dialect()
+            .sum(
+                field(call.arguments().get(0)),
+                measure(call, true).field(),
+                "(CASE WHEN %s > 0 THEN %s END)".formatted(count, sum))
         : "(%s / NULLIF(%s, 0))".formatted(sum, count);
   }
 

@@ -10,6 +10,7 @@ import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.program.Program;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * The program that queues a view's changed keys for a sink. Its one step is run by the sink's
@@ -50,7 +51,14 @@ public final class RelayProgram {
 
   private static Queue queue(
       ViewDialect dialect, TableSchema table, List<Column> key, List<Column> read) {
-    List<Field> keyFields = key.stream().map(dialect::field).toList();
+    Function<Column, Field> field =
+        column ->
+            dialect.field(
+                new Column(
+                    column.name(),
+                    dialect.base().columns().typeFor(column.type()),
+                    column.nullable()));
+    List<Field> keyFields = key.stream().map(field).toList();
     Source source =
         new Source(
             "s",
@@ -58,7 +66,7 @@ public final class RelayProgram {
             new Relation(
                 dialect, 0, "", dialect.base().name(table.name()), "", List.of(), keyFields),
             false);
-    read.stream().map(dialect::field).forEach(source.used()::add);
+    read.stream().map(field).forEach(source.used()::add);
     return new Queue(Program.OWN + "q0", source, keyFields, Queue.Kind.VERSIONS);
   }
 }

@@ -140,8 +140,8 @@ record MySqlViews() implements ViewDialect {
   }
 
   @Override
-  public String sum(Field summed, String total) {
-    return total;
+  public String sum(Field summed, Field totals, String value) {
+    return value;
   }
 
   @Override

@@ -148,10 +148,16 @@ record PostgresViews() implements ViewDialect {
     return "(SELECT floor(extract(epoch FROM statement_timestamp()))::bigint)";
   }
 
-  /** The type decides how the sum is divided. */
+  /**
+   * The type decides how the sum is divided. A numeric keeps its scale, which a sink needs to know.
+   */
   @Override
-  public String sum(Field summed, String total) {
-    return summed.typed("smallint|integer") ? "CAST(" + total + " AS bigint)" : total;
+  public String sum(Field summed, Field totals, String value) {
+    return "CAST("
+        + value
+        + " AS "
+        + (summed.typed("smallint|integer") ? "bigint" : totals.type())
+        + ")";
   }
 
   @Override

@@ -101,8 +101,10 @@ public interface ViewDialect {
   /** The Unix time, in whole seconds. */
   String now();
 
-  /** A total of the exact numbers of a column, in the type that the server's own SUM has. */
-  String sum(Field summed, String total);
+  /**
+   * A value from a column of totals, in the type that the server's own SUM has for what was summed.
+   */
+  String sum(Field summed, Field totals, String value);
 
   /** The aggregates whose result holds a whole group, in upper case. */
   Set<String> lists();

@@ -284,10 +284,7 @@ class PostgresIT extends TargetContract {
 
   @Test
   @Order(Order.DEFAULT + 2)
-  void aRuleChangeIsAppliedAndAViewIsRefused() {
-    sluice.tables(ENTRIES + Sluice.view("ages", "SELECT DISTINCT age FROM clean.t_user"));
-    assertThat(sluice.expect(2, "check"))
-        .contains("select and one-per do not work on a PostgreSQL target");
+  void aRuleChangeIsApplied() {
 
     sluice.tables(
         ENTRIES.replace(
@@ -300,13 +297,58 @@ class PostgresIT extends TargetContract {
 
   @Test
   @Order(Order.DEFAULT + 3)
+  void viewsAreInItsOwnSqlAndReachASink() {
+    String totals =
+        "SELECT u.age, count(*) AS n, sum(u.id) / 2 AS half, string_agg(DISTINCT w.word, ',') AS words FROM clean.t_user u LEFT JOIN raw.uses w ON w.id = u.id GROUP BY u.age";
+    sluice.tables(
+        ENTRIES
+            + Sluice.view("totals", totals)
+            + Sluice.view(
+                "late",
+                "SELECT id, name || '!' AS loud, 1.5::numeric(4,2) AS n FROM raw.t_user WHERE id > 2000")
+            + """
+        - {from: clean.late, to: log, keep: loud LIKE 'ann%'}
+        - {from: raw.t_user, to: clean.oldest, one-per: name, prefer: age DESC}
+        """);
+    try (Churn churn = Churn.users(db, "t_user", KEYS)) {
+      assertThat(sluice.expect(0, "apply", "--yes")).contains("The view would be built");
+      sluice.awaitState("totals", TableReport.State.LIVE);
+      churn.awaitMore(100);
+    }
+    db.sql(
+        "INSERT INTO raw.t_user VALUES (2003, 'ANN ', 30), (2004, 'anna', NULL), (2005, 'Anna', 1)");
+
+    pg.awaitRows(
+        db.rows(
+            "SELECT u.age, COUNT(*), SUM(u.id) DIV 2, GROUP_CONCAT(w.word) FROM raw.t_user u LEFT JOIN raw.uses w ON w.id = u.id WHERE u.age >= 10 GROUP BY u.age"),
+        "SELECT age, n, half, words FROM clean.totals");
+    pg.awaitRows(
+        db.rows(
+            "SELECT id FROM raw.t_user u WHERE NOT EXISTS (SELECT 1 FROM raw.t_user b WHERE b.name = u.name AND (IFNULL(b.age, -1), b.id) > (IFNULL(u.age, -1), u.id))"),
+        "SELECT id FROM clean.oldest");
+    sluice.running().awaitOutput("id=2004, loud='anna!', n=1.50");
+    pg.sql("UPDATE clean.late SET loud = 'wrong' WHERE id = 2002");
+    assertThat(sluice.awaitCalm().expect(0, "verify", "--repair"))
+        .contains(
+            "different id=2002",
+            "clean.totals: right",
+            "clean.oldest: right",
+            "log from clean.late: right");
+    Api api = Api.of(sluice.running());
+    assertThat(api.get(200, "/api/tables/clean.oldest/explain?key=2001"))
+        .contains("The row id=2003 has the same name");
+    assertThat(api.object("/api/tables/clean.late/rows/2002").getString("loud")).isEqualTo("bob!");
+  }
+
+  @Test
+  @Order(Order.DEFAULT + 4)
   void destroyLeavesNoTableAndInitPrintsTheRoleThatANewPipelineNeeds() throws IOException {
     sluice.kill();
     pg.awaitRows(List.of(), "SELECT 1 FROM pg_locks WHERE locktype = 'advisory'");
     sluice.expect(0, "destroy", "--yes", "--drop-targets");
     assertThat(
             pg.rows(
-                "SELECT tablename FROM pg_tables WHERE schemaname IN ('clean', 'shop') OR tablename LIKE 'mirror%' UNION SELECT target FROM sluice.targets"))
+                "SELECT tablename FROM pg_tables WHERE schemaname IN ('clean', 'shop') OR tablename ~ '^(mirror|view|copy|all)_' UNION SELECT target FROM sluice.targets"))
         .isEmpty();
 
     pg.sql("DROP SCHEMA sluice CASCADE");
