@@ -69,6 +69,12 @@ class PostgresViewsTest {
         SELECT min(j) FROM d.a => does not exist
         SELECT sum(f) FROM d.a => CAST(x AS DECIMAL
         SELECT id AS ctid FROM d.a => another name
+        SELECT id, ($é$ '$é$ || (SELECT 1) || $é$' $é$) AS x FROM d.a => cannot be read
+        SELECT id FROM d.a WHERE day > $$today UTC$$ => Use CURDATE() in a keep
+        SELECT count(s.*) FROM d.a s => Name its columns
+        SELECT count(DISTINCT (g, s)) FROM d.a => Make one value
+        SELECT avg(d / 3) FROM d.a => Give them a scale
+        (SELECT id FROM d.a) UNION ALL (SELECT id FROM d.b) ORDER BY id FETCH FIRST 1 ROWS ONLY => ROW_NUMBER anywhere else
         """);
   }
 
@@ -83,6 +89,9 @@ class PostgresViewsTest {
         SELECT a.id, COALESCE(json_agg(json_build_object('s', b.s) ORDER BY b.id) FILTER (WHERE b.id IS NOT NULL), '[]') AS list, array_agg(b.s ORDER BY b.s DESC NULLS LAST) AS names FROM d.a LEFT JOIN d.b ON b.a = a.id GROUP BY a.id
         SELECT body, count(*) FILTER (WHERE a = 1) AS n, string_agg(s, '; ' ORDER BY id) AS list FROM d.b GROUP BY 1 HAVING count(*) > 0
         SELECT a.id, b.id AS other FROM d.a JOIN d.b ON b.body = a."order"
+        SELECT id, (SELECT s FROM d.b WHERE b.a = a.id ORDER BY (s, b.id) DESC LIMIT 1) AS last, (SELECT -b.id AS id FROM d.b WHERE b.a = a.d ORDER BY id * 2 LIMIT 1) AS first FROM d.a
+        WITH t AS MATERIALIZED (SELECT id, s FROM d.b) SELECT 'b' AS kind, id / 2 AS id, array_agg(6 / (id - 2) ORDER BY id) FILTER (WHERE id <> 2) FROM t GROUP BY 1, id / 2 HAVING (id / 2) < 2
+        SELECT d::int, count(*) FROM d.a GROUP BY d::int HAVING d::int > 1
         SELECT count(*), min(s COLLATE "C") AS least, sum(d) AS total FROM d.a WHERE id > 2
         SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY lower(s) ORDER BY a DESC NULLS LAST, id) AS n FROM d.b) r WHERE n = 1
         """,
@@ -105,13 +114,14 @@ class PostgresViewsTest {
   void oneChangeReadsAFewRowsHoweverLargeItsGroup() {
     bench.reset(
         TABLES
-            + "INSERT INTO a (id, g, s, d) SELECT n, NULLIF(n % 2, 0), 'x', NULLIF(n % 701, 0) FROM generate_series(10, 9999) n; INSERT INTO b (id, a) SELECT id, id FROM a WHERE id >= 10");
+            + "INSERT INTO a (id, g, s, d) SELECT n, NULLIF(n % 2, 0), 'x', NULLIF(n % 701, 0) FROM generate_series(10, 9999) n; INSERT INTO b (id, a, body) SELECT id, id, id FROM a WHERE id >= 10; UPDATE a SET \"order\" = id");
     List<Bench.Live> views =
         Streams.mapWithIndex(
                 Stream.of(
                     "SELECT g, lower(s), count(*), avg(d), min(d), max(d), count(DISTINCT d) AS kinds FROM d.a GROUP BY 1, 2",
                     "SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY g ORDER BY d DESC NULLS LAST) AS n FROM d.a) r WHERE n <= 2",
-                    "SELECT b.id, a.d FROM d.a JOIN d.b ON b.a = a.id WHERE a.id IN (SELECT c.a FROM d.b c GROUP BY c.a HAVING count(*) = 1)"),
+                    "SELECT b.id, a.d FROM d.a JOIN d.b ON b.a = a.id WHERE a.id IN (SELECT c.a FROM d.b c GROUP BY c.a HAVING count(*) = 1)",
+                    "SELECT a.id, b.s, (SELECT count(*) FROM d.b c WHERE c.body = a.\"order\") FROM d.a LEFT JOIN d.b ON b.id = a.d"),
                 (sql, i) -> bench.install("v" + i, sql, 20_000))
             .toList();
     bench.drain();
@@ -142,11 +152,13 @@ class PostgresViewsTest {
     Bench.Live first = bench.install("v", "SELECT id, s FROM d.a", 1);
     bench.drain();
     bench.session.execute(
-        "CREATE VIEW d.mine AS SELECT id FROM d.v; GRANT SELECT ON d.v TO PUBLIC; UPDATE d.v SET s = 'wrong' WHERE id = 1");
+        "CREATE INDEX own ON d.v (s); CREATE VIEW d.mine AS SELECT id FROM d.v; GRANT SELECT ON d.v TO PUBLIC; UPDATE d.v SET s = 'wrong' WHERE id = 1");
     assertThat(bench.gaps(first)).containsExactly(new ViewComparison.Gap("id=1", 1, 1));
 
     for (String select :
-        List.of("SELECT id, s FROM d.a", "SELECT a.id, b.body FROM d.a JOIN d.b ON b.a = a.id")) {
+        List.of(
+            "SELECT id, s FROM d.a",
+            "SELECT a.id, b.body, a.s::text FROM d.a JOIN d.b ON b.a = a.id")) {
       Bench.Live next = bench.install("v", select, 1);
       Bench.drain(next);
       bench.write("a", "TRUE", "UPDATE d.a SET s = s || '!'");
@@ -155,6 +167,8 @@ class PostgresViewsTest {
       assertThat(bench.rows(Bench.shown(next))).isEqualTo(bench.rows(select));
     }
     assertThat(bench.rows("SELECT id FROM d.mine")).containsExactly("[1]", "[1]", "[2]");
+    assertThat(bench.rows("SELECT tablename FROM pg_indexes WHERE indexname = 'own'"))
+        .containsExactly("[v]");
     assertThat(bench.rows("SELECT has_table_privilege('public', 'd.v', 'SELECT')"))
         .containsExactly("[t]");
   }

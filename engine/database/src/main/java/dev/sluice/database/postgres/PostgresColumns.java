@@ -80,7 +80,11 @@ final class PostgresColumns implements TargetColumns {
               column.length() > MOST_DIGITS
                   ? null
                   : ColumnType.decimal((int) column.length(), column.scale());
-          case DATETIME, TIMESTAMP, TIME -> ColumnType.temporal(column.sql(), column.scale());
+          // An interval that was computed has no precision of its own, and may hold days.
+          case DATETIME, TIMESTAMP, TIME ->
+              column.declaration().equals("interval(6)")
+                  ? null
+                  : ColumnType.temporal(column.sql(), column.scale());
           case CHAR, VARCHAR, LONGTEXT -> ColumnType.text(column.length(), "utf8mb4_bin");
           case LONGBLOB -> ColumnType.bytes(column.length());
           default -> ColumnType.of(column.sql());

@@ -1,7 +1,5 @@
 package dev.sluice.views.bind;
 
-import com.google.common.collect.ImmutableList;
-import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.views.dialect.ViewDialect;
 import dev.sluice.views.program.Field;
@@ -12,7 +10,9 @@ import dev.sluice.views.syntax.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the calls of aggregate functions, and fixes what SQL leaves open in them. */
 record Aggregates(Binder binder) {
@@ -31,7 +31,7 @@ record Aggregates(Binder binder) {
         || dialect().lists().contains(name.keyword())) {
       return Optional.of(List.of(aggregate(name.keyword(), inside, condition)));
     }
-    if (name.is("BOOL_AND", "EVERY", "BOOL_OR") && !isMySql()) {
+    if (name.is("BOOL_AND", "EVERY", "BOOL_OR") && !binder.isMySql()) {
       return Optional.of(
           Nodes.around(
               "(_ = 1)",
@@ -41,7 +41,7 @@ record Aggregates(Binder binder) {
                       Nodes.around("CAST((_) AS integer)", inside),
                       condition))));
     }
-    return name.is("JSON_ARRAYAGG") && isMySql()
+    return name.is("JSON_ARRAYAGG") && binder.isMySql()
         ? Optional.of(jsonArray(aggregate("GROUP_CONCAT", inside, condition)))
         : Optional.empty();
   }
@@ -53,7 +53,7 @@ record Aggregates(Binder binder) {
   Node withAllDigits(Node argument) {
     return argument instanceof Block.Aggregate call
             && call.name().matches("MIN|MAX")
-            && isMySql()
+            && binder.isMySql()
             && !binder.world().isMariaDb()
             && typeOf(call.arguments().get(0)).typed("float")
         ? call.withArguments(List.of(Nodes.around("(_) * 1e0", call.arguments().get(0))))
@@ -76,26 +76,28 @@ record Aggregates(Binder binder) {
     if (list.isEmpty()
         || (!lists
             && (end < inside.size()
-                || (arguments.size() > 1 && !(distinct && name.equals("COUNT") && isMySql()))))) {
+                || (arguments.size() > 1
+                    && !(distinct && name.equals("COUNT") && binder.isMySql()))))) {
       throw new Refusal(name + " has the wrong arguments.", "Give it one expression.");
     }
     List<Node> filter = binder.bind(condition);
     if (lists) {
+      UnaryOperator<List<Node>> guarded =
+          value ->
+              filter.isEmpty() || Ref.of(value).isPresent() || Block.refs(value).isEmpty()
+                  ? value
+                  : onlyWhere(filter, value);
+      List<List<Node>> values = arguments.stream().map(guarded).toList();
       return new Block.Aggregate(
           name,
           distinct,
-          arguments,
-          order(inside.subList(Math.min(end + 2, tail), tail), arguments, distinct),
+          values,
+          order(inside.subList(Math.min(end + 2, tail), tail), values, distinct, guarded),
           inside.subList(tail, inside.size()),
           filter);
     }
     if (!filter.isEmpty()) {
-      arguments =
-          List.of(
-              ImmutableList.<Node>builder()
-                  .addAll(Nodes.around("CASE WHEN (_)", filter))
-                  .addAll(Nodes.around("THEN (_) END", star ? Lexer.split("1") : arguments.get(0)))
-                  .build());
+      arguments = List.of(onlyWhere(filter, star ? Lexer.split("1") : arguments.get(0)));
     }
     Block.Aggregate call =
         new Block.Aggregate(
@@ -105,11 +107,19 @@ record Aggregates(Binder binder) {
             List.of(),
             List.of(),
             List.of());
-    if (name.matches("MIN|MAX") && !isMySql()) {
+    if (name.matches("MIN|MAX") && !binder.isMySql()) {
       // An index can give the least value of types for which PostgreSQL has no MIN to prove it by.
       var unused = binder.world().typeOf(List.of(call));
     }
     return call;
+  }
+
+  /** A value is computed for each row, and may fail on one that the filter leaves out. */
+  private static List<Node> onlyWhere(List<Node> filter, List<Node> value) {
+    return Stream.concat(
+            Nodes.around("CASE WHEN (_)", filter).stream(),
+            Nodes.around("THEN (_) END", value).stream())
+        .toList();
   }
 
   /**
@@ -117,12 +127,19 @@ record Aggregates(Binder binder) {
    * bytes.
    */
   private List<Block.Order> order(
-      List<Node> written, List<List<Node>> arguments, boolean distinct) {
+      List<Node> written,
+      List<List<Node>> arguments,
+      boolean distinct,
+      UnaryOperator<List<Node>> guarded) {
     List<Block.Order> order = new ArrayList<>();
     Nodes.commas(written)
-        .forEach(term -> order.addAll(Expressions.order(term, arguments, binder::bind)));
+        .forEach(
+            term ->
+                order.addAll(
+                    Expressions.order(
+                        term, arguments, value -> guarded.apply(binder.bind(value)))));
     // PostgreSQL sorts distinct values itself, and by nothing else.
-    if (isMySql() || !distinct) {
+    if (binder.isMySql() || !distinct) {
       arguments.stream()
           .filter(value -> Ref.of(value).filter(ref -> !ref.field().holdsShapes()).isPresent())
           .forEach(value -> order.add(new Block.Order(value, false)));
@@ -145,8 +162,13 @@ record Aggregates(Binder binder) {
               + " is kept only of exact numbers, since one of floating-point numbers depends on the order of the rows.",
           "Convert the value first, as in " + function + "(CAST(x AS DECIMAL(20,4))).");
     }
-    if (type.typed("decimal")
-        && Block.within(argument, Token.class).stream().anyMatch(token -> token.is("/"))) {
+    boolean divides = Block.within(argument, Token.class).stream().anyMatch(token -> token.is("/"));
+    if (divides && function.equals("AVG") && type.type().equals("numeric")) {
+      throw new Refusal(
+          "The digits of an AVG of quotients depend on every row.",
+          "Give them a scale, as in AVG(CAST(a / b AS numeric(20,6))).");
+    }
+    if (divides && type.typed("decimal")) {
       return Nodes.around("CAST((_) AS " + type.type().replaceFirst(" .*", "") + ")", argument);
     }
     if (type.typed("bit")) {
@@ -172,9 +194,5 @@ record Aggregates(Binder binder) {
 
   private ViewDialect dialect() {
     return binder.world().dialect();
-  }
-
-  private boolean isMySql() {
-    return dialect().base().kind() == Account.Kind.MYSQL;
   }
 }

@@ -1,7 +1,7 @@
 package dev.sluice.views.bind;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Spelling;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.views.dialect.ViewDialect;
@@ -73,15 +73,17 @@ public final class Binder {
     List<List<Node>> where = new ArrayList<>(Nodes.conjuncts(bind(select.where())));
     List<List<Node>> groupBy =
         select.groupBy().stream()
-            .map(term -> Iterables.getLast(term(term, items, false)).value())
+            .flatMap(term -> term(term, items, false).stream())
+            .map(Block.Order::value)
             .toList();
     List<Node> having =
         new Expressions(
                 this,
                 name ->
-                    groupBy.stream()
-                            .flatMap(key -> Ref.of(key).stream())
-                            .anyMatch(ref -> ref.field().name().equalsIgnoreCase(name))
+                    !isMySql()
+                            || groupBy.stream()
+                                .flatMap(key -> Ref.of(key).stream())
+                                .anyMatch(ref -> ref.field().name().equalsIgnoreCase(name))
                         ? Optional.empty()
                         : named(items, name))
             .bind(select.having());
@@ -103,6 +105,10 @@ public final class Binder {
     }
     return new Block(
         select.distinct(), items, sources, where, groupBy, having, order, select.limit());
+  }
+
+  boolean isMySql() {
+    return world.dialect().base().kind() == Account.Kind.MYSQL;
   }
 
   World world() {
@@ -194,8 +200,21 @@ public final class Binder {
         .map(ref -> new Query.Item(List.of(ref), ref.field().name()));
   }
 
-  /** GROUP BY prefers a column to an alias of the same name, and ORDER BY the alias. */
-  private List<Block.Order> term(List<Node> written, List<Query.Item> items, boolean aliasFirst) {
+  /**
+   * GROUP BY prefers a column to an alias of the same name, and ORDER BY the alias. On PostgreSQL,
+   * a name within an expression is no alias.
+   */
+  private List<Block.Order> term(List<Node> written, List<Query.Item> items, boolean ordering) {
+    boolean aliasFirst =
+        ordering
+            && (isMySql()
+                || written.stream()
+                    .skip(1)
+                    .allMatch(
+                        node ->
+                            node.is("ASC", "DESC")
+                                || (node instanceof Token token
+                                    && token.text().matches("(?is)NULLS.*"))));
     return Expressions.order(
         written,
         Lists.transform(items, Query.Item::value),

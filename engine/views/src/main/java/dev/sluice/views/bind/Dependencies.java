@@ -78,6 +78,12 @@ final class Dependencies {
     for (List<Node> nodes : Nodes.commas(expression)) {
       for (int i = 0; i < nodes.size() && !isKey(nodes); i++) {
         Node node = nodes.get(i);
+        if (i + 1 < nodes.size()
+            && nodes.get(i + 1) instanceof Token cast
+            && cast.kind() == Token.Kind.SUFFIX
+            && isKey(nodes.subList(i, i + 2))) {
+          continue;
+        }
         if (node instanceof Ref || node instanceof Block) {
           for (Ref ref : isKey(List.of(node)) ? List.<Ref>of() : Block.refs(List.of(node))) {
             shown.add(ref);

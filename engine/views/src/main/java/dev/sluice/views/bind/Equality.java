@@ -7,6 +7,7 @@ import dev.sluice.views.syntax.Token;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -48,9 +49,38 @@ public record Equality(Ref own, Ref other, String operator) {
   }
 
   public static String sql(List<Equality> all) {
-    return all.stream()
-        .map(each -> each.own.sql() + " " + each.operator + " " + each.other.sql())
-        .collect(joining(" AND "));
+    return all.stream().map(each -> each.sql(each.other.sql())).collect(joining(" AND "));
+  }
+
+  /**
+   * With another expression for the other column's value, and in a form that an index on its own
+   * serves.
+   */
+  public String sql(String value) {
+    return own.sql()
+        + " "
+        + operator
+        + " "
+        + value
+        + implied(value).map(condition -> " AND " + condition).orElse("");
+  }
+
+  /** Adds to some conjuncts what the indexes that serve their equalities need. */
+  public static void addImplied(List<List<Node>> conjuncts) {
+    in(conjuncts).stream()
+        .filter(each -> !each.own.source().equals(each.other.source()))
+        .flatMap(each -> each.implied(each.other.sql()).stream())
+        .map(condition -> List.<Node>of(Token.symbol(condition)))
+        .filter(condition -> !conjuncts.contains(condition))
+        .forEach(conjuncts::add);
+  }
+
+  public Equality reversed() {
+    return new Equality(other, own, operator);
+  }
+
+  private Optional<String> implied(String value) {
+    return own.source().relation().dialect().implied(own.field(), own.sql(), other.field(), value);
   }
 
   /** Whether a value of the other column finds at most one value of its own. */

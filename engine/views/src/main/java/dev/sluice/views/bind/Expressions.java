@@ -74,11 +74,12 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
             ? last.text().toUpperCase(Locale.ROOT)
             : "";
     if (nulls.startsWith("NULLS")) {
-      Block.Order plain = order(term.subList(0, term.size() - 1), positions, bind).get(0);
+      List<Block.Order> parts = order(term.subList(0, term.size() - 1), positions, bind);
+      Block.Order plain = parts.get(0);
       boolean first = nulls.endsWith("FIRST");
       // It sorts in the same direction, so that one index can be read backwards for both.
-      return first == plain.descending()
-          ? List.of(plain)
+      return first == plain.descending() || parts.size() > 1
+          ? parts
           : List.of(
               new Block.Order(
                   Nodes.around("CASE WHEN (_) IS NULL THEN 0 ELSE 1 END", plain.value()),
@@ -95,11 +96,16 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
           "There is no column number " + position.getAsInt() + " to group or order by.",
           "Write the expression.");
     }
-    return List.of(
-        new Block.Order(
-            Nodes.bare(
-                position.isPresent() ? positions.get(position.getAsInt() - 1) : bind.apply(value)),
-            Iterables.getLast(term).is("DESC")));
+    return partsOfRow(
+            position.isPresent() ? positions.get(position.getAsInt() - 1) : bind.apply(value))
+        .stream()
+        .map(part -> new Block.Order(part, Iterables.getLast(term).is("DESC")))
+        .toList();
+  }
+
+  /** A row such as (a, b) sorts and groups as its parts do. */
+  private static List<List<Node>> partsOfRow(List<Node> value) {
+    return Nodes.commas(Nodes.bare(value)).stream().map(Nodes::bare).toList();
   }
 
   /**
@@ -110,11 +116,17 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
         && Nodes.endsOperand(name)
         && !name.is("NULL", "TRUE", "FALSE")
         && !last.is("COLLATE", "IS")
+        && !next.is("=>")
         && (!Nodes.endsOperand(last) || last.is("ESCAPE"))
         && !(next instanceof Token literal && literal.kind() == Token.Kind.LITERAL);
   }
 
   private Node column(Token name) {
+    if (name.isStar()) {
+      throw new Refusal(
+          "An expression has the whole row " + name.text() + ".",
+          "Name its columns, as in COUNT(t.id) or jsonb_build_object('id', t.id).");
+    }
     Optional<List<Node>> aliased =
         name.parts().size() == 1 ? aliases.apply(name.name()) : Optional.empty();
     return aliased.<Node>map(Node.Paren::new).or(() -> binder.column(name)).orElse(name);
@@ -160,7 +172,9 @@ record Expressions(Binder binder, Function<String, Optional<List<Node>>> aliases
           "Join a derived table with GROUP BY, or use a subquery.");
     }
     return new Block.Rank(
-        Nodes.commas(nodes.subList(Math.min(2, order), order)).stream().map(this::bind).toList(),
+        Nodes.commas(nodes.subList(Math.min(2, order), order)).stream()
+            .flatMap(value -> partsOfRow(bind(value)).stream())
+            .toList(),
         Nodes.commas(nodes.subList(Math.min(order + 2, nodes.size()), nodes.size())).stream()
             .flatMap(term -> order(term, List.of(), this::bind).stream())
             .toList());

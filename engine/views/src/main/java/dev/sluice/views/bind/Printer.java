@@ -158,9 +158,13 @@ public enum Printer {
             .toList());
   }
 
-  /** A bare number would be read as a position. */
+  /** A bare number would be read as a position, and PostgreSQL refuses any other constant. */
   private String term(List<Node> value) {
-    return Nodes.number(Nodes.bare(value)).isPresent() ? "0 + 0" : print(value);
+    return Nodes.bare(value).size() == 1
+            && Nodes.bare(value).get(0) instanceof Token token
+            && (token.kind() == Token.Kind.LITERAL || token.is("NULL", "TRUE", "FALSE"))
+        ? "0 + 0"
+        : print(value);
   }
 
   private static String clause(String start, List<String> terms) {

@@ -2,6 +2,7 @@ package dev.sluice.views.compile;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
+import dev.sluice.core.problem.Refusal;
 import dev.sluice.views.bind.Printer;
 import dev.sluice.views.syntax.Node;
 import dev.sluice.views.syntax.Nodes;
@@ -15,6 +16,11 @@ final class Columns {
   private final List<List<Node>> expressions = new ArrayList<>();
 
   void add(List<Node> expression) {
+    if (Nodes.commas(Nodes.bare(expression)).size() > 1) {
+      throw new Refusal(
+          "An aggregate or a ranked SELECT has a row of several values in parentheses.",
+          "Make one value of them, as with concat_ws or jsonb_build_array.");
+    }
     if (indexOf(expression) < 0) {
       expressions.add(Nodes.bare(expression));
     }

@@ -129,13 +129,7 @@ final class JoinStage {
                   false,
                   parent,
                   link.stream()
-                      .map(
-                          each ->
-                              each.other().sql()
-                                  + " "
-                                  + each.operator()
-                                  + " q."
-                                  + queue.column(each.own().field()))
+                      .map(each -> each.reversed().sql("q." + queue.column(each.own().field())))
                       .collect(joining(" AND ")));
       stage.step(queue, false, "", () -> List.of(requireNonNull(queues.get(parent)).add(found)));
     }

@@ -212,6 +212,8 @@ final class Links {
   }
 
   private void findSubqueries(Block block) {
+    Equality.addImplied(block.where());
+    block.sources().forEach(source -> Equality.addImplied(source.on()));
     block.where().forEach(conjunct -> find(conjunct, true));
     block.sources().forEach(source -> source.on().forEach(conjunct -> find(conjunct, true)));
     Stream.concat(block.results(), block.groupBy().stream())

@@ -126,7 +126,8 @@ final class Workspace {
   /** Makes sure that an index serves a SELECT's equalities on some columns of a relation. */
   void index(Relation relation, List<Field> columns) {
     indexParts(
-        relation, IndexPart.plain(columns.containsAll(relation.key()) ? relation.key() : columns));
+        relation,
+        dialect().linking(columns.containsAll(relation.key()) ? relation.key() : columns));
   }
 
   /** Makes sure that an index serves {@link Queue#finds} on a relation's key. */

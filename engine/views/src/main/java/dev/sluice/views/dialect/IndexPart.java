@@ -9,7 +9,7 @@ import java.util.List;
  * @param wrapped whether the index holds {@link ViewDialect#wrap} of it
  */
 public record IndexPart(Field field, boolean descending, boolean wrapped) {
-  /** For columns that a SELECT's own conditions compare. */
+
   public static List<IndexPart> plain(List<Field> fields) {
     return fields.stream().distinct().map(field -> new IndexPart(field, false, false)).toList();
   }

@@ -10,6 +10,7 @@ import dev.sluice.database.Session;
 import dev.sluice.views.program.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Views on MySQL and MariaDB. */
@@ -71,6 +72,16 @@ record MySqlViews() implements ViewDialect {
   @Override
   public String wrap(Field field, String value) {
     return value;
+  }
+
+  @Override
+  public List<IndexPart> linking(List<Field> fields) {
+    return IndexPart.plain(fields);
+  }
+
+  @Override
+  public Optional<String> implied(Field field, String column, Field valueType, String value) {
+    return Optional.empty();
   }
 
   @Override

@@ -2,7 +2,11 @@ package dev.sluice.views.dialect;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Streams;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.sluice.core.problem.Refusal;
+import dev.sluice.core.schema.Index;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TableSchema;
 import dev.sluice.database.Catalog;
@@ -12,11 +16,12 @@ import dev.sluice.database.Session;
 import dev.sluice.database.Sql;
 import dev.sluice.views.program.Field;
 import dev.sluice.views.program.Program;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +91,7 @@ record PostgresViewServer(Session session) implements ViewServer {
                 session.name(name),
                 String.join(", ", table.columns()),
                 session.dialect().literal(comment),
-                indexes(name, table)));
+                indexes(name, table, List.of())));
   }
 
   @Override
@@ -95,7 +100,17 @@ record PostgresViewServer(Session session) implements ViewServer {
   }
 
   @Override
-  public void prepare(TableName successor, TableSchema target) {}
+  public void prepare(TableName successor, TableSchema target) {
+    if (session
+        .first(
+            "SELECT 1 FROM pg_class WHERE oid = ?::regclass AND (relkind = 'p' OR relhassubclass)",
+            session.name(target.name()))
+        .isPresent()) {
+      throw new Refusal(
+          target.name() + " has partitions, and a view needs a plain table.",
+          "Drop it, or give the view another name.");
+    }
+  }
 
   /**
    * The table itself stays, since grants, policies and the users' own views belong to it. Readers
@@ -114,17 +129,35 @@ record PostgresViewServer(Session session) implements ViewServer {
             .filter(name -> !name.equals(Field.ID.name()))
             .map(session.dialect()::quote)
             .collect(joining(", "));
-    // Statements that are sent together are one transaction.
-    session.executeWithoutTimeout(
-        ((changes.isEmpty() ? "DELETE FROM %1$s" : "TRUNCATE %1$s; ALTER TABLE %1$s %2$s")
-                + "; INSERT INTO %1$s (%3$s) SELECT %3$s FROM %4$s%5$s; COMMENT ON TABLE %1$s IS %6$s; DROP TABLE %4$s")
-            .formatted(
-                session.name(target),
-                String.join(", ", changes),
-                shown,
-                session.name(successor),
-                indexes(target, table),
-                session.dialect().literal(catalog.comment(successor))));
+    List<String> present =
+        Lists.transform(catalog.table(target).orElseThrow().indexes(), Index::name);
+    // The lock stops a new writer from adding to the successor while a killed one's copy runs on.
+    String script =
+        "BEGIN; LOCK TABLE %4$s; %2$s; INSERT INTO %1$s (%3$s) SELECT %3$s FROM %4$s%5$s; COMMENT ON TABLE %1$s IS %6$s; DROP TABLE %4$s; COMMIT";
+    String name = session.name(target);
+    try {
+      session.executeWithoutTimeout(
+          script.formatted(
+              name,
+              changes.isEmpty()
+                  ? "DELETE FROM " + name
+                  : changes.stream()
+                      .map(change -> "; ALTER TABLE " + name + " " + change)
+                      .collect(joining("", "TRUNCATE " + name, "")),
+              shown,
+              session.name(successor),
+              indexes(target, table, changes.isEmpty() ? present : List.of()),
+              session.dialect().literal(catalog.comment(successor))));
+    } catch (DatabaseException e) {
+      if (!e.state().matches("2BP01|0A000")) {
+        throw e;
+      }
+      throw new Refusal(
+          "Its columns must change, and a view or a policy of your own on "
+              + target
+              + " needs them as they are.",
+          "Drop that, and create it again afterwards.");
+    }
   }
 
   /** Those of a table, which is given as SQL. */
@@ -149,23 +182,30 @@ record PostgresViewServer(Session session) implements ViewServer {
         && key.map(row -> row.get(1)).equals(Optional.ofNullable(wantedKey))) {
       return List.of();
     }
-    UnaryOperator<String> quote = session.dialect()::quote;
-    return Streams.concat(
-            key.stream().map(row -> "DROP CONSTRAINT " + row.get(0)),
-            had.stream()
-                .filter(field -> !wanted.contains(field))
-                .map(field -> "DROP COLUMN " + quote.apply(field.name())),
-            wanted.stream()
-                .filter(field -> !had.contains(field))
-                .map(
-                    field ->
-                        "ADD COLUMN "
-                            + new PostgresViews().definition(field)
-                            + (field.name().equals(Field.ID.name())
-                                ? new PostgresViews().numbering()
-                                : "")),
-            Stream.of("ADD " + wantedKey))
-        .toList();
+    Map<String, Field> old = Maps.uniqueIndex(had, Field::name);
+    List<String> clauses = new ArrayList<>();
+    key.ifPresent(row -> clauses.add("DROP CONSTRAINT " + row.get(0)));
+    ViewDialect dialect = ViewDialect.of(session);
+    Sets.difference(old.keySet(), Maps.uniqueIndex(wanted, Field::name).keySet())
+        .forEach(name -> clauses.add("DROP COLUMN " + session.dialect().quote(name)));
+    for (Field field : wanted) {
+      Field was = old.get(field.name());
+      String column = "ALTER COLUMN " + dialect.name(field);
+      if (was == null) {
+        clauses.add(
+            "ADD COLUMN "
+                + dialect.definition(field)
+                + (field.name().equals(Field.ID.name()) ? dialect.numbering() : ""));
+      }
+      if (was != null && !was.collatedType().equals(field.collatedType())) {
+        clauses.add(column + " TYPE " + field.collatedType() + " USING NULL");
+      }
+      if (was != null && was.nullable() != field.nullable()) {
+        clauses.add(column + (field.nullable() ? " DROP" : " SET") + " NOT NULL");
+      }
+    }
+    clauses.add("ADD " + wantedKey);
+    return clauses;
   }
 
   /** Its name as SQL, and its definition. */
@@ -180,13 +220,17 @@ record PostgresViewServer(Session session) implements ViewServer {
         .findFirst();
   }
 
-  private String indexes(TableName name, Program.Table table) {
+  private String indexes(TableName name, Program.Table table, List<String> present) {
     return table.indexes().stream()
+        .filter(index -> !present.contains(ViewServer.indexName(name, index)))
         .map(index -> "; " + index(name, ViewServer.indexName(name, index), index))
         .collect(joining());
   }
 
+  /** A table that has been renamed may still have an index of that name. */
   private String index(TableName table, String name, String index) {
-    return "CREATE INDEX IF NOT EXISTS " + name + " ON " + session.name(table) + " " + index;
+    return "DROP INDEX IF EXISTS %s; CREATE INDEX %s ON %s %s"
+        .formatted(
+            session.name(new TableName(table.database(), name)), name, session.name(table), index);
   }
 }

@@ -10,6 +10,7 @@ import dev.sluice.database.Session;
 import dev.sluice.views.program.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Views on PostgreSQL. */
@@ -71,6 +72,29 @@ record PostgresViews() implements ViewDialect {
   }
 
   @Override
+  public List<IndexPart> linking(List<Field> fields) {
+    return fields.stream()
+        .distinct()
+        .map(field -> new IndexPart(field, false, isWide(field)))
+        .toList();
+  }
+
+  /**
+   * The server would convert an integer column to compare it with a numeric. A char(n) equals texts
+   * that hash otherwise.
+   */
+  @Override
+  public Optional<String> implied(Field field, String column, Field valueType, String value) {
+    if (field.typed("smallint|integer|bigint") && valueType.typed("numeric")) {
+      return Optional.of(
+          "%s = CAST(CASE WHEN %2$s BETWEEN %3$d AND %4$d THEN %2$s END AS bigint)"
+              .formatted(column, value, Long.MIN_VALUE, Long.MAX_VALUE));
+    }
+    return Optional.of(wrap(field, column) + " = " + wrap(field, value))
+        .filter(any -> isWide(field) && !valueType.type().matches("(bp)?char(acter)?(\\(.*)?"));
+  }
+
+  @Override
   public String same(Field field, String column, String value) {
     if (!wraps(field)) {
       return column + " = " + value;
@@ -81,21 +105,17 @@ record PostgresViews() implements ViewDialect {
         + (isWide(field) ? " AND " + column + " IS NOT DISTINCT FROM " + value : "");
   }
 
-  /** Only a hash index takes values of any length, and it has one column. */
   @Override
-  public String index(List<IndexPart> wanted) {
-    List<IndexPart> parts =
-        wanted.stream().takeWhile(part -> part.wrapped() || !isWide(part.field())).toList();
-    return parts.isEmpty()
-        ? "USING hash (" + name(wanted.get(0).field()) + ")"
-        : parts.stream()
-            .map(
-                part ->
-                    (part.wrapped()
-                            ? "(" + wrap(part.field(), name(part.field())) + ")"
-                            : name(part.field()))
-                        + (part.descending() ? " DESC" : ""))
-            .collect(joining(", ", "(", ")"));
+  public String index(List<IndexPart> parts) {
+    return parts.stream()
+        .takeWhile(part -> part.wrapped() || !isWide(part.field()))
+        .map(
+            part ->
+                (part.wrapped()
+                        ? "(" + wrap(part.field(), name(part.field())) + ")"
+                        : name(part.field()))
+                    + (part.descending() ? " DESC" : ""))
+        .collect(joining(", ", "(", ")"));
   }
 
   @Override

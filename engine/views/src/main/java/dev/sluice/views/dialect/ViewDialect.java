@@ -9,6 +9,7 @@ import dev.sluice.views.program.Field;
 import dev.sluice.views.program.Shape;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The statements of a view's steps, as one kind of server takes them. */
@@ -71,10 +72,21 @@ public interface ViewDialect {
         .toList();
   }
 
+  /** The start of an index that serves a SELECT's equalities on some columns. */
+  List<IndexPart> linking(List<Field> fields);
+
+  /**
+   * A condition that follows from the equality of a column and a value, where that index needs one.
+   */
+  Optional<String> implied(Field field, String column, Field valueType, String value);
+
   /** The condition that a column has a value, or is NULL as that value is. */
   String same(Field field, String column, String value);
 
-  /** As much of some columns as an index can hold, as DDL. Takes at least one. */
+  /**
+   * As much of some columns as an index can hold, as DDL. It starts with {@link #finding} or {@link
+   * #linking}.
+   */
   String index(List<IndexPart> parts);
 
   /** What follows a table's alias to have it read by one index. */

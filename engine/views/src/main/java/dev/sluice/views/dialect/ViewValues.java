@@ -34,7 +34,9 @@ public interface ViewValues {
 
   /** Shows some values to people, as in {@code id=7, code=a}. */
   default String shown(List<Field> fields, Function<Field, String> value) {
+    // PostgreSQL gives a function at most 100 arguments.
     return fields.stream()
+        .limit(40)
         .map(
             field ->
                 "%s, COALESCE(%s, 'NULL')"

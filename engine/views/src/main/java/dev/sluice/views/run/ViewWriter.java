@@ -30,6 +30,7 @@ public final class ViewWriter {
   private static final int MOST_ROWS = 20_000;
 
   private static final int GROUPED_CHUNKS = 25;
+  private static final int CAREFUL_TURNS = 50;
 
   /** What a turn has found. */
   public enum Turn {
@@ -57,6 +58,9 @@ public final class ViewWriter {
   private TableName written;
   private boolean built;
   private int evaluating = -1;
+
+  /** For how many more transactions each step takes one chunk, since a row has failed. */
+  private int careful;
 
   /**
    * Takes a store of its own, whose session it sets up, and a relay if the program feeds a sink.
@@ -119,6 +123,7 @@ public final class ViewWriter {
       }
       session.execute("COMMIT");
       Arrays.setAll(limits, i -> Math.min(chunk, 2 * limits[i]));
+      careful = Math.max(0, careful - 1);
       if (complete) {
         finish();
       }
@@ -130,9 +135,10 @@ public final class ViewWriter {
       if (evaluating < 0 || !server.blamesValue(e)) {
         throw e;
       }
-      if (limits[evaluating] == 1) {
+      if (limits[evaluating] == 1 && careful > 0) {
         culprits.put(evaluating, e);
       }
+      careful = CAREFUL_TURNS;
       limits[evaluating] = Math.max(1, limits[evaluating] / 2);
     } finally {
       evaluating = -1;
@@ -149,8 +155,8 @@ public final class ViewWriter {
     List<Long> waiting = build.queuedAt(session);
     for (int i = 0; i < steps.size(); i++) {
       if (waiting.get(i) > 0) {
-        // While it looks for a failing row, that row must be among the first that it takes.
-        int left = limits[i] == chunk && chunk > 1 ? chunks : 1;
+
+        int left = careful > 0 ? 1 : chunks;
         boolean emptied = false;
         while (!emptied && left-- > 0) {
           emptied = run(i, above);

@@ -17,6 +17,10 @@ final class Functions {
               + "|LAST_INSERT_ID|ROW_COUNT|FOUND_ROWS|CONNECTION_ID|(SESSION_|SYSTEM_)?USER|DATABASE|SCHEMA|VERSION"
               + "|(NEXT|LAST|SET)VAL|ROWNUM|DEFAULT|VALUES?|MATCH|\\w+_WAIT|WAIT_\\w+|BINLOG_GTID_POS|PS_\\w+|SYS_\\w+");
 
+  private static final Pattern CLOCK_LITERAL =
+      Pattern.compile(
+          "(?i)(\\w?'|\\$\\w*\\$)[\\s\\d:.]*(now|today|tomorrow|yesterday)\\b([\\s\\d:.+-]|utc|gmt|z|[ap]m|\\w+/\\w+)*+['$].*");
+
   private Functions() {}
 
   /** Takes a token, and the node after it if there is one. */
@@ -27,7 +31,7 @@ final class Functions {
             : token.keyword();
     List<Node> arguments = next instanceof Node.Paren paren ? paren.inside() : null;
     boolean postgres = grammar == Grammar.POSTGRESQL;
-    if (postgres && token.text().matches("(?i)'\\s*(now|today|tomorrow|yesterday)\\b[\\s\\d:]*'")) {
+    if (postgres && CLOCK_LITERAL.matcher(token.text()).matches()) {
       throw new Refusal(
           "As a date, " + token.text() + " changes while no row does.",
           "Use CURDATE() in a keep or set rule of a table's entry. If you mean the text, join two parts of it with ||.");

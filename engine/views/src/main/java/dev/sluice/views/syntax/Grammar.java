@@ -8,14 +8,15 @@ import java.util.regex.Pattern;
 /** How one kind of server writes names, literals and operators. */
 public enum Grammar {
   MYSQL(
-      "`(?:[^`]++|``)*+`",
+      "`(?:[^`]++|``)*+`|",
       "(?:#|--(?=\\s|$))[^\\n]*+|/\\*(?!!|M!).*?\\*/",
       "(?:_\\w++\\s*+)?(?:[xXbBnN]?'(?:[^'\\\\]++|\\\\.|'')*+'|\"(?:[^\"\\\\]++|\\\\.|\"\")*+\")",
       "(?!)",
       "(?!)",
       "<=>|->>|->|<=|>=|<>|!=|<<|>>|&&|\\|\\||(?!/\\*)[-+*/%=<>!~^&|,();]"),
   POSTGRESQL(
-      "\"(?:[^\"]++|\"\")*+\"",
+      // After a digit or by itself, a $ starts a quote.
+      "\"(?:[^\"]++|\"\")*+\"|(?![\\d$])",
       "--[^\\n\\r]*+|/\\*(?:(?!/\\*).)*?\\*/",
       "[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|[xXbBnN]?'(?:[^']++|'')*+'|(?<tag>\\$(?:[^\\W\\d]\\w*+)?\\$).*?\\k<tag>",
       "(?i:::\\s*+\\w++(?:\\s++(?:precision|varying)\\b)?(?:\\s*+\\([\\d,\\s]++\\))?(?:\\s++with(?:out)?\\s++time\\s++zone\\b)?(?:\\[])*+"
@@ -31,15 +32,18 @@ public enum Grammar {
   @SuppressWarnings("ImmutableEnumChecker")
   final Pattern token;
 
-  /** Takes patterns. A suffix ends an operand, and a phrase is an operator made of words. */
+  /**
+   * Takes patterns. The first is a quoted name, or else what comes before a bare one. A suffix ends
+   * an operand, and a phrase is an operator made of words.
+   */
   Grammar(
-      String quotedName,
+      String nameStart,
       String comment,
       String string,
       String suffix,
       String phrase,
       String symbol) {
-    this.part = Pattern.compile(quotedName + "|" + WORD + "++");
+    this.part = Pattern.compile(nameStart + WORD + "++");
     this.token =
         Pattern.compile(
             "(?s)(?<space>\\s++|"
@@ -80,7 +84,7 @@ public enum Grammar {
   /** An operator as it is passed on. PostgreSQL's driver would take a single ? for a parameter. */
   String symbol(String written) {
     return this == POSTGRESQL
-        ? written.replace("?", "??")
+        ? written.replaceAll("\\?+", "??")
         : written.replace("||", "OR").replace("&&", "AND");
   }
 

@@ -102,6 +102,7 @@ public final class Parser {
           && branch.get(0) instanceof Node.Paren paren
           && (branch.size() == 1 || branch.get(1).is("ORDER"))
           && Nodes.find(branch, "LIMIT") < 0) {
+        requirePlainEnd(branch, List.of());
         branches.addAll(query(paren.inside()).branches());
       } else {
         branches.add(select(branch));
@@ -149,9 +150,11 @@ public final class Parser {
       String name = name(nodes.subList(at + 1, at + 2));
       List<String> names = nodes.get(at + 2) instanceof Node.Paren paren ? names(paren) : List.of();
       at += names.isEmpty() ? 2 : 3;
-      if (at + 1 >= nodes.size()
-          || !nodes.get(at).is("AS")
-          || !(nodes.get(at + 1) instanceof Node.Paren body)) {
+      boolean as = at < nodes.size() && nodes.get(at).is("AS");
+      while (at + 1 < nodes.size() && nodes.get(at + 1).is("NOT", "MATERIALIZED")) {
+        at++;
+      }
+      if (at + 1 >= nodes.size() || !as || !(nodes.get(at + 1) instanceof Node.Paren body)) {
         throw unexpected(nodes.subList(at, nodes.size()), "Write WITH name AS (SELECT ...).");
       }
       Query query = new Query(query(body.inside()).branches(), names);
