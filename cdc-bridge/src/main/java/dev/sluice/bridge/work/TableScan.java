@@ -127,6 +127,9 @@ final class TableScan implements Comparison.Observer {
     if (store.targetStates().condition(table.target()).faulted()) {
       return;
     }
+    if (plan.rules().concealsAny() && refreshed > 0) {
+      store.session().server().resample(plan.target().name());
+    }
     if (verdict != null && scan.again() == null) {
       verdicts.withdraw(verdict);
     }

@@ -10,6 +10,7 @@ import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.report.BridgeReport;
+import dev.sluice.database.Dialect;
 import dev.sluice.database.store.Servers;
 import dev.sluice.planning.Proposal;
 import dev.sluice.planning.admission.Notices;
@@ -142,6 +143,7 @@ public final class ApplyCommand extends FileCommand {
           .statements()
           .forEach(statement -> System.out.println("  It would run: " + statement));
     }
-    Notices.of(entry, proposal.admission()).forEach(notice -> System.out.println("  " + notice));
+    Notices.of(entry, proposal.admission(), Dialect.of(proposal.plan()))
+        .forEach(notice -> System.out.println("  " + notice));
   }
 }

@@ -12,6 +12,7 @@ import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
+import dev.sluice.database.Dialect;
 import dev.sluice.file.PipelineFile;
 import dev.sluice.lanes.KafkaClients;
 import dev.sluice.lanes.TopicSetup;
@@ -100,7 +101,8 @@ public final class CheckCommand extends ReportCommand {
                   notes.addAll(
                       Notices.of(
                           requireNonNull(entries.get(proposal.plan().name())),
-                          proposal.admission())));
+                          proposal.admission(),
+                          Dialect.of(proposal.plan()))));
       preflight.inspection().proposals().stream()
           .flatMap(proposal -> proposal.statements().stream())
           .forEach(statements::add);

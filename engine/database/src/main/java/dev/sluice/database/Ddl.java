@@ -44,6 +44,9 @@ public interface Ddl {
 
   String alter(TableName table, List<Step> steps);
 
+  /** Whether an index on whole values would refuse no row of a table for its size. */
+  boolean takesEveryRow(Index index, TableSchema table);
+
   /** A type as DDL. */
   String declare(ColumnType type);
 

@@ -40,6 +40,11 @@ public interface ServerCatalog {
   /** Why Sluice could not keep a table that exists right, and what mends that. */
   Optional<Problem> objection(TableSchema table);
 
+  /**
+   * Renews the samples of a table's values that the server shows to its readers, if it keeps any.
+   */
+  void resample(TableName table);
+
   boolean mayRead(TableName table);
 
   /** Whether the account may read and write a table that has this column, and create it if told. */

@@ -263,8 +263,11 @@ public final class Planner {
     new TargetRows(store, pipeline, plan).emptyInAllRows(shaped.emptied(entry));
     new TargetRows(store, pipeline, plan).emptyInMarkedRows(MarkedRows.outdated(previous, plan));
     List<String> told =
-        gatekeeper.stored(entry).map(last -> Notices.of(entry, last)).orElse(List.of());
-    Notices.of(entry, shaped.admission()).stream()
+        gatekeeper
+            .stored(entry)
+            .map(last -> Notices.of(entry, last, store.session().dialect()))
+            .orElse(List.of());
+    Notices.of(entry, shaped.admission(), store.session().dialect()).stream()
         .filter(notice -> !told.contains(notice))
         .forEach(notice -> LOG.warn("{}: {}", entry.name(), notice));
     store.session().execute("BEGIN");

@@ -87,7 +87,9 @@ final class TableStatuses {
         wrong.getOrDefault(target, 0L),
         report.map(TableReport::unapplied).orElse(List.of()),
         admission.map(Admission::heldBack).orElse(List.of()),
-        admission.map(last -> Notices.of(entry, last)).orElse(List.of()));
+        admission
+            .map(last -> Notices.of(entry, last, store.session().dialect()))
+            .orElse(List.of()));
   }
 
   /** The bridge knows only of a sink's mirror. */

@@ -103,6 +103,10 @@ record MySqlCatalog(Session session) implements ServerCatalog {
                 "Run: ALTER TABLE " + table.name().sql() + " ENGINE = InnoDB"));
   }
 
+  /** It makes a histogram only when someone asks for one. */
+  @Override
+  public void resample(TableName table) {}
+
   @Override
   public boolean mayRead(TableName table) {
     return Grants.allow(session, "SELECT * FROM " + table.sql());

@@ -57,6 +57,12 @@ record MySqlDdl(Session target) implements Ddl {
         .collect(joining(", ", "ALTER TABLE " + table.sql() + " ", ""));
   }
 
+  /** It refuses the index instead. */
+  @Override
+  public boolean takesEveryRow(Index index, TableSchema table) {
+    return true;
+  }
+
   @Override
   public String declare(ColumnType type) {
     return type.toString();

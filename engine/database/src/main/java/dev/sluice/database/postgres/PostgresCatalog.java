@@ -138,6 +138,11 @@ record PostgresCatalog(Session session) implements ServerCatalog {
   }
 
   @Override
+  public void resample(TableName table) {
+    session.executeWithoutTimeout("ANALYZE " + Quoting.name(table));
+  }
+
+  @Override
   public boolean mayRead(TableName table) {
     return hasPrivileges(table, "SELECT").orElse(true);
   }

@@ -98,7 +98,7 @@ final class PostgresConnector implements Connector {
 
   @Override
   public String idleTimeout(int seconds) {
-    return "SET idle_session_timeout = '%1$ds'; SET idle_in_transaction_session_timeout = '%1$ds'"
+    return "SET idle_session_timeout = '%1$ds'; SET idle_in_transaction_session_timeout = '%1$ds'; SET tcp_user_timeout = '%1$ds'; SET tcp_keepalives_idle = '%1$ds'"
         .formatted(seconds);
   }
 

@@ -158,7 +158,8 @@ record PostgresDdl(Session target) implements Ddl {
   }
 
   /** PostgreSQL cannot index the start of a value, as MySQL does with long ones. */
-  private static boolean takesEveryRow(Index index, TableSchema table) {
+  @Override
+  public boolean takesEveryRow(Index index, TableSchema table) {
     return index.columns().stream().allMatch(Counters::isCounter)
         || index.columns().stream()
                 .map(name -> Column.find(table.columns(), name).orElseThrow().type())

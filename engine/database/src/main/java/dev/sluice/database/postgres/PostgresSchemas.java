@@ -22,12 +22,16 @@ record PostgresSchemas(Session session) {
   private static final String NAMED = " WHERE n.nspname = ?::text AND c.relname = ANY (?::text[])";
 
   /**
-   * A table is known by its file, so one that was truncated counts as another, and is filled again.
-   * So does one that a foreign key has come to refer to, which is then checked.
+   * A table is known by its file and its partitions', so one that was truncated counts as another,
+   * and is filled again. So does one that a foreign key has come to refer to, which is then
+   * checked.
    */
   private static final String HEADERS =
-      "SELECT c.relname, c.relpersistence = 'p', concat_ws('/', c.oid, c.relfilenode, (SELECT count(*) FROM pg_constraint WHERE confrelid = c.oid))"
+      "SELECT c.relname, f.logged, f.files"
           + TABLES
+          + ", LATERAL (WITH RECURSIVE tree (id) AS (SELECT c.oid UNION SELECT inhrelid FROM pg_inherits JOIN tree ON inhparent = id)"
+          + " SELECT bool_and(p.relpersistence = 'p') AS logged, string_agg(concat_ws('/', p.oid, p.relfilenode, (SELECT count(*) FROM pg_constraint WHERE confrelid = p.oid)), ',' ORDER BY p.oid) AS files"
+          + " FROM pg_class p WHERE p.oid = ANY (ARRAY(SELECT id FROM tree))) f"
           + NAMED;
 
   private static final String COLUMNS =

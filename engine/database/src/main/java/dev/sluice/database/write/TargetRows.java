@@ -55,6 +55,7 @@ public record TargetRows(Store store, String pipeline, Plan plan) {
           blanks.forEach(blank -> row[plan.outputs().indexOf(blank)] = null);
           return new Outcome.Kept(Key.of(row, plan.keySize()), row);
         });
+    store.session().server().resample(plan.target().name());
   }
 
   /**

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Admission;
-import dev.sluice.core.schema.TableName;
+import dev.sluice.database.Dialect;
 import dev.sluice.file.RuleYaml;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public final class Notices {
   private Notices() {}
 
-  public static List<String> of(TableEntry entry, Admission admission) {
+  public static List<String> of(TableEntry entry, Admission admission, Dialect target) {
     List<String> notices = new ArrayList<>();
     for (String column : admission.heldBack()) {
       notices.add(
@@ -30,9 +30,9 @@ public final class Notices {
               .formatted(
                   entry.to(),
                   String.join(", ", admission.leftovers()),
-                  entry.to().sql(),
+                  target.name(entry.to()),
                   admission.leftovers().stream()
-                      .map(name -> "DROP COLUMN " + TableName.quote(name))
+                      .map(name -> "DROP COLUMN " + target.quote(name))
                       .collect(joining(", "))));
     }
     return notices;

@@ -39,7 +39,7 @@ public final class Fit {
 
   /** Empty where no value of one type means the same in the other. */
   public static Optional<UnaryOperator<Object>> between(ColumnType from, ColumnType to) {
-    if (from.declaration().equals(to.declaration())) {
+    if (from.sql() == to.sql() && from.declaration().equals(to.declaration())) {
       return Optional.of(UnaryOperator.identity());
     }
     boolean text =

@@ -226,8 +226,7 @@ final class ExistingTarget {
                     && !isViews(index)
                     && index.parts().size() > 1
                     && index.columns().contains(column))
-        .anyMatch(
-            index -> sources.stream().noneMatch(other -> other.columns().equals(index.columns())));
+        .anyMatch(index -> sources.stream().noneMatch(other -> hasColumnsOf(other, index)));
   }
 
   /** An index that the source gave up to change a column would keep the target from following. */
@@ -246,10 +245,25 @@ final class ExistingTarget {
         .filter(
             index ->
                 isViews(index)
-                    || (former.stream().anyMatch(other -> other.parts().equals(index.parts()))
-                        && draft.source().indexes().stream()
-                            .noneMatch(other -> other.parts().equals(index.parts()))))
+                    || former.stream()
+                        .filter(other -> hasColumnsOf(other, index))
+                        .anyMatch(
+                            other ->
+                                isTooWide(index)
+                                    || (other.parts().equals(index.parts())
+                                        && draft.source().indexes().stream()
+                                            .noneMatch(
+                                                kept -> kept.parts().equals(other.parts())))))
         .toList();
+  }
+
+  private boolean isTooWide(Index index) {
+    return index.columns().stream().allMatch(name -> Column.indexOf(columns, name) >= 0)
+        && !ddl.takesEveryRow(index, target.reshaped(columns, target.indexes()));
+  }
+
+  private static boolean hasColumnsOf(Index one, Index other) {
+    return Admission.fold(one.columns()).equals(Admission.fold(other.columns()));
   }
 
   /** A view that needs it is built anew after such a change, and adds it again. */

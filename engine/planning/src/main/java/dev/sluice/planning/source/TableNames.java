@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.RuleSet;
@@ -59,7 +60,8 @@ public final class TableNames {
     Pipeline resolved =
         resolve(
             pipeline,
-            new Tables(reported.stream().map(TableReport::source).distinct().toList(), false),
+            new Tables(
+                reported.stream().map(TableReport::source).distinct().toList(), false, false),
             store,
             any -> ImmutableListMultimap.of(),
             dropped -> dropped.stream().filter(entry -> names.contains(entry.name())).toList(),
@@ -209,24 +211,34 @@ public final class TableNames {
     return exact ? targets.spellExactly(to) : targets.spell(to);
   }
 
-  private record Tables(List<TableName> all, boolean foldsCase) {
+  /**
+   * A server's tables.
+   *
+   * @param caseBlind whether two names that differ in letter case are one table's
+   */
+  private record Tables(List<TableName> all, boolean foldsCase, boolean caseBlind) {
     static Tables of(Session session) {
-      return new Tables(new Catalog(session).tables(), session.server().foldsNames());
+      boolean folds = session.server().foldsNames();
+      return new Tables(
+          new Catalog(session).tables(),
+          folds,
+          folds && session.dialect().kind() == Account.Kind.MYSQL);
     }
 
     TableName spellExactly(TableName name) {
-      return foldsCase ? spell(name) : name;
+      return caseBlind ? spell(name) : folded(name);
+    }
+
+    private TableName folded(TableName name) {
+      return foldsCase && !all.contains(name)
+          ? new TableName(
+              name.database().toLowerCase(Locale.ROOT), name.table().toLowerCase(Locale.ROOT))
+          : name;
     }
 
     TableName spell(TableName name) {
       List<TableName> alike = all.stream().filter(name::equalsIgnoreCase).toList();
-      if (alike.size() == 1) {
-        return alike.get(0);
-      }
-      return foldsCase
-          ? new TableName(
-              name.database().toLowerCase(Locale.ROOT), name.table().toLowerCase(Locale.ROOT))
-          : name;
+      return alike.size() == 1 ? alike.get(0) : folded(name);
     }
   }
 }

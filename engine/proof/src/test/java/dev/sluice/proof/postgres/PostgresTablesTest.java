@@ -23,6 +23,7 @@ import dev.sluice.database.store.Readers;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.Views;
 import dev.sluice.database.write.TableBatch;
+import dev.sluice.database.write.TargetRows;
 import dev.sluice.planning.Planner;
 import dev.sluice.planning.check.Inspection;
 import dev.sluice.planning.cleaning.Cleaner;
@@ -171,6 +172,44 @@ class PostgresTablesTest {
     assertThat(refusal).hasMessageContaining(cause);
     PAIR.target.execute(refusal.problems().get(0).remedy().replaceFirst(".*[Rr]un: ", ""));
     assertThat(PAIR.differences(PAIR.copy(table, ""))).isEmpty();
+  }
+
+  @Test
+  void anOmittedColumnLeavesTheServersSamplesToo() {
+    PAIR.source.execute(
+        "CREATE TABLE raw.sampled (id INT PRIMARY KEY, phone VARCHAR(9)); INSERT INTO raw.sampled SELECT d, 'private' FROM raw.digits");
+    PAIR.copy("sampled", "");
+    PAIR.target.execute("ANALYZE clean.sampled");
+    String samples =
+        "SELECT most_common_vals FROM pg_stats WHERE tablename = 'sampled' AND attname = 'phone'";
+    assertThat(PAIR.rows(samples)).containsExactly("{private}");
+
+    new TargetRows(PAIR.servers.store(), "test", PAIR.prepare("sampled", "omit: phone").plan())
+        .emptyBlanks();
+
+    assertThat(PAIR.rows(samples)).containsExactly("NULL");
+  }
+
+  @Test
+  void anIndexGoesWhenItsColumnOutgrowsIt() {
+    PAIR.source.execute(
+        "CREATE TABLE raw.grown (id INT PRIMARY KEY, Title VARCHAR(99), KEY (Title(20)))");
+    PAIR.copy("grown", "");
+    PAIR.source.execute("ALTER TABLE raw.grown MODIFY Title TEXT");
+
+    PAIR.copy("grown", "");
+
+    assertThat(PAIR.rows("SELECT indexname FROM pg_indexes WHERE tablename = 'grown'"))
+        .containsExactly("grown_pkey");
+  }
+
+  @Test
+  void adoptTakesNoTableThatIsSpeltOtherwise() {
+    PAIR.source.execute("CREATE TABLE raw.theirs (id INT PRIMARY KEY)");
+    PAIR.target.execute("SET ROLE writer; CREATE TABLE clean.\"Theirs\" (id INT PRIMARY KEY)");
+
+    assertThat(PAIR.prepare("theirs", "adopt: true").plan().target().name().table())
+        .isEqualTo("theirs");
   }
 
   @Test
