@@ -26,9 +26,11 @@
     <module>web</module>
     <module>engine/lanes</module>
     <module>stores/api</module>
+    <module>stores/elasticsearch</module>
     <module>stores/hbase</module>
     <module>stores/kafka</module>
     <module>stores/log</module>
+    <module>stores/redis</module>
     <module>engine/binlog</module>
     <module>cdc-bridge</module>
     <module>topology</module>
@@ -111,6 +113,11 @@
       </dependency>
       <dependency>
         <groupId>dev.sluice</groupId>
+        <artifactId>sluice-store-elasticsearch</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
         <artifactId>sluice-store-hbase</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -122,6 +129,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-store-log</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-store-redis</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -208,6 +220,11 @@
         <artifactId>slf4j-simple</artifactId>
         <version>${slf4j.version}</version>
       </dependency>
+      <dependency>
+        <groupId>redis.clients</groupId>
+        <artifactId>jedis</artifactId>
+        <version>8.0.2</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -275,6 +292,7 @@
             <java>
               <includes>
                 <include>src/*/java/**/*.java</include>
+                <include>deploy/*.java</include>
                 <include>examples/**/*.java</include>
               </includes>
               <googleJavaFormat>

@@ -5,12 +5,13 @@
   <artifactId>sluice-deploy</artifactId>
   <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
-  <description>Fetches the jars of Storm, Kafka and HBase for bin/cluster, one class path for each profile.
+  <description>Fetches the jars of Storm, Kafka, HBase and OpenSearch for bin/cluster, one class path for each profile.
     It has no parent, so that they get their own versions of libraries and none of Sluice's.</description>
 
   <properties>
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <kafka.version>4.4.0</kafka.version>
+    <opensearch.version>2.19.6</opensearch.version>
     <storm.version>2.8.3</storm.version>
   </properties>
 
@@ -76,6 +77,26 @@
           <groupId>org.apache.hbase</groupId>
           <artifactId>hbase-server</artifactId>
           <version>${hbase.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>opensearch</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.opensearch</groupId>
+          <artifactId>opensearch</artifactId>
+          <version>${opensearch.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.opensearch.plugin</groupId>
+          <artifactId>transport-netty4-client</artifactId>
+          <version>${opensearch.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>log4j-core</artifactId>
+          <version>2.25.4</version>
         </dependency>
       </dependencies>
     </profile>

@@ -24,6 +24,11 @@
     <!-- The stores, which ServiceLoader finds. -->
     <dependency>
       <groupId>dev.sluice</groupId>
+      <artifactId>sluice-store-elasticsearch</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
       <artifactId>sluice-store-hbase</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -35,6 +40,11 @@
     <dependency>
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-store-log</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-store-redis</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>

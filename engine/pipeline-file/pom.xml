@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>
+      <artifactId>sluice-store-elasticsearch</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
       <artifactId>sluice-store-hbase</artifactId>
       <scope>test</scope>
     </dependency>
@@ -32,6 +37,11 @@
     <dependency>
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-store-log</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-store-redis</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -177,7 +177,10 @@ final class TablePass {
   void refreshRejects(boolean clashesOnly) throws InterruptedException {
     for (List<Rejects.Row> page :
         servers.store().rejects().pages(publication.table().target(), clashesOnly)) {
-      for (List<Rejects.Row> some : Lists.partition(page, RefusalBudget.REFUSALS)) {
+      for (List<Rejects.Row> some :
+          Lists.partition(
+              page.stream().filter(reject -> reject.storeKey().isEmpty()).toList(),
+              RefusalBudget.REFUSALS)) {
         long start = System.nanoTime();
         refresh(some.stream().map(reject -> reject.key(plan.keyColumns())).toList());
         backlog.awaitApplied();

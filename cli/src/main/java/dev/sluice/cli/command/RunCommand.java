@@ -5,7 +5,10 @@ import dev.sluice.cli.running.RunningPipeline;
 import dev.sluice.cli.shell.ExitStatus;
 import dev.sluice.cli.shell.Shutdown;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.store.Stores;
 import dev.sluice.web.WebServer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
@@ -20,6 +23,11 @@ public final class RunCommand extends FileCommand {
     ParentWatch.start();
     Shutdown.handleSignals();
     Pipeline pipeline = pipeline();
+    if (Stream.concat(pipeline.written().stream(), pipeline.undeployed().stream())
+        .map(TableEntry::sink)
+        .anyMatch(sink -> sink != null && Stores.of(sink).takesStandardOutput(sink))) {
+      System.setOut(System.err);
+    }
     try (RunningPipeline running = RunningPipeline.start(pipeline)) {
       printLink(running.web());
       announceAndWait(running.pipeline());

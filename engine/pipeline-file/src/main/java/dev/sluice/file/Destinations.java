@@ -1,10 +1,14 @@
 package dev.sluice.file;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Maps;
 import dev.sluice.core.pipeline.RuleSet;
 import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.schema.TableName;
 import dev.sluice.core.schema.TablePattern;
+import dev.sluice.store.RowStoreType;
 import dev.sluice.store.SinkSettings;
 import dev.sluice.store.StoreType;
 import dev.sluice.store.Stores;
@@ -41,20 +45,19 @@ final class Destinations {
 
   private Optional<Destination> read(Section entry, Value to, String text, TableName source) {
     String[] parts = text.split(":", 2);
-    SinkSettings settings = null;
-    for (StoreType type : stores.keySet()) {
-      if (type.scheme().equalsIgnoreCase(parts[0])) {
-        settings = stores.get(type);
-      } else {
-        type.entryKeys().stream()
-            .flatMap(key -> entry.optional(key).stream())
-            .forEach(
-                value ->
-                    value.refuse(
-                        value.name() + " needs " + type.form() + " under to.", "Remove it."));
-      }
+    StoreType store =
+        stores.keySet().stream()
+            .filter(type -> type.scheme().equalsIgnoreCase(parts[0]))
+            .findFirst()
+            .orElse(null);
+    refuseOthersKeys(entry, store);
+    if (store instanceof RowStoreType && TablePattern.isPattern(source)) {
+      return to.refuse(
+          "Shards cannot be merged into " + store.form() + ".",
+          "Merge them into a table, add a view that selects from it, and send that view.");
     }
-    if (settings != null) {
+    if (store != null) {
+      SinkSettings settings = requireNonNull(stores.get(store));
       Map<RuleSet.Rule, Integer> added = settings.addedRules(entry);
       return settings
           .sink(entry, to, parts.length == 1 ? "" : parts[1].strip(), source)
@@ -67,6 +70,29 @@ final class Destinations {
                     ? keepingApart(to, table, source)
                     : Optional.of(table))
         .map(table -> new Destination(table, null, Map.of()));
+  }
+
+  /** Refuses the keys that belong only to other stores than the entry's own. */
+  private void refuseOthersKeys(Section entry, @Nullable StoreType own) {
+    stores.keySet().stream()
+        .flatMap(type -> type.entryKeys().stream())
+        .distinct()
+        .filter(key -> own == null || !own.entryKeys().contains(key))
+        .forEach(
+            key ->
+                entry
+                    .optional(key)
+                    .ifPresent(
+                        value ->
+                            value.refuse(
+                                value.name()
+                                    + " needs "
+                                    + stores.keySet().stream()
+                                        .filter(type -> type.entryKeys().contains(key))
+                                        .map(StoreType::form)
+                                        .collect(joining(" or "))
+                                    + " under to.",
+                                "Remove it.")));
   }
 
   /** Reads a {@code dropped-to}. It has a {@code *} if the entry's {@code to} has one. */

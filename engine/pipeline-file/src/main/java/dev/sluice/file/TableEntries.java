@@ -52,6 +52,7 @@ final class TableEntries {
               Stores.all().stream().flatMap(type -> type.entryKeys().stream()),
               Stream.of("adopt", "deployed", "api", "insert-as"))
           .flatMap(keys -> keys)
+          .distinct()
           .toList();
 
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][\\w+-]*:");

@@ -6,7 +6,9 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import com.alibaba.fastjson2.JSON;
 import com.alibaba.fastjson2.JSONObject;
 import com.alibaba.fastjson2.JSONReader;
+import dev.sluice.elasticsearch.ElasticsearchStore;
 import dev.sluice.hbase.HBaseSettings;
+import dev.sluice.store.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +26,9 @@ class PublishedKeysTest {
         arguments(List.of(), PipelineFile.KEYS),
         arguments(List.of("properties", "kafka"), ServerSections.KAFKA_KEYS),
         arguments(List.of("properties", "canal"), ServerSections.CANAL_KEYS),
+        arguments(List.of("properties", "elasticsearch"), ElasticsearchStore.KEYS),
         arguments(List.of("properties", "hbase"), HBaseSettings.KEYS),
+        arguments(List.of("properties", "redis"), Endpoint.KEYS),
         arguments(List.of("properties", "retention"), PipelineFile.RETENTION_KEYS),
         arguments(List.of("properties", "scans"), ScanSection.KEYS),
         arguments(List.of("$defs", "account"), ServerSections.ACCOUNT_KEYS),

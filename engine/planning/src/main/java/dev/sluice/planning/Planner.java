@@ -4,8 +4,10 @@ import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.pipeline.CanalAccess;
 import dev.sluice.core.pipeline.Origin;
 import dev.sluice.core.pipeline.Pipeline;
+import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Admission;
+import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.plan.SeenDdl;
 import dev.sluice.core.problem.Problem;
@@ -32,6 +34,8 @@ import dev.sluice.planning.shaping.TargetChange;
 import dev.sluice.planning.shaping.TargetTable;
 import dev.sluice.planning.source.SourceTable;
 import dev.sluice.rules.compile.RuleCompiler;
+import dev.sluice.store.Layout;
+import dev.sluice.store.Stores;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -169,6 +173,7 @@ public final class Planner {
             ? NewTarget.imagine(draft, entry.to())
             : new TargetTable(store, entry, present, previous)
                 .fit(draft, ddl, concessions, ownership.comment(entry.to()));
+    List<Output> outputs = Outputs.of(entry, draft, change, store.session().dialect().columns());
     Plan plan =
         new Plan(
             entry.name(),
@@ -178,16 +183,28 @@ public final class Planner {
             entry.rules(),
             draft.keySize(),
             draft.carried(),
-            Outputs.of(entry, draft, change, store.session().dialect().columns()),
+            outputs,
             draft.shard(),
             draft.parents(),
-            draft.facts());
+            new JsonOutputs(lineup.get(), entry, source).addTo(draft.facts(), outputs));
+    refuseUnlessSinkTakes(entry, plan);
     Admission left =
         admission.withLeftovers(
             admission.leftovers().stream().filter(name -> isUnwritten(name, plan)).toList());
     return new Fitted(
         new Proposal(plan, change.statements(), present, previous, left, lineup.get().maskKey()),
         change);
+  }
+
+  private static void refuseUnlessSinkTakes(TableEntry entry, Plan plan) {
+    Sink sink = plan.sink();
+    List<Problem> problems = sink == null ? List.of() : Stores.of(sink).check(Layout.of(plan));
+    if (!problems.isEmpty()) {
+      throw new Refusal(
+          problems.stream()
+              .map(problem -> entry.problem("to", problem.cause(), problem.remedy()))
+              .toList());
+    }
   }
 
   private static boolean isUnwritten(String column, Plan plan) {

@@ -9,6 +9,9 @@ import java.util.stream.Stream;
 public record Cells(Map<String, byte[]> values) {
   public static final Cells NONE = new Cells(Map.of());
 
+  /** Stands for a row that exists, but is not in the form that Sluice writes. */
+  public static final Cells UNREADABLE = new Cells(Map.of("its form", new byte[0]));
+
   public boolean isEmpty() {
     return values.isEmpty();
   }

@@ -1,16 +1,13 @@
 package dev.sluice.store;
 
 import java.util.Collection;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** What one table of a store should hold, by the mirror as it is now. */
 public interface MirrorView {
-  /** Takes some of the rows. */
-  interface Visitor {
-    void visit(Map<RowKey, Cells> rows) throws InterruptedException;
-  }
-
   /** The table's name in the store. */
   String table();
 
@@ -18,19 +15,18 @@ public interface MirrorView {
   Map<RowKey, Cells> read(Collection<RowKey> keys);
 
   /** Visits every row once, in bounded memory. */
-  void scan(Visitor visitor) throws InterruptedException;
+  void scan(Consumer<Map<RowKey, Cells>> visitor);
+
+  /** The rows of this table that a parcel changes. */
+  Set<RowKey> changedBy(Parcel parcel);
 
   /** A key for people to read. */
   String show(RowKey key);
 
-  /**
-   * The writes that make these rows match the mirror. Take the stamp before this call, so that any
-   * change that this read misses gets a higher stamp and wins.
-   */
-  default List<RowStore.Write> writes(Collection<RowKey> keys, long stamp) {
-    Map<RowKey, Cells> rows = read(keys);
-    return keys.stream()
-        .map(key -> new RowStore.Write(key, rows.getOrDefault(key, Cells.NONE), stamp))
-        .toList();
+  /** Each of these rows, with no cells if it should not exist. */
+  default Map<RowKey, Cells> states(Collection<RowKey> keys) {
+    Map<RowKey, Cells> rows = new HashMap<>(read(keys));
+    keys.forEach(key -> rows.putIfAbsent(key, Cells.NONE));
+    return rows;
   }
 }

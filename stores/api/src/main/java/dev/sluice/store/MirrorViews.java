@@ -2,7 +2,7 @@ package dev.sluice.store;
 
 import java.util.List;
 
-/** A view for each of a sink's tables, and the end of the connection that they read through. */
+/** Views of some of a sink's tables, and the end of the connection that they read through. */
 public record MirrorViews(List<MirrorView> all, Runnable disconnect) implements AutoCloseable {
   @Override
   public void close() {

@@ -1,6 +1,7 @@
 package dev.sluice.store;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,15 @@ public record RowKey(String octets) {
     // A store may refuse an empty key. So a key that is empty or all backslashes gains one more
     // backslash.
     return new RowKey(isAllBackslashes(texts.get(0)) ? texts.get(0) + '\\' : texts.get(0));
+  }
+
+  public static RowKey ofText(String text) {
+    return ofBytes(text.getBytes(UTF_8));
+  }
+
+  /** For a store whose keys are UTF-8. */
+  public String text() {
+    return new String(bytes(), UTF_8);
   }
 
   public byte[] bytes() {

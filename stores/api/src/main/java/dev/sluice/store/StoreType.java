@@ -2,12 +2,12 @@ package dev.sluice.store;
 
 import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.problem.Problem;
-import dev.sluice.core.value.Key;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * One kind of place that clean rows can go to. {@link Stores} finds each by {@code ServiceLoader}.
+ * It is either a {@link ChangeStoreType} or a {@link RowStoreType}.
  *
  * <p>Sluice keeps a mirror table for every sink, and hands the store each difference. So a store
  * needs no logic of its own for first copies, crashes or schema changes.
@@ -47,9 +47,23 @@ public interface StoreType {
     return List.of();
   }
 
-  /** Why it cannot take a row with this key, if it cannot. The row is then a reject. */
-  default Optional<String> whyUnfit(Key key) {
-    return Optional.empty();
+  /** Whether it writes a JSON value as JSON, and so needs {@link Layout#json}. */
+  default boolean writesJson(Sink sink) {
+    return false;
+  }
+
+  /** Whether nothing else may be printed on standard output. */
+  default boolean takesStandardOutput(Sink sink) {
+    return false;
+  }
+
+  /** Why it cannot take rows of these columns at all. The entry is then refused. */
+  default List<Problem> check(Layout layout) {
+    return List.of();
+  }
+
+  default RowCheck rowCheck(Layout layout) {
+    return RowCheck.NONE;
   }
 
   /**
@@ -58,6 +72,4 @@ public interface StoreType {
    * @throws dev.sluice.core.problem.Refusal if it does not
    */
   default void require(Sink sink) {}
-
-  SinkWriter open(Sink sink, Delivery delivery) throws InterruptedException;
 }

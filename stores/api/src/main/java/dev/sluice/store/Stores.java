@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import dev.sluice.core.pipeline.Sink;
+import dev.sluice.core.plan.Plan;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.core.schema.TableName;
-import dev.sluice.core.value.Key;
 import dev.sluice.core.value.Values;
 import java.util.Comparator;
 import java.util.List;
@@ -53,6 +53,12 @@ public final class Stores {
         : Optional.empty();
   }
 
+  /** Whether an entry of this name writes a store that holds rows. */
+  public static boolean namesRowStore(String entry) {
+    return ALL.stream()
+        .anyMatch(type -> type instanceof RowStoreType && entry.startsWith(type.scheme() + ":"));
+  }
+
   public static boolean holdsRows(@Nullable Sink sink) {
     return holding(sink).isPresent();
   }
@@ -62,12 +68,20 @@ public final class Stores {
     return sink == null ? List.of() : of(sink).cells(sink);
   }
 
-  /** Why a sink cannot take this clean row, if it cannot. */
-  public static Optional<String> whyUnfit(Sink sink, Key key, @Nullable Object[] row) {
-    Optional<String> unfit = of(sink).whyUnfit(key);
-    return unfit.isEmpty() && Values.size(row) > ROW_BYTES
-        ? Optional.of("The row is larger than this target's limit of 512 KiB.")
-        : unfit;
+  /** Finds the clean rows that a plan's sink cannot take. */
+  public static RowCheck rowCheck(Plan plan) {
+    Sink sink = plan.sink();
+    return sink == null
+        ? RowCheck.NONE
+        : of(sink)
+            .rowCheck(Layout.of(plan))
+            .and(
+                row ->
+                    Values.size(row) > ROW_BYTES
+                        ? Optional.of(
+                            new Rejection(
+                                "", "The row is larger than this target's limit of 512 KiB."))
+                        : Optional.empty());
   }
 
   /** The table that holds what a sink has been sent from one source. */

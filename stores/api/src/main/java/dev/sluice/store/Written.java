@@ -2,6 +2,7 @@ package dev.sluice.store;
 
 import dev.sluice.core.pipeline.Setting;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,6 +28,19 @@ public interface Written {
 
   /** Text that is not empty, without surrounding space. */
   Optional<String> text();
+
+  /** One of some words in lower case, however it is written. */
+  default Optional<String> oneOf(List<String> words) {
+    return text()
+        .map(text -> text.toLowerCase(Locale.ROOT))
+        .flatMap(
+            word ->
+                words.contains(word)
+                    ? Optional.of(word)
+                    : refuse(
+                        name() + " is not " + String.join(" or ", words) + ".",
+                        "Write one of them."));
+  }
 
   /** Text that may name environment variables. */
   Optional<Setting> setting();

@@ -11,14 +11,20 @@ import dev.sluice.core.value.Values;
 import dev.sluice.database.Session;
 import dev.sluice.database.Sql;
 import dev.sluice.store.Cells;
+import dev.sluice.store.Delta;
 import dev.sluice.store.Layout;
 import dev.sluice.store.MirrorView;
+import dev.sluice.store.Parcel;
 import dev.sluice.store.RowKey;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A mirror's counts: a row for each value, with a cell for each counter that gives it. */
@@ -56,7 +62,7 @@ public final class CountView implements MirrorView {
   }
 
   @Override
-  public void scan(Visitor visitor) throws InterruptedException {
+  public void scan(Consumer<Map<RowKey, Cells>> visitor) {
     for (String counter : counters) {
       List<String> earlier = counters.subList(0, counters.indexOf(counter));
       for (List<Object> values = valuesAfter(counter, null);
@@ -68,9 +74,30 @@ public final class CountView implements MirrorView {
                 cells ->
                     !cells.values().containsKey(counter)
                         || earlier.stream().anyMatch(cells.values()::containsKey));
-        visitor.visit(rows);
+        visitor.accept(rows);
       }
     }
+  }
+
+  @Override
+  public Set<RowKey> changedBy(Parcel parcel) {
+    Set<RowKey> values = new HashSet<>();
+    List<Column> columns = parcel.layout().columns();
+    for (Delta delta : parcel.deltas()) {
+      for (int i = 0; i < columns.size(); i++) {
+        Column column = columns.get(i);
+        if (Counters.isCounter(column.name())
+            && (delta.kind() != Delta.Kind.UPDATE || delta.changed(i))) {
+          Stream.of(
+                  delta.before() == null ? null : delta.before()[i],
+                  delta.after() == null ? null : delta.after()[i])
+              .filter(Objects::nonNull)
+              .map(value -> RowKey.joining(List.of(HBaseFormat.spell(value, column.type()))))
+              .forEach(values::add);
+        }
+      }
+    }
+    return values;
   }
 
   @Override

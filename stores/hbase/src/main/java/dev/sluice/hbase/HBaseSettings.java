@@ -5,7 +5,6 @@ import dev.sluice.core.pipeline.Setting;
 import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.plan.Counters;
 import dev.sluice.core.schema.TableName;
-import dev.sluice.core.schema.TablePattern;
 import dev.sluice.store.SinkSettings;
 import dev.sluice.store.Written;
 import java.util.LinkedHashMap;
@@ -72,11 +71,7 @@ public record HBaseSettings(@Nullable HBaseAccess access) implements SinkSetting
           "to names an HBase table, and the file names no HBase.",
           "Add hbase: {site: " + SITE_EXAMPLE + "}.");
     }
-    if (TablePattern.isPattern(source)) {
-      return to.refuse(
-          "Shards cannot be merged into HBase.",
-          "Merge them into a table, and let another pipeline send that to HBase.");
-    }
+
     String family =
         entry
             .optional("family")

@@ -5,21 +5,22 @@ import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.plan.Counters;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.problem.Problem;
-import dev.sluice.core.value.Key;
 import dev.sluice.core.value.Values;
 import dev.sluice.database.Session;
-import dev.sluice.store.Delivery;
 import dev.sluice.store.Layout;
-import dev.sluice.store.MirrorView;
 import dev.sluice.store.MirrorViews;
+import dev.sluice.store.Rejection;
+import dev.sluice.store.RowCheck;
+import dev.sluice.store.RowFormat;
 import dev.sluice.store.RowStore;
 import dev.sluice.store.RowStoreType;
 import dev.sluice.store.SinkSettings;
-import dev.sluice.store.SinkWriter;
 import dev.sluice.store.Written;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code to: hbase:TABLE}. An entry owns one column family there, and the same one in TABLE_counts.
@@ -75,10 +76,12 @@ public final class HBaseStore implements RowStoreType {
   }
 
   @Override
-  public Optional<String> whyUnfit(Key key) {
-    return Values.size(key.values()) > MOST_KEY_CHARACTERS
-        ? Optional.of("The key is too long for a row key of HBase.")
-        : Optional.empty();
+  public RowCheck rowCheck(Layout layout) {
+    int[] key = layout.keyPositions();
+    return row ->
+        IntStream.of(key).map(i -> Values.size(row[i])).sum() > MOST_KEY_CHARACTERS
+            ? Optional.of(new Rejection("", "The key is too long for a row key of HBase."))
+            : Optional.empty();
   }
 
   @Override
@@ -87,10 +90,10 @@ public final class HBaseStore implements RowStoreType {
   }
 
   @Override
-  public Optional<Problem> foreignRows(Sink sink) {
-    try (RowStore hbase = connect(sink)) {
+  public Optional<Problem> foreignRows(Sink sink, @Nullable Layout layout) {
+    try (RowStore hbase = HBaseLibrary.INSTALLED.connect(options(sink))) {
       return tables(sink).stream()
-          .filter(table -> !hbase.keysAfter(table, null, 1).isEmpty())
+          .filter(hbase::hasRows)
           .findFirst()
           .map(
               table ->
@@ -103,30 +106,23 @@ public final class HBaseStore implements RowStoreType {
   }
 
   @Override
-  public SinkWriter open(Sink sink, Delivery delivery) {
-    Session session = Session.open(delivery.target());
-    try {
-      return new HBaseSink(session, delivery.mirror(), connect(sink));
-    } catch (RuntimeException e) {
-      session.close();
-      throw e;
+  public RowFormat format(Layout layout) {
+    return new HBaseFormat(layout);
+  }
+
+  @Override
+  public RowStore connect(Layout layout) {
+    return HBaseLibrary.INSTALLED.connect(options(layout.sink()));
+  }
+
+  @Override
+  public MirrorViews derivedViews(Plan plan, Account target) {
+    if (Counters.among(plan.storedColumns()).isEmpty()) {
+      return RowStoreType.super.derivedViews(plan, target);
     }
-  }
-
-  @Override
-  public RowStore connect(Sink sink) {
-    return HBaseLibrary.INSTALLED.connect(options(sink));
-  }
-
-  @Override
-  public MirrorViews views(Plan plan, Account target) {
     Session session = Session.open(target);
-    MirrorView rows = new RowView(session, plan);
     return new MirrorViews(
-        Counters.among(plan.storedColumns()).isEmpty()
-            ? List.of(rows)
-            : List.of(rows, new CountView(session, plan.target().name(), Layout.of(plan))),
-        session::close);
+        List.of(new CountView(session, plan.target().name(), Layout.of(plan))), session::close);
   }
 
   private static HBaseOptions options(Sink sink) {

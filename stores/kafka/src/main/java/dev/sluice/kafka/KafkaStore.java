@@ -3,15 +3,15 @@ package dev.sluice.kafka;
 import dev.sluice.core.pipeline.Sink;
 import dev.sluice.lanes.KafkaClients;
 import dev.sluice.lanes.Topics;
+import dev.sluice.store.ChangeStoreType;
 import dev.sluice.store.Delivery;
 import dev.sluice.store.SinkSettings;
 import dev.sluice.store.SinkWriter;
-import dev.sluice.store.StoreType;
 import dev.sluice.store.TopicNames;
 import dev.sluice.store.Written;
 
 /** {@code to: kafka:TOPIC}, on the pipeline's own Kafka. */
-public final class KafkaStore implements StoreType {
+public final class KafkaStore implements ChangeStoreType {
   @Override
   public String scheme() {
     return "kafka";

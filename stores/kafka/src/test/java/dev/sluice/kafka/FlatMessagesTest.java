@@ -28,7 +28,8 @@ class FlatMessagesTest {
                   new Column("price", ColumnType.decimal(5, 2), true),
                   new Column("photo", ColumnType.bytes(9), true)),
               List.of("id"),
-              List.of()),
+              List.of(),
+              null),
           7);
 
   @Test

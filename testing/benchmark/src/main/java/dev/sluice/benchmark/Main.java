@@ -83,6 +83,13 @@ public final class Main implements Callable<Integer> {
       description = "Time two backlogs into PostgreSQL, beside the floor and Flink CDC.")
   private boolean postgresql;
 
+  @Option(
+      names = "--sinks",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Time some of opensearch and redis as targets, beside plain bulk writes.")
+  private List<SinkRuns.Store> sinks = new ArrayList<>();
+
   @SuppressWarnings("UnusedVariable") // Read by picocli.
   @Option(
       names = {"-h", "--help"},
@@ -110,6 +117,7 @@ public final class Main implements Callable<Integer> {
                 && !manyTables
                 && !views
                 && !postgresql
+                && sinks.isEmpty()
                 && !costs
                 && !disturbances
             ? List.of(Workload.values())
@@ -143,6 +151,9 @@ public final class Main implements Callable<Integer> {
     }
     if (postgresql) {
       PostgresContest.run(server, scratch.resolve("postgresql"), runs, scale);
+    }
+    if (!sinks.isEmpty()) {
+      new SinkRuns(server, scratch.resolve("sinks"), scale).run(sinks);
     }
     if (costs) {
       new Costs(server, scratch.resolve("costs"), scale).run();

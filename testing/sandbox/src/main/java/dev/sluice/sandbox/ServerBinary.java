@@ -32,8 +32,13 @@ record ServerBinary(Path path, boolean emulated, String version) {
     if (!chosen.isEmpty()) {
       return Optional.of(Path.of(chosen));
     }
+    return locate("mariadbd", "mysqld");
+  }
+
+  /** The first of these programs that is installed. */
+  static Optional<Path> locate(String... names) {
     String folders = System.getenv().getOrDefault("PATH", "") + File.pathSeparator + USUAL_FOLDERS;
-    return Stream.of("mariadbd", "mysqld")
+    return Stream.of(names)
         .flatMap(name -> Stream.of(folders.split(File.pathSeparator)).map(in -> Path.of(in, name)))
         .filter(Files::isExecutable)
         .findFirst();

@@ -57,6 +57,9 @@ public record Plan(
   /** The fact that names the target's kind of database, unless that is MySQL. */
   public static final String TARGET_KIND = "target";
 
+  /** The fact that lists the outputs that hold JSON, where the sink writes them as such. */
+  public static final String JSON_OUTPUTS = "json";
+
   /** A digest of the whole plan. It is computed on each call. */
   public String id() {
     return Hashing.sha256().hashString(StoredJson.write(this), UTF_8).toString().substring(0, 16);

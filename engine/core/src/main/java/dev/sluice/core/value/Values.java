@@ -74,6 +74,19 @@ public final class Values {
     return LegacyCharsets.decode(stored, type.charset());
   }
 
+  /** As {@link #decode}, but empty if any character would be lost. */
+  public static Optional<String> decodeWhole(byte[] stored, ColumnType type) {
+    return LegacyCharsets.decodeWhole(stored, type.charset());
+  }
+
+  /** Text as a value of a text column, unless its character set cannot hold it. */
+  public static Optional<Object> encode(String text, ColumnType type) {
+    return (type.storesUtf8()
+            ? Optional.of(text.getBytes(UTF_8))
+            : LegacyCharsets.encode(text, type.charset()))
+        .map(stored -> text(stored, type));
+  }
+
   /** A value for people to read, on one line, cut if it is long. */
   public static String show(@Nullable Object value, ColumnType type) {
     if (value == null) {

@@ -75,9 +75,10 @@ public interface Outbox {
       value = "SELECT pg_try_advisory_lock(hashtextextended('sluice/' || #{mirror}, 0))")
   boolean lock(String mirror);
 
+  /** The next few parcels after an id; start after 0. */
   @Select(
-      "SELECT id, layout, deltas FROM sluice.outbox WHERE mirror = #{mirror} ORDER BY id LIMIT 16")
-  List<Row> oldest(String mirror);
+      "SELECT id, layout, deltas FROM sluice.outbox WHERE mirror = #{mirror} AND id > #{id} ORDER BY id LIMIT 16")
+  List<Row> after(@Param("mirror") String mirror, @Param("id") long id);
 
   @Delete("DELETE FROM sluice.outbox WHERE mirror = #{mirror} AND id <= #{id}")
   void removeUpTo(@Param("mirror") String mirror, @Param("id") long id);

@@ -2,6 +2,7 @@ package dev.sluice.database.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.alibaba.fastjson2.JSON;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
@@ -9,7 +10,10 @@ import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.value.Key;
 import dev.sluice.core.value.ValueJson;
+import dev.sluice.store.Rejection;
+import dev.sluice.store.RowKey;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.apache.ibatis.annotations.Delete;
@@ -65,6 +69,27 @@ public interface Rejects {
           bucketId(bucket), "[]", "rows without a key", reject.column(), reject.reason(), false);
     }
 
+    /**
+     * For a row that is in a mirror, and that the mirror's store has refused. Only its courier adds
+     * and removes these.
+     */
+    public static Row inStore(RowKey key, String shown, Rejection rejection) {
+      return new Row(
+          storeId(key),
+          JSON.toJSONString(key.octets()),
+          shown,
+          rejection.column(),
+          rejection.reason(),
+          false);
+    }
+
+    /** Its key in the store, if it was made by {@link #inStore}. */
+    public Optional<RowKey> storeKey() {
+      return id.startsWith(STORE)
+          ? Optional.of(new RowKey(JSON.parseObject(keyJson, String.class)))
+          : Optional.empty();
+    }
+
     /** Its bucket, if it was made by {@link #inBucket}. */
     public OptionalInt bucket() {
       return id.startsWith(BUCKET)
@@ -83,6 +108,13 @@ public interface Rejects {
       " AND id IN <foreach collection='ids' item='id' open='(' separator=',' close=')'>#{id}</foreach>";
   int PAGE = 1_000;
   String BUCKET = "bucket-";
+
+  /** Sorts after every other id. */
+  String STORE = "store-";
+
+  static String storeId(RowKey key) {
+    return (STORE + Hashing.sha256().hashBytes(key.bytes())).substring(0, 32);
+  }
 
   static String bucketId(int bucket) {
     return BUCKET + bucket;
@@ -144,6 +176,7 @@ public interface Rejects {
   @Delete("<script>DELETE FROM sluice.rejects WHERE target = #{target}" + AMONG_IDS + "</script>")
   void remove(@Param("target") String target, @Param("ids") List<String> ids);
 
-  @Delete("DELETE FROM sluice.rejects WHERE target = #{target}")
+  /** Spares those of a store, since their rows stay in the mirror. */
+  @Delete("DELETE FROM sluice.rejects WHERE target = #{target} AND id < '" + STORE + "'")
   void clear(String target);
 }

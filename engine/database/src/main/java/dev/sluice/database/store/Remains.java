@@ -11,7 +11,15 @@ public record Remains(Store store, String pipeline) {
       List.of("rejects", "counts", "offsets", "admissions", "verdicts", "deferred", "holds");
   private static final List<String> BY_PIPELINE =
       List.of(
-          "sinks", "checkpoints", "bridges", "requests", "patterns", "applies", "views", "targets");
+          "sinks",
+          "deliveries",
+          "checkpoints",
+          "bridges",
+          "requests",
+          "patterns",
+          "applies",
+          "views",
+          "targets");
 
   /** The last plans of its entries, present and former. */
   public List<Plan> plans() {

@@ -92,6 +92,11 @@ public final class Store implements AutoCloseable {
     return hasFormat(3) ? Optional.of(mapper(Views.class)) : Optional.empty();
   }
 
+  /** Empty until a bridge of this release has created or upgraded the database. */
+  public Optional<Deliveries> deliveries() {
+    return hasFormat(3) ? Optional.of(mapper(Deliveries.class)) : Optional.empty();
+  }
+
   public Readers readers() {
     return mapper(Readers.class);
   }
@@ -182,6 +187,7 @@ public final class Store implements AutoCloseable {
             Bridges.class,
             Requests.class,
             Outbox.class,
+            Deliveries.class,
             Offsets.class,
             Admissions.class,
             Verdicts.class,

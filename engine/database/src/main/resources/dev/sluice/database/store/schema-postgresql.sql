@@ -75,6 +75,14 @@ CREATE TABLE IF NOT EXISTS sluice.outbox (
   PRIMARY KEY (mirror, id)
 );
 
+CREATE TABLE IF NOT EXISTS sluice.deliveries (
+  mirror TEXT PRIMARY KEY,
+  pipeline TEXT NOT NULL,
+  layout TEXT NOT NULL,
+  generation TEXT NOT NULL,
+  repair TEXT
+);
+
 CREATE TABLE IF NOT EXISTS sluice.offsets (
   target TEXT NOT NULL,
   topic_id TEXT NOT NULL,

@@ -68,6 +68,14 @@ CREATE TABLE IF NOT EXISTS sluice.outbox (
   PRIMARY KEY (mirror, id)
 ) ENGINE = InnoDB COLLATE = utf8mb4_bin;
 
+CREATE TABLE IF NOT EXISTS sluice.deliveries (
+  mirror VARCHAR(64) PRIMARY KEY,
+  pipeline VARCHAR(48) NOT NULL,
+  layout VARCHAR(16) NOT NULL,
+  generation VARCHAR(500) NOT NULL,
+  repair LONGTEXT
+) ENGINE = InnoDB COLLATE = utf8mb4_bin;
+
 CREATE TABLE IF NOT EXISTS sluice.offsets (
   target VARCHAR(500) NOT NULL,
   topic_id VARCHAR(32) NOT NULL,

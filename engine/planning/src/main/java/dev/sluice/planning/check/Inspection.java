@@ -60,15 +60,17 @@ public record Inspection(
               stops.add(problem);
             }
           };
+      Plan proposed = null;
       try {
         Proposal proposal = planner.propose(entry);
+        proposed = proposal.plan();
         rehearse(entry, proposal, servers.store().session())
             .ifPresentOrElse(trouble, () -> proposals.add(proposal));
       } catch (Refusal e) {
         e.problems().forEach(trouble);
       }
       ownership.check(entry).ifPresent((isListed(entry) ? refusals : stops)::add);
-      refusals.addAll(sinks.check(entry));
+      refusals.addAll(sinks.check(entry, proposed));
     }
 
     ViewChecks views = new ViewChecks(pipeline, planner, proposals, servers.store());

@@ -2,17 +2,21 @@ package dev.sluice.planning.check;
 
 import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.pipeline.TableEntry;
+import dev.sluice.core.plan.Plan;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
 import dev.sluice.database.Catalog;
+import dev.sluice.store.Layout;
 import dev.sluice.store.Stores;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What keeps an entry from writing its sink. One that has a mirror starts while its store is down.
  */
 record SinkChecks(Catalog target) {
-  List<Problem> check(TableEntry entry) {
+  /** Takes the entry's plan, if it can be made yet. */
+  List<Problem> check(TableEntry entry, @Nullable Plan plan) {
     Sink sink = entry.sink();
     if (sink == null) {
       return List.of();
@@ -23,7 +27,7 @@ record SinkChecks(Catalog target) {
       problems =
           Stores.holding(sink)
               .filter(type -> target.table(entry.to()).isEmpty())
-              .flatMap(type -> type.foreignRows(sink))
+              .flatMap(type -> type.foreignRows(sink, plan == null ? null : Layout.of(plan)))
               .filter(rows -> !entry.adopt())
               .stream()
               .toList();

@@ -7,7 +7,6 @@ import dev.sluice.core.lane.Outcome;
 import dev.sluice.core.pipeline.Mask;
 import dev.sluice.core.pipeline.MaskKey;
 import dev.sluice.core.pipeline.RuleSet;
-import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Plan;
@@ -22,6 +21,8 @@ import dev.sluice.rules.Expression;
 import dev.sluice.rules.RuleFailure;
 import dev.sluice.rules.compile.RuleCompiler;
 import dev.sluice.rules.term.Allowance;
+import dev.sluice.store.Rejection;
+import dev.sluice.store.RowCheck;
 import dev.sluice.store.Stores;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +49,7 @@ public final class Cleaner {
   private final List<Column> columns;
   private final boolean wantsDropped;
   private final boolean digests;
+  private final RowCheck sinkCheck;
 
   /** The plan has masks, and was made with another key than this process has. */
   public static final class WrongKey extends RuntimeException {
@@ -76,6 +78,7 @@ public final class Cleaner {
     this.wantsDropped = plan.rules().mode() == RuleSet.Mode.DROPPED;
     this.columns = plan.storedColumns();
     this.digests = plan.keyless() && !plan.passesOn();
+    this.sinkCheck = Stores.rowCheck(plan);
     RuleCompiler compiler = RuleCompiler.knowing(plan.facts());
     for (RuleSet.Rule rule : plan.rules().keep()) {
       keep.add(new Rule(rule.name(), compiler.compileCondition(rule.sql(), plan.carried())));
@@ -167,12 +170,10 @@ public final class Cleaner {
     if (digests) {
       cleaned[0] = RowDigest.of(cleaned, OwnColumns.KEY.size(), columns);
     }
-    Sink sink = plan.sink();
-    Optional<String> tooLarge =
-        sink == null ? Optional.empty() : Stores.whyUnfit(sink, key, cleaned);
-    return tooLarge.isPresent()
-        ? new Outcome.Rejected(key, "", tooLarge.get(), false)
-        : new Outcome.Kept(key, cleaned);
+    Rejection unfit = sinkCheck.apply(cleaned).orElse(null);
+    return unfit == null
+        ? new Outcome.Kept(key, cleaned)
+        : new Outcome.Rejected(key, unfit.column(), unfit.reason(), false);
   }
 
   private static Outcome reject(Key key, String name, RuleFailure failure) {

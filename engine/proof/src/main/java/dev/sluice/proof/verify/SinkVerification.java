@@ -1,28 +1,33 @@
 package dev.sluice.proof.verify;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.sluice.core.pipeline.Account;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.problem.Refusal;
+import dev.sluice.database.RowView;
+import dev.sluice.database.store.Rejects;
 import dev.sluice.database.store.Store;
 import dev.sluice.proof.compare.Difference;
 import dev.sluice.proof.compare.Finding;
 import dev.sluice.proof.compare.Throttle;
 import dev.sluice.store.Cells;
+import dev.sluice.store.Layout;
 import dev.sluice.store.MirrorView;
 import dev.sluice.store.MirrorViews;
 import dev.sluice.store.RowKey;
 import dev.sluice.store.RowStore;
 import dev.sluice.store.RowStoreType;
 import dev.sluice.store.Stores;
-import java.util.ArrayList;
+import dev.sluice.store.Suspects;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -30,11 +35,11 @@ import java.util.function.Consumer;
  * source with the mirror; this compares the mirror, and its counts, with what the store holds.
  */
 public final class SinkVerification {
-  private static final int KEYS_AT_ONCE = 500;
 
   private final Plan plan;
   private final Account target;
-  private final ParcelClock clock;
+  private final Store store;
+  private final CourierLine courier;
   private final boolean repair;
   private final Throttle throttle;
   private final Consumer<String> progress;
@@ -55,7 +60,8 @@ public final class SinkVerification {
       Consumer<Finding> found) {
     this.plan = plan;
     this.target = pipeline.target();
-    this.clock = new ParcelClock(store, pipeline.name(), plan.target().name().table());
+    this.store = store;
+    this.courier = new CourierLine(store, target, plan);
     this.repair = repair;
     this.throttle = throttle;
     this.progress = progress;
@@ -66,9 +72,11 @@ public final class SinkVerification {
   public Verdict run(Sink sink) throws InterruptedException {
     String undecided = "";
     RowStoreType type = Stores.holding(sink).orElseThrow();
-    try (RowStore stored = type.connect(sink);
-        MirrorViews views = type.views(plan, target)) {
-      for (MirrorView view : views.all()) {
+    Layout layout = Layout.of(plan).withSink(sink);
+    try (RowStore stored = type.connect(layout);
+        MirrorViews derived = type.derivedViews(plan, target)) {
+      compare(new RowView(store.session(), plan, type.format(layout)), stored);
+      for (MirrorView view : derived.all()) {
         compare(view, stored);
       }
     } catch (Refusal e) {
@@ -77,23 +85,15 @@ public final class SinkVerification {
     return new Verdict(plan.name(), compared, counts, repaired, undecided, "", true);
   }
 
-  /** The two sides sort their keys differently, so each is scanned and looked up in the other. */
   private void compare(MirrorView view, RowStore stored) throws InterruptedException {
-    view.scan(
-        rows -> {
-          Map<RowKey, Cells> actual = stored.read(view.table(), rows.keySet());
-          settle(view, stored, differences(view, rows.keySet(), rows, actual).keySet());
-          compared += rows.size();
-          pace(rows.size());
+    Suspects.find(
+        view,
+        stored,
+        (suspects, rows, read) -> {
+          settle(view, stored, suspects);
+          compared += rows;
+          pace(read);
         });
-    for (List<RowKey> keys = stored.keysAfter(view.table(), null, KEYS_AT_ONCE);
-        !keys.isEmpty();
-        keys = stored.keysAfter(view.table(), Iterables.getLast(keys), KEYS_AT_ONCE)) {
-      List<RowKey> strangers = new ArrayList<>(keys);
-      strangers.removeAll(view.read(keys).keySet());
-      settle(view, stored, strangers);
-      pace(keys.size());
-    }
   }
 
   private void pace(int rows) throws InterruptedException {
@@ -113,33 +113,59 @@ public final class SinkVerification {
       counts.merge(finding.kind(), 1L, Long::sum);
       found.accept(finding);
     }
-    if (repair && !wrong.isEmpty()) {
-      List<RowStore.Write> writes = view.writes(wrong.keySet(), clock.takeStamp());
-      // The audit ends here if its plan has. A later plan's writes have higher stamps.
-      showProgress();
-      stored.write(view.table(), writes);
-      repaired += wrong.size() - rule(view, stored, wrong.keySet()).size();
+    Set<RowKey> mendable = Maps.filterValues(wrong, SinkVerification::isMendable).keySet();
+    if (repair && !mendable.isEmpty()) {
+      courier.repair(view, mendable);
+      repaired +=
+          mendable.size()
+              - rule(view, stored, mendable).values().stream()
+                  .filter(SinkVerification::isMendable)
+                  .count();
     }
   }
 
+  /** The courier tries refused rows again by itself. */
+  private static boolean isMendable(Finding finding) {
+    return finding.kind() != Difference.Kind.REFUSED;
+  }
+
   /**
-   * A row that the stream has not written since the ruling began must be equal on both sides. One
-   * that it has written was written whole.
+   * While no parcel leaves the outbox, it holds every change that the mirror has and the store may
+   * lack. So any other row must be equal on both sides. A row that it does hold will be written
+   * whole.
    */
   private Map<RowKey, Finding> rule(MirrorView view, RowStore stored, Collection<RowKey> keys)
       throws InterruptedException {
-    long start = clock.takeStamp();
-    Map<RowKey, Cells> expected = view.read(keys);
-    clock.awaitDelivery();
-    Map<RowKey, Finding> wrong = differences(view, keys, expected, stored.read(view.table(), keys));
-    if (!wrong.isEmpty()) {
-      // A count can include a change whose own parcel is still on its way.
-      clock.awaitDelivery();
-      wrong
-          .keySet()
-          .removeAll(stored.writtenBetween(view.table(), wrong.keySet(), start, clock.lastStamp()));
+    courier.awaitDelivery();
+    return courier.holdingParcels(
+        () -> {
+          Map<RowKey, Cells> actual = stored.read(view.table(), keys);
+          Map<RowKey, Finding> wrong = differences(view, keys, view.read(keys), actual);
+          if (!wrong.isEmpty()) {
+            wrong.keySet().removeAll(courier.onTheirWay(view, wrong.keySet()));
+            markRefused(wrong);
+          }
+          return wrong;
+        });
+  }
+
+  private void markRefused(Map<RowKey, Finding> wrong) {
+    List<String> missing =
+        wrong.entrySet().stream()
+            .filter(row -> row.getValue().kind() == Difference.Kind.MISSING)
+            .map(row -> Rejects.storeId(row.getKey()))
+            .toList();
+    for (List<String> ids : Lists.partition(missing, Rejects.PAGE)) {
+      for (Rejects.Row reject : store.rejects().find(plan.name(), ids)) {
+        wrong.put(
+            reject.storeKey().orElseThrow(),
+            new Finding(
+                Difference.Kind.REFUSED,
+                reject.shownKey(),
+                reject.column().isEmpty() ? List.of() : List.of(reject.column()),
+                reject.reason()));
+      }
     }
-    return wrong;
   }
 
   private static Map<RowKey, Finding> differences(

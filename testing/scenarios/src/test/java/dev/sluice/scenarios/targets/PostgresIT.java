@@ -228,7 +228,8 @@ class PostgresIT extends TargetContract {
             mirror,
             List.of(new Column("_count:Word", Counters.TYPE, true)),
             List.of(),
-            List.of());
+            List.of(),
+            null);
     Map<String, Long> counts = new HashMap<>();
     try (Session session =
         Session.open(Account.of(pg.url(), PrivatePostgres.ADMIN, pg.server().adminPassword()))) {

@@ -1,6 +1,7 @@
 package dev.sluice.hbase.client;
 
 import dev.sluice.store.Cells;
+import dev.sluice.store.Rejection;
 import dev.sluice.store.RowKey;
 import dev.sluice.store.RowStore;
 import java.io.IOException;
@@ -24,15 +25,18 @@ import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
-import org.apache.hadoop.hbase.filter.FilterList;
 import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
-import org.apache.hadoop.hbase.filter.MultiRowRangeFilter;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes one column family over an open connection. */
+/**
+ * Reads and writes one column family. A write's stamp is its HBase timestamp, so the latest wins in
+ * any order.
+ */
 final class FamilyClient implements RowStore {
+  private static final int KEYS_AT_ONCE = 500;
+
   private final Connection connection;
   private final UserGroupInformation user;
   private final byte[] family;
@@ -47,22 +51,21 @@ final class FamilyClient implements RowStore {
   }
 
   @Override
-  public void write(String name, Collection<Write> writes) {
-    call(
+  public Map<RowKey, Rejection> write(String name, Map<RowKey, Cells> rows, long stamp) {
+    return call(
         () -> {
           List<Put> puts = new ArrayList<>();
           List<Delete> deletes = new ArrayList<>();
-          for (Write write : writes) {
-            Put put = new Put(write.key().bytes(), write.stamp());
-            write
-                .cells()
+          for (Map.Entry<RowKey, Cells> row : rows.entrySet()) {
+            Put put = new Put(row.getKey().bytes(), stamp);
+            row.getValue()
                 .values()
                 .forEach((column, value) -> put.addColumn(family, Bytes.toBytes(column), value));
             if (!put.isEmpty()) {
               puts.add(put);
             }
             // A delete hides the puts of its own timestamp too.
-            deletes.add(new Delete(write.key().bytes()).addFamily(family, write.stamp() - 1));
+            deletes.add(new Delete(row.getKey().bytes()).addFamily(family, stamp - 1));
           }
           if (!hasFamily(name)) {
             create(TableName.valueOf(name));
@@ -73,7 +76,7 @@ final class FamilyClient implements RowStore {
             table.put(puts);
             table.delete(deletes);
           }
-          return true;
+          return Map.of();
         });
   }
 
@@ -98,35 +101,11 @@ final class FamilyClient implements RowStore {
   }
 
   @Override
-  public List<RowKey> keysAfter(String name, @Nullable RowKey after, int limit) {
-    return call(
-        () -> {
-          Scan scan = new Scan().setFilter(new KeyOnlyFilter()).setLimit(limit);
-          return keys(name, after == null ? scan : scan.withStartRow(after.bytes(), false));
-        });
-  }
-
-  /** Every write leaves a delete marker just under its stamp, and a raw scan shows those. */
-  @Override
-  public Set<RowKey> writtenBetween(String name, Collection<RowKey> keys, long after, long upTo) {
-    return call(
-        () -> {
-          List<MultiRowRangeFilter.RowRange> rows = new ArrayList<>();
-          for (RowKey key : keys) {
-            rows.add(
-                new MultiRowRangeFilter.RowRange(
-                    key.bytes(), true, Bytes.add(key.bytes(), new byte[1]), false));
-          }
-          return Set.copyOf(
-              keys(
-                  name,
-                  new Scan()
-                      .setRaw(true)
-                      .readAllVersions()
-                      .setTimeRange(after, upTo + 1)
-                      .setFilter(
-                          new FilterList(new MultiRowRangeFilter(rows), new KeyOnlyFilter()))));
-        });
+  public void scanKeys(String name, KeyVisitor visitor) {
+    List<RowKey> keys = keysAfter(name, null);
+    while (!keys.isEmpty() && visitor.visit(keys)) {
+      keys = keysAfter(name, keys.get(keys.size() - 1));
+    }
   }
 
   @Override
@@ -149,6 +128,14 @@ final class FamilyClient implements RowStore {
 
   private Table open(String name) throws IOException {
     return connection.getTable(TableName.valueOf(name));
+  }
+
+  private List<RowKey> keysAfter(String name, @Nullable RowKey after) {
+    return call(
+        () -> {
+          Scan scan = new Scan().setFilter(new KeyOnlyFilter()).setLimit(KEYS_AT_ONCE);
+          return keys(name, after == null ? scan : scan.withStartRow(after.bytes(), false));
+        });
   }
 
   private List<RowKey> keys(String name, Scan scan) throws IOException {
