@@ -1,6 +1,5 @@
 package dev.sluice.views.program;
 
-
 import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Shard;
 import dev.sluice.core.schema.Column;

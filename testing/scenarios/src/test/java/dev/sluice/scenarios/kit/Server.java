@@ -1,6 +1,5 @@
 package dev.sluice.scenarios.kit;
 
-
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
