@@ -17,6 +17,7 @@ import dev.sluice.database.store.Store;
 import dev.sluice.database.store.TargetStates;
 import dev.sluice.database.store.Verdicts;
 import dev.sluice.planning.admission.Notices;
+import dev.sluice.store.Stores;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -96,6 +97,16 @@ final class TableStatuses {
   private TableReport withDelivery(TableReport table, TableEntry entry) {
     Outbox.Trouble trouble =
         entry.sink() == null ? null : store.outbox().trouble(entry.to().table());
+    if (trouble == null
+        && table.state() == TableReport.State.LIVE
+        && Stores.holdsRows(entry.sink())
+        && store
+            .deliveries()
+            .map(all -> all.of(entry.to().table()))
+            .filter(row -> row.layout().isEmpty())
+            .isPresent()) {
+      return table.reconciling("its store is being filled again from the mirror");
+    }
     return trouble == null
         ? table
         : table.stopped(

@@ -75,6 +75,10 @@ public final class JsonCells {
 
   /** Keeps every digit of a number. Text that is no JSON is returned as it is. */
   public static @Nullable Object parse(String text) {
+    // The parser would take these for null and for a string.
+    if (text.isBlank() || text.strip().startsWith("'")) {
+      return text;
+    }
     try {
       return JSON.parse(
           text,

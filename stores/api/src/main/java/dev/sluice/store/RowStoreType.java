@@ -17,6 +17,11 @@ public interface RowStoreType extends StoreType {
 
   RowStore connect(Layout layout);
 
+  /** Where its server is, as the file has it. At another address, an entry counts as new. */
+  default String address(Sink sink) {
+    return "";
+  }
+
   /** What the sink's further tables should hold, by the mirror of a plan. */
   default MirrorViews derivedViews(Plan plan, Account target) {
     return new MirrorViews(List.of(), () -> {});

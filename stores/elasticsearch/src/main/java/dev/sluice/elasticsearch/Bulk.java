@@ -37,15 +37,9 @@ record Bulk(Http http, String alias, List<String> columns) {
   private static final String PATH =
       "/_bulk?pipeline=_none&filter_path=error,errors,items.*.status,items.*.error";
 
-  /** The errors that are about one document's content. */
-  private static final Pattern REFUSES_DOCUMENT =
-      Pattern.compile(
-          "(mapper|mapper_parsing|document_parsing|strict_dynamic_mapping|illegal_argument|x_content_parse|parse)_exception");
-
   /** The errors whose reason quotes no document. */
   private static final Pattern ABOUT_INDEX =
-      Pattern.compile(
-          "(cluster_block|index_closed|unavailable_shards|routing_missing|security)_exception");
+      Pattern.compile("(cluster_block|index_closed|routing_missing|security)_exception");
 
   private static final Pattern FIELD_TYPE = Pattern.compile("^[^']*?] of type \\[(\\w+)]");
 
@@ -130,9 +124,8 @@ record Bulk(Http http, String alias, List<String> columns) {
       // now.
       return Optional.of(new Action(action.key, action.cells, false));
     }
-    if (answer.status() != 400
-        || action.cells.isEmpty()
-        || !REFUSES_DOCUMENT.matcher(answer.error()).matches()) {
+    // If the index is at fault and not the document, the delete that follows fails too.
+    if ((answer.status() != 400 && answer.status() != 500) || action.cells.isEmpty()) {
       throw fault(answer);
     }
     refused.put(action.key, rejection(answer));

@@ -122,6 +122,11 @@ public final class ElasticsearchStore implements RowStoreType {
   }
 
   @Override
+  public String address(Sink sink) {
+    return sink.settings(Access.class).endpoint().url();
+  }
+
+  @Override
   public Optional<Problem> foreignRows(Sink sink, @Nullable Layout layout) {
     Http http = new Http(sink.settings(Access.class));
     Optional<IndexState> index = IndexState.read(http, sink.name());

@@ -54,6 +54,7 @@ final class RedisClient implements RowStore {
 
   private final KeyPattern pattern;
   private final boolean json;
+  private final String database;
   private final Predicate<RowKey> ours;
   private final Commands redis;
   private @Nullable Runnable confirm;
@@ -64,6 +65,7 @@ final class RedisClient implements RowStore {
     this.pattern = KeyPattern.of(sink.name());
     this.json = options.json();
     this.ours = ours;
+    this.database = options.endpoint().address(Commands.URLS).path();
     this.redis = new Commands(new Commands.Settings(options.endpoint()));
   }
 
@@ -121,7 +123,12 @@ final class RedisClient implements RowStore {
           "This Redis is a cluster, or its INFO lacks run_id or commandstats, by which Sluice notices a restart and a flush.",
           "Name a single server, with no proxy in between.");
     }
-    return LOSSES.matcher(info).results().map(MatchResult::group).sorted().collect(joining(" "));
+    return LOSSES
+        .matcher(info)
+        .results()
+        .map(MatchResult::group)
+        .sorted()
+        .collect(joining(" ", "", database));
   }
 
   @Override

@@ -120,6 +120,11 @@ public final class RedisStore implements RowStoreType {
   }
 
   @Override
+  public String address(Sink sink) {
+    return RedisOptions.of(sink).endpoint().url();
+  }
+
+  @Override
   public Optional<Problem> foreignRows(Sink sink, @Nullable Layout layout) {
     KeyPattern pattern = KeyPattern.of(sink.name());
     try (RowStore redis =

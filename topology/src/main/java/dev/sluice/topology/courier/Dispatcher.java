@@ -9,6 +9,7 @@ import dev.sluice.core.pipeline.Sink;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.report.TableReport;
 import dev.sluice.core.schema.TableName;
+import dev.sluice.database.store.Deliveries;
 import dev.sluice.database.store.Store;
 import dev.sluice.database.store.StoreSchema;
 import dev.sluice.store.ChangeStoreType;
@@ -25,6 +26,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -82,7 +84,11 @@ public final class Dispatcher implements AutoCloseable {
   private void dispatch(Store store) throws InterruptedException {
     while (true) {
       if (store.hasSchema()) {
+        Set<String> before = rowEntries;
         readRowEntries(store);
+        if (!rowEntries.equals(before)) {
+          doubtIdleStores(store);
+        }
         rowEntries.forEach(entry -> serve(entry, own -> keepRows(entry, own)));
         for (String mirror : store.outbox().waiting(pipeline)) {
           Sink sink =
@@ -120,6 +126,19 @@ public final class Dispatcher implements AutoCloseable {
                           .filter(Stores::namesRowStore)
                           .collect(toSet()));
     }
+  }
+
+  /** While an entry does not run, another may write its store. */
+  private void doubtIdleStores(Store store) {
+    Set<String> running =
+        rowEntries.stream()
+            .flatMap(entry -> store.targetStates().plan(entry).stream())
+            .map(plan -> plan.target().name().table())
+            .collect(toSet());
+    Deliveries deliveries = store.deliveries().orElseThrow();
+    deliveries.whole(pipeline).stream()
+        .filter(mirror -> !running.contains(mirror))
+        .forEach(deliveries::doubt);
   }
 
   /** Does nothing while a job of this name runs. */
@@ -170,8 +189,14 @@ public final class Dispatcher implements AutoCloseable {
             sink,
             works -> {
               // A waiting parcel may carry settings that the user has changed since.
-              Sink newest = store.targetStates().planOf(sink, mirror).map(Plan::sink).orElse(sink);
-              return new ChangeRoute(store.outbox(), mirror, type.open(newest, delivery(mirror)));
+              Supplier<Sink> newest =
+                  () -> store.targetStates().planOf(sink, mirror).map(Plan::sink).orElse(sink);
+              Sink opened = newest.get();
+              return new ChangeRoute(
+                  store.outbox(),
+                  mirror,
+                  type.open(opened, delivery(mirror)),
+                  () -> opened.equals(newest.get()));
             })
         .run(idle -> idle.compareTo(IDLE) < 0);
   }

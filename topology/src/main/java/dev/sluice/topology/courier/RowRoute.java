@@ -86,7 +86,7 @@ final class RowRoute implements Route {
       } else if (!known.layout().equals(layout)) {
         oweFill(
             known.layout().isEmpty()
-                ? "that was cut short"
+                ? "it may have missed changes"
                 : "its columns or settings have changed");
       }
     } catch (RuntimeException e) {
@@ -193,7 +193,9 @@ final class RowRoute implements Route {
 
   /** Returns whether a repair was asked for. */
   private boolean repair() {
-    String request = Optional.ofNullable(deliveries.of(mirror)).orElseThrow(Outdated::new).repair();
+    Deliveries.Row state = Optional.ofNullable(deliveries.of(mirror)).orElseThrow(Outdated::new);
+    owesFill |= state.layout().isEmpty();
+    String request = state.repair();
     if (request == null) {
       return false;
     }

@@ -28,6 +28,11 @@ public record TableReport(
     unapplied = Objects.requireNonNullElse(unapplied, List.of());
   }
 
+  public TableReport reconciling(String reason) {
+    return new TableReport(
+        target, source, State.RECONCILING, reason, lagSeconds, unapplied, passes);
+  }
+
   public TableReport stopped(String reason) {
     return new TableReport(target, source, State.STOPPED, reason, lagSeconds, unapplied, passes);
   }

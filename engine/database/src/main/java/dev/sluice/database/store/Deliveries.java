@@ -48,6 +48,13 @@ public interface Deliveries {
   @Select("SELECT mirror FROM sluice.deliveries WHERE mirror = #{mirror} FOR UPDATE")
   @Nullable String lock(String mirror);
 
+  @Select("SELECT mirror FROM sluice.deliveries WHERE pipeline = #{pipeline} AND layout <> ''")
+  List<String> whole(String pipeline);
+
+  /** Has the store filled again when its entry next runs. */
+  @Update("UPDATE sluice.deliveries SET layout = '' WHERE mirror = #{mirror}")
+  void doubt(String mirror);
+
   /** Returns false if another repair still waits. */
   @Update(
       "UPDATE sluice.deliveries SET repair = #{repair} WHERE mirror = #{mirror} AND repair IS NULL")

@@ -37,8 +37,7 @@ final class BatchWriter {
     List<Outcome.Rejected> refused =
         plan.sink() == null
             ? new TableWriter(store, plan, batch::isProbed, budget).write(batch.outcomes(), capture)
-            : new MirrorWriter(store, plan, new Packer(store, pipeline, plan))
-                .write(batch.outcomes(), budget);
+            : new MirrorWriter(store, plan, new Packer(store, pipeline, plan)).write(batch, budget);
     if (hasRejects) {
       List<String> ids =
           batch.outcomes().stream().map(outcome -> Rejects.id(outcome.key())).toList();

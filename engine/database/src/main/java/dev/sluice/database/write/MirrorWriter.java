@@ -44,7 +44,8 @@ final class MirrorWriter {
   }
 
   /** Returns the kept rows that the mirror refused. */
-  List<Outcome.Rejected> write(Collection<Outcome> outcomes, RefusalBudget budget) {
+  List<Outcome.Rejected> write(TableBatch batch, RefusalBudget budget) {
+    Collection<Outcome> outcomes = batch.outcomes();
     List<Outcome.Rejected> refused = new ArrayList<>();
     boolean allNew = storesAsGiven() && followLastKey(outcomes);
     for (List<Outcome> some :
@@ -66,8 +67,12 @@ final class MirrorWriter {
           });
       after.forEach(
           (key, row) -> {
-            if (!Arrays.deepEquals(before.get(key), row)) {
-              packer.add(new Delta(before.get(key), row));
+            @Nullable Object[] old = before.get(key);
+            if (!Arrays.deepEquals(old, row)) {
+              if (old != null) {
+                batch.withheld().forEach(column -> old[plan.outputs().indexOf(column)] = null);
+              }
+              packer.add(new Delta(old, row));
             }
           });
     }

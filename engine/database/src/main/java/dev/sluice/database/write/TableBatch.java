@@ -4,6 +4,7 @@ import dev.sluice.core.lane.Deferral;
 import dev.sluice.core.lane.Lookup;
 import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.lane.Outcome;
+import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Key;
 import dev.sluice.database.store.Counts;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Consecutive outcomes under one plan, reduced to the last for each key if there is one. */
 public final class TableBatch {
   private final Plan plan;
+  private List<Output> withheld = List.of();
   private @Nullable MessageRange messages;
   private @Nullable String fault;
   private long kept;
@@ -168,5 +170,14 @@ public final class TableBatch {
         .map(count -> new Counts.Row(target(), count.getKey(), count.getValue()))
         .filter(count -> count.total() > 0)
         .toList();
+  }
+
+  /** Keeps the old values of some columns from a sink, which is told that they were NULL. */
+  void withhold(List<Output> columns) {
+    withheld = columns;
+  }
+
+  List<Output> withheld() {
+    return withheld;
   }
 }

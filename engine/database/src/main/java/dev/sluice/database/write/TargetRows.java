@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record TargetRows(Store store, String pipeline, Plan plan) {
   /** Deletes the rows that meet a condition. */
   public void delete(String condition) {
-    rewrite(condition, row -> Outcome.none(Key.of(row, plan.keySize())));
+    rewrite(condition, List.of(), row -> Outcome.none(Key.of(row, plan.keySize())));
   }
 
   /** Puts NULL in the plan's blank columns, wherever they hold a value. */
@@ -51,6 +51,7 @@ public record TargetRows(Store store, String pipeline, Plan plan) {
         blanks.stream()
             .map(blank -> store.session().dialect().quote(blank.name()) + " IS NOT NULL")
             .collect(joining(" OR ", condition + " AND (", ")")),
+        blanks.stream().filter(output -> output.mask() != null).toList(),
         (@Nullable Object[] row) -> {
           blanks.forEach(blank -> row[plan.outputs().indexOf(blank)] = null);
           return new Outcome.Kept(Key.of(row, plan.keySize()), row);
@@ -74,13 +75,15 @@ public record TargetRows(Store store, String pipeline, Plan plan) {
     }
   }
 
-  private void rewrite(String condition, Function<@Nullable Object[], Outcome> change) {
+  private void rewrite(
+      String condition, List<Output> withheld, Function<@Nullable Object[], Outcome> change) {
     BatchWriter writer = new BatchWriter(store, pipeline);
     TableReader reader = TableReader.ofTarget(store.session(), plan, plan.target(), condition);
     Key after = null;
     do {
       KeyedRows.Chunk chunk = reader.chunk(after, null);
       TableBatch batch = new TableBatch(plan);
+      batch.withhold(withheld);
       batch.add(chunk.rows().stream().map(change).toList());
       store.session().execute("BEGIN");
       try {

@@ -9,7 +9,6 @@ import dev.sluice.core.pipeline.TableEntry;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.problem.Refusal;
-import dev.sluice.database.Catalog;
 import dev.sluice.database.Ddl;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.Servers;
@@ -42,7 +41,7 @@ public record Inspection(
     List<Proposal> proposals = new ArrayList<>();
     Planner planner = new Planner(pipeline, servers.source(), servers.store());
     Ownership ownership = new Ownership(pipeline.name(), servers.store());
-    SinkChecks sinks = new SinkChecks(new Catalog(servers.store().session()));
+    SinkChecks sinks = new SinkChecks(servers.store());
     pipeline.written().stream()
         .filter(TableEntry::isPattern)
         .forEach(

@@ -65,7 +65,7 @@ final class ViewChecks {
 
   private void check(TableEntry view, ViewPlanner views, List<Proposal> proposals) {
     new Ownership(pipeline.name(), store).checkView(view).ifPresent(refusals::add);
-    refusals.addAll(new SinkChecks(catalog).check(view, null));
+    refusals.addAll(new SinkChecks(store).check(view, null));
     if (!ViewDialect.of(store.session()).server(store.session()).mayReplace(view.to())) {
       refusals.add(
           view.problem(

@@ -13,7 +13,8 @@ public final class ExposedValues {
   /**
    * The columns to empty in every row. Where deletes are marked, a row that the source loses before
    * the reconcile reaches it would keep its old values. A topic has no reconcile, so only its omits
-   * and masks apply to the past.
+   * and masks apply to the past. A sink would be sent its mirror's raw values once more, as the
+   * rows were.
    */
   public static List<Output> of(TableEntry entry, @Nullable Plan previous, Plan plan) {
     if (previous == null) {
@@ -27,7 +28,9 @@ public final class ExposedValues {
     }
     return plan.marksDeletes()
         ? changed.stream().filter(output -> isNewlyHidden(output, previous)).toList()
-        : List.of();
+        : changed.stream()
+            .filter(output -> entry.sink() != null && hasNewMask(output, previous))
+            .toList();
   }
 
   /** A value under another key is still masked, and a key that was mistyped must not wipe it. */

@@ -82,7 +82,10 @@ record CourierLine(Store store, Account target, Plan plan) {
     return store.deliveries().map(deliveries -> deliveries.of(mirror()));
   }
 
-  /** Gives up if, for a while, no parcel that waits now leaves the outbox. */
+  /**
+   * Gives up if, for a while, no parcel that waits now leaves the outbox, and the store is not
+   * being filled.
+   */
   private void await(BooleanSupplier done, String cause) throws InterruptedException {
     long goal = store.outbox().lastId(mirror());
     long seen = 0;
@@ -92,12 +95,22 @@ record CourierLine(Store store, Account target, Plan plan) {
       if (oldest != null && oldest != seen && oldest <= goal) {
         seen = oldest;
         movedAt = Instant.now();
+      } else if (Instant.now().isAfter(movedAt.plus(PATIENCE)) && isBeingFilled()) {
+        movedAt = Instant.now();
       } else if (Instant.now().isAfter(movedAt.plus(PATIENCE))) {
         throw new Refusal(
             cause, "Start the pipeline or mend what status shows, and run verify again.");
       }
       Thread.sleep(20);
     }
+  }
+
+  private boolean isBeingFilled() {
+    return state().filter(row -> row.layout().isEmpty()).isPresent()
+        && store.outbox().trouble(mirror()) == null
+        && Optional.ofNullable(store.targetStates().owner(plan.name()))
+            .filter(store.bridges()::running)
+            .isPresent();
   }
 
   private String mirror() {

@@ -50,4 +50,9 @@ public record Verdict(
   public boolean right() {
     return undecided.isEmpty() && differences() == repaired;
   }
+
+  /** Whether the target is known to be right, or known to be wrong. */
+  boolean isDecided() {
+    return undecided.isEmpty() || differences() > repaired;
+  }
 }

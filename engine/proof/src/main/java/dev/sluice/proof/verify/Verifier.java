@@ -135,8 +135,7 @@ public final class Verifier {
               + String.join("; ", proposal.statements())
               + ".");
     }
-    boolean decided = verdict.undecided().isEmpty() || verdict.differences() > verdict.repaired();
-    if (decided && previous != null && previous.id().equals(proposal.plan().id())) {
+    if (verdict.isDecided() && previous != null && previous.id().equals(proposal.plan().id())) {
       servers.store().recordVerdict(verdict.target(), verdict.differences() - verdict.repaired());
     }
     return verdict;

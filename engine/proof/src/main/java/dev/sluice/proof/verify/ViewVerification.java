@@ -85,7 +85,9 @@ public final class ViewVerification {
                         found)
                     .run(sink));
       }
-      store.recordVerdict(view.name(), verdict.differences() - verdict.repaired());
+      if (verdict.isDecided()) {
+        store.recordVerdict(view.name(), verdict.differences() - verdict.repaired());
+      }
       return verdict;
     } catch (BridgeLine.Unanswered e) {
       return new Verdict(view.name(), 0, Map.of(), 0, String.valueOf(e.getMessage()), "", true);

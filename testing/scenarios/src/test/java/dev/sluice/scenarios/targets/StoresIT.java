@@ -370,16 +370,22 @@ class StoresIT extends TargetContract {
 
     sluice
         .tables(
-            TABLES.formatted(
-                APPENDED, ", omit: [passport], mask: {pin: hash}, rename: {city: town}"))
+            TABLES
+                .formatted(APPENDED, ", omit: [passport], mask: {pin: hash}, rename: {city: town}")
+                .replace(APPENDED + "\"", APPENDED + "\", mask: {passport: hash}"))
         .expect(0, "apply", "--yes");
-
     Wait.until("the new form")
         .untilAsserted(
             () ->
                 assertThat(stored.get())
                     .matches(
                         "\\{\"id\":1,\"pin\":\"(\\w{8,})\",\"town\":\"Oslo\"}\\{id=1, pin=\\1, town=Oslo}"));
+    Wait.until("the masked line")
+        .untilAsserted(
+            () ->
+                assertThat(Scratch.read(APPENDED))
+                    .containsPattern("\"passport\":\"\\p{XDigit}{64}"));
+    assertThat(Scratch.read(APPENDED)).doesNotContainPattern("\"before\":\\{[^}]*passport-one");
   }
 
   @Test
