@@ -174,6 +174,19 @@ class PostgresIT extends TargetContract {
     awaitCopy("Word, TimesSeen", "Words");
   }
 
+  /** There are enough rows that the search for extra ones takes several steps. */
+  @Test
+  void aReconcileFindsTwinsThoughTheTargetSortsOtherwise() {
+    db.sql(
+        "INSERT INTO raw.Words SELECT CONCAT(IF(n % 2, 'w', 'Z'), n), n FROM "
+            + Server.numbers(700));
+    awaitCopy("Word, TimesSeen", "Words");
+    // A table that is rewritten is reconciled.
+    pg.sql(
+        "INSERT INTO clean.words VALUES ('W1', 1), ('z700', 700), ('中', 0); CLUSTER clean.words USING words_pkey");
+    awaitCopy("Word, TimesSeen", "Words");
+  }
+
   @Test
   void patternsMasksMarksShardsAndTablesWithoutAKeyWork() {
     db.sql(
