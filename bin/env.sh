@@ -46,6 +46,28 @@ sluice_build() {
   sluice_maven -pl cli -am package
 }
 
+# What saved classes are valid for.
+sluice_classes_stamp() {
+  echo "$SLUICE_LIB $(cksum <"$(command -v "$JAVA")")"
+}
+
+# Whether the saved classes are missing or out of date, and this user can save them.
+sluice_lacks_classes() {
+  [ -w "$SLUICE_LIB" ] && ! { [ "$SLUICE_CLASSES" -nt "$SLUICE_LIB/sluice-cli.jar" ] &&
+    [ "$(cat "$SLUICE_LIB/classes.stamp" 2>/dev/null)" = "$(sluice_classes_stamp)" ]; }
+}
+
+# Saves the classes that a JVM has listed. It may be writing the list's last line still.
+sluice_save_classes() {
+  local draft=$SLUICE_CLASSES.$$.draft
+  sed '$d' "$1" >"$draft.list"
+  nice -n 19 "$JAVA" -XX:+UseSerialGC -Xshare:dump "-XX:SharedClassListFile=$draft.list" \
+    "-XX:SharedArchiveFile=$draft" -cp "$SLUICE_CLASSPATH" &
+  # Half a file would crash the JVM that maps it, so it takes its name only when it is whole.
+  wait $! && mv -f "$draft" "$SLUICE_CLASSES" && sluice_classes_stamp >"$SLUICE_LIB/classes.stamp" &&
+    rm -f "$SLUICE_CLASSES".*
+}
+
 command -v "$JAVA" >/dev/null || sluice_refuse "Sluice needs Java 17 or newer. Install it, or set JAVA_HOME."
 
 if [ -d "$SLUICE_HOME/lib" ]; then
@@ -67,9 +89,10 @@ SLUICE_JVM_FLAGS=(
   -Xms32m -XX:MaxRAMPercentage=50 -XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError
   -Dfile.encoding=UTF-8 -Dsun.stdout.encoding=UTF-8 -Dsun.stderr.encoding=UTF-8
 )
-# bin/warm-up makes this. The JVM ignores one that was made by another Java, or from other jars.
-if [ -f "$SLUICE_LIB/classes.jsa" ]; then
-  SLUICE_JVM_FLAGS+=("-XX:SharedArchiveFile=$SLUICE_LIB/classes.jsa" "-Xlog:cds*=off")
+# The JVM maps these classes into memory, and ignores them if they are from another Java or other jars.
+SLUICE_CLASSES=$SLUICE_LIB/classes.jsa
+if [ -f "$SLUICE_CLASSES" ]; then
+  SLUICE_JVM_FLAGS+=("-XX:SharedArchiveFile=$SLUICE_CLASSES" "-Xlog:cds*=off")
 fi
 if [ "${SLUICE_LOG:-}" = debug ]; then
   # Libraries stop at info: below it they print rows and credentials.

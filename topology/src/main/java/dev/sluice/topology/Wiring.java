@@ -52,7 +52,7 @@ public sealed interface Wiring extends Serializable {
     }
   }
 
-  /** A ticket for settings that stay in this process, for Storm's local mode. */
+  /** A ticket for settings that stay in this process, for a worker in this process. */
   record InProcess(String ticket) implements Wiring {
     private record Held(Settings settings, Supplier<Pipeline> lineup) {}
 

@@ -5,6 +5,7 @@ import dev.sluice.cli.embedded.ParentWatch;
 import dev.sluice.cli.running.Http;
 import dev.sluice.cli.running.Preflight;
 import dev.sluice.cli.shell.ExitStatus;
+import dev.sluice.cli.shell.Optimizer;
 import dev.sluice.cli.shell.Shutdown;
 import dev.sluice.core.pipeline.KafkaAccess;
 import dev.sluice.core.pipeline.Pipeline;
@@ -24,6 +25,7 @@ public final class BridgeCommand extends FileCommand {
   public Integer call() throws InterruptedException {
     ParentWatch.start();
     Shutdown.handleSignals();
+    Optimizer.limit();
     Pipeline pipeline = pipeline();
     KafkaAccess kafka = pipeline.kafka();
     if (kafka == null) {

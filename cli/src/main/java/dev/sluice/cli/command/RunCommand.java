@@ -3,6 +3,7 @@ package dev.sluice.cli.command;
 import dev.sluice.cli.embedded.ParentWatch;
 import dev.sluice.cli.running.RunningPipeline;
 import dev.sluice.cli.shell.ExitStatus;
+import dev.sluice.cli.shell.Optimizer;
 import dev.sluice.cli.shell.Shutdown;
 import dev.sluice.core.pipeline.Pipeline;
 import dev.sluice.core.pipeline.TableEntry;
@@ -22,6 +23,7 @@ public final class RunCommand extends FileCommand {
   public Integer call() throws InterruptedException {
     ParentWatch.start();
     Shutdown.handleSignals();
+    Optimizer.limit();
     Pipeline pipeline = pipeline();
     if (Stream.concat(pipeline.written().stream(), pipeline.undeployed().stream())
         .map(TableEntry::sink)

@@ -63,7 +63,7 @@ final class BrokerSettings {
    * sessions are short. If a stall outlasts one, the next heartbeat brings the broker back.
    */
   private static final Map<String, String> QUICK_TO_RETURN =
-      Map.of("broker.session.timeout.ms", "2000", "broker.heartbeat.interval.ms", "400");
+      Map.of("broker.session.timeout.ms", "2000", "broker.heartbeat.interval.ms", "600");
 
   private BrokerSettings() {}
 

@@ -1,137 +1,146 @@
 package dev.sluice.cli.embedded;
 
-import com.google.common.util.concurrent.Uninterruptibles;
-import dev.sluice.core.problem.Refusal;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
+import com.google.common.base.Defaults;
+import com.google.common.reflect.Reflection;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.storm.Config;
-import org.apache.storm.DaemonConfig;
-import org.apache.storm.LocalCluster;
-import org.apache.storm.ProcessSimulator;
+import org.apache.storm.cluster.IStateStorage;
+import org.apache.storm.cluster.IStormClusterState;
+import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.daemon.worker.WorkerState;
+import org.apache.storm.executor.Executor;
+import org.apache.storm.executor.ExecutorShutdown;
+import org.apache.storm.generated.Assignment;
+import org.apache.storm.generated.ComponentCommon;
+import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.generated.NodeInfo;
 import org.apache.storm.generated.StormTopology;
-import org.apache.storm.metricstore.NoOpMetricStore;
-import org.apache.storm.thrift.TException;
+import org.apache.storm.generated.Supervisor;
+import org.apache.storm.messaging.local.Context;
+import org.apache.storm.metrics2.StormMetricRegistry;
+import org.apache.storm.policy.WaitStrategyPark;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.utils.ConfigUtils;
+import org.apache.storm.utils.Utils;
 
 /**
- * Storm's local mode, with one worker. That worker adds a shutdown hook which may halt the JVM with
- * status 20, so a process that has run one ends with {@link Runtime#halt}.
+ * One Storm worker in this process. It has every executor, so it needs no Nimbus, supervisor or
+ * ZooKeeper, and listens on no port. An executor that dies ends the JVM, as in any worker.
  */
 public final class LocalStorm implements AutoCloseable {
-  private static final String TMPDIR = "java.io.tmpdir";
+  private static final String NODE = "local";
+  private static final int SLOT = 1;
 
-  /**
-   * Storm's daemons share this process, so none can die alone, and a timeout could only mistake a
-   * pause for a crash. A much longer session timeout overflows in ZooKeeper's clients.
-   */
-  private static final Duration NEVER = Duration.ofHours(5);
+  /** Only Storm's ticks reach a bolt without waking it, and they can wait this long. */
+  private static final int PARK_MICROS = 500_000;
 
-  private static final Duration LAUNCH = Duration.ofMinutes(1);
+  private final List<ExecutorShutdown> running = new ArrayList<>();
 
-  private final LoopbackZooKeeper zooKeeper;
-  private final LocalCluster cluster;
-  private volatile Instant launchedBy = Instant.MIN;
+  private LocalStorm() {}
 
-  private LocalStorm(LoopbackZooKeeper zooKeeper, LocalCluster cluster) {
-    this.zooKeeper = zooKeeper;
-    this.cluster = cluster;
-  }
-
-  public static LocalStorm start(DataDir dataDir) {
-    requireHostName();
-    Path folder = dataDir.tmp().resolve("storm");
-    String tmpdir = System.getProperty(TMPDIR);
+  /** Returns once each executor has its thread. */
+  public static LocalStorm start(
+      DataDir dataDir, String name, Map<String, Object> topologyConf, StormTopology topology) {
+    Map<String, Object> conf = new HashMap<>(Utils.readDefaultConfig());
+    conf.putAll(topologyConf);
+    conf.put(Config.STORM_ID, name);
+    conf.put(Config.TOPOLOGY_NAME, name);
+    conf.put(Config.TOPOLOGY_WORKERS, 1);
+    conf.put(Config.STORM_CLUSTER_MODE, "local");
+    conf.put(Config.STORM_LOCAL_DIR, dataDir.tmp().resolve("storm").toString());
+    conf.put(Config.TOPOLOGY_BOLT_WAIT_STRATEGY, WaitStrategyPark.class.getName());
+    conf.put(Config.TOPOLOGY_BOLT_WAIT_PARK_MICROSEC, PARK_MICROS);
+    // Tuples are never serialized within one worker.
+    conf.remove(Config.TOPOLOGY_KRYO_REGISTER);
     try {
-      LoopbackZooKeeper zooKeeper = LoopbackZooKeeper.start(folder.resolve("zookeeper"), NEVER);
-      // LocalCluster has no other setting for where its daemons keep their files.
-      System.setProperty(TMPDIR, folder.toString());
-      LocalCluster cluster =
-          new LocalCluster.Builder()
-              .withSupervisors(1)
-              .withPortsPerSupervisor(1)
-              .withDaemonConf(daemonConf(zooKeeper))
-              .build();
-      return new LocalStorm(zooKeeper, cluster);
+      LocalStorm storm = new LocalStorm();
+      storm.run(worker(name, conf, withTasks(topology)));
+      return storm;
     } catch (Exception e) {
-      throw new IllegalStateException("Storm's local mode did not start.", e);
-    } finally {
-      System.setProperty(TMPDIR, tmpdir);
-    }
-  }
-
-  /** Returns at once; the topology starts within a few seconds. */
-  public void submit(String name, Map<String, Object> conf, StormTopology topology) {
-    Map<String, Object> local = new HashMap<>(conf);
-    local.put(Config.TOPOLOGY_WORKERS, 1);
-    try {
-      cluster.submitTopology(name, local, topology);
-      launchedBy = Instant.now().plus(LAUNCH);
-    } catch (TException e) {
-      throw new IllegalStateException("Storm refused the topology.", e);
+      throw new IllegalStateException("Storm's worker did not start.", e);
     }
   }
 
   @Override
   public void close() {
-    try (zooKeeper) {
-      // A supervisor that is interrupted while it launches its worker ends the JVM with an error.
-      while (ProcessSimulator.getAllProcessHandles().isEmpty()
-          && Instant.now().isBefore(launchedBy)) {
-        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
-      }
-      cluster.close();
-    } catch (Exception e) {
-      throw new IllegalStateException("Storm's local mode did not stop.", e);
+    running.forEach(ExecutorShutdown::shutdown);
+  }
+
+  /** Storm's system bolt is left out: it only reports metrics, and polls 200 times a second. */
+  private void run(WorkerState worker) throws Exception {
+    Map<Integer, Thread> threads = new ConcurrentHashMap<>();
+    List<Executor> executors = new ArrayList<>();
+    for (int task : worker.getTaskToComponent().keySet()) {
+      Executor executor = Executor.mkExecutor(worker, executorOf(task), Map.of());
+      executor.setLocalExecutorTransfer(
+          new WakingTransfer(worker, executor.getTopoConf(), task, threads));
+      worker.getLocalReceiveQueues().put(task, executor.getReceiveQueue());
+      executors.add(executor);
+    }
+    worker.getStormComponentToDebug().set(Map.of());
+    worker.getIsTopologyActive().set(true);
+    worker.getIsWorkerActive().countDown();
+    for (Executor executor : executors) {
+      running.add(executor.execute());
     }
   }
 
-  /** Nimbus looks the machine's name up even when it is given another. */
-  private static void requireHostName() {
-    try {
-      var unused = InetAddress.getLocalHost();
-    } catch (UnknownHostException e) {
-      throw new Refusal(
-          "Storm needs this machine's name to resolve (" + e.getMessage() + ").",
-          "Add the name to /etc/hosts, after 127.0.0.1.");
+  /** Does a supervisor's part: it stores the topology, and gives the worker its tasks. */
+  private static WorkerState worker(String name, Map<String, Object> conf, StormTopology topology)
+      throws IOException, InvalidTopologyException {
+    String folder = ConfigUtils.supervisorStormDistRoot(conf, name);
+    Files.createDirectories(Path.of(folder));
+    Files.write(Path.of(ConfigUtils.supervisorStormCodePath(folder)), Utils.serialize(topology));
+    Assignment assignment = new Assignment(folder);
+    for (int task : StormCommon.stormTaskInfo(topology, conf).keySet()) {
+      assignment.put_to_executor_node_port(
+          executorOf(task), new NodeInfo(NODE, Set.of((long) SLOT)));
     }
+    Supervisor.Iface supervisor =
+        Reflection.newProxy(Supervisor.Iface.class, (proxy, method, arguments) -> assignment);
+    return new WorkerState(
+        conf,
+        new Context(),
+        name,
+        NODE,
+        () -> () -> supervisor,
+        SLOT,
+        NODE,
+        conf,
+        absent(IStateStorage.class),
+        absent(IStormClusterState.class),
+        List.of(),
+        new StormMetricRegistry(),
+        null);
   }
 
-  private static Map<String, Object> daemonConf(LoopbackZooKeeper zooKeeper) {
-    Map<String, Object> conf = new HashMap<>();
-    conf.put(Config.STORM_ZOOKEEPER_SERVERS, List.of(zooKeeper.host()));
-    conf.put(Config.STORM_ZOOKEEPER_PORT, zooKeeper.port());
-    conf.put(Config.STORM_LOCAL_HOSTNAME, "localhost");
-    conf.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, true);
-    conf.put(DaemonConfig.STORM_METRIC_STORE_CLASS, NoOpMetricStore.class.getName());
-    conf.put(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 1);
-
-    conf.put(Config.STORM_ZOOKEEPER_SESSION_TIMEOUT, (int) NEVER.toMillis());
-    for (String timeout :
-        List.of(
-            DaemonConfig.NIMBUS_TASK_TIMEOUT_SECS,
-            DaemonConfig.NIMBUS_TASK_LAUNCH_SECS,
-            DaemonConfig.SUPERVISOR_WORKER_START_TIMEOUT_SECS,
-            Config.SUPERVISOR_WORKER_TIMEOUT_SECS,
-            Config.WORKER_MAX_TIMEOUT_SECS)) {
-      conf.put(timeout, (int) NEVER.toSeconds());
+  /** Does Nimbus's part: it gives each component one task for each of its executors. */
+  private static StormTopology withTasks(StormTopology topology) throws InvalidTopologyException {
+    StormTopology copy = topology.deepCopy();
+    for (Object component : StormCommon.allComponents(copy).values()) {
+      ComponentCommon common = StormCommon.getComponentCommon(component);
+      Map<String, Object> conf = StormCommon.componentConf(component);
+      conf.put(Config.TOPOLOGY_TASKS, StormCommon.numStartExecutors(component));
+      common.set_json_conf(JSONValue.toJSONString(conf));
     }
+    return copy;
+  }
 
-    // The topology's files never change, and each look at them opens new ZooKeeper sessions.
-    conf.put(DaemonConfig.SUPERVISOR_LOCALIZER_UPDATE_BLOB_INTERVAL_SECS, (int) NEVER.toSeconds());
-    conf.put(DaemonConfig.SUPERVISOR_LOCALIZER_CACHE_CLEANUP_INTERVAL_MS, (int) NEVER.toMillis());
+  private static List<Long> executorOf(long task) {
+    return List.of(task, task);
+  }
 
-    // Each of these beats is a write to disk.
-    conf.put(Config.WORKER_HEARTBEAT_FREQUENCY_SECS, 60);
-    conf.put(DaemonConfig.SUPERVISOR_HEARTBEAT_FREQUENCY_SECS, 600);
-    conf.put(Config.EXECUTOR_METRICS_FREQUENCY_SECS, 600);
-
-    // An idle bolt sleeps at once, rather than spin first.
-    conf.put(Config.TOPOLOGY_BOLT_WAIT_STRATEGY, IdleWait.class.getName());
-    return conf;
+  /** Stands in for ZooKeeper, where a worker would store errors and heartbeats for Nimbus. */
+  private static <T> T absent(Class<T> state) {
+    return Reflection.newProxy(
+        state, (proxy, method, arguments) -> Defaults.defaultValue(method.getReturnType()));
   }
 }

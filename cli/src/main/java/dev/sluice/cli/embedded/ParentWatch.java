@@ -5,7 +5,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Ends this process when the script that supervises it dies without a chance to stop it. */
 public final class ParentWatch {
-  private static final Duration INTERVAL = Duration.ofMillis(100);
+  private static final Duration INTERVAL = Duration.ofMillis(400);
   private static final int KILLED = 137;
 
   private ParentWatch() {}

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The whole pipeline in this process: the bridge, Storm's local mode and, if need be, a broker. */
+/** The whole pipeline in this process: the bridge, a Storm worker and, if need be, a broker. */
 public final class RunningPipeline implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RunningPipeline.class);
 
@@ -70,26 +70,43 @@ public final class RunningPipeline implements AutoCloseable {
   private void startParts(Pipeline pipeline) throws InterruptedException {
     DataDir dataDir = keep(DataDir.lock(pipeline.dataDir()));
 
-    web = Http.serve(lineup, dataDir);
-    if (web != null) {
-      keep(web);
-    }
-    CompletableFuture<LocalStorm> starting =
-        CompletableFuture.supplyAsync(() -> LocalStorm.start(dataDir));
+    // The native libraries of Kafka's codecs are unpacked to a new file at each start.
+    System.setProperty("java.io.tmpdir", dataDir.tmp().toString());
     KafkaAccess outside = pipeline.kafka();
-    KafkaAccess kafka = outside != null ? outside : keep(EmbeddedBroker.start(dataDir)).access();
+    CompletableFuture<KafkaAccess> broker =
+        outside != null
+            ? CompletableFuture.completedFuture(outside)
+            : CompletableFuture.supplyAsync(() -> keep(EmbeddedBroker.start(dataDir)).access());
+    KafkaAccess kafka;
+    try {
+      web = Http.serve(lineup, dataDir);
+      if (web != null) {
+        keep(web);
+      }
+    } finally {
+      kafka = joined(broker);
+    }
     // The spout looks for its topic only every few seconds, so the topic comes first.
     Bridge.createTopics(pipeline, kafka);
-    keep(joined(starting))
-        .submit(
-            SluiceTopology.name(pipeline),
-            SluiceTopology.conf(1),
-            SluiceTopology.build(Wiring.inProcess(lineup, kafka), pipeline.lanes(), 1));
-    keep(Bridge.start(lineup, kafka));
+    CompletableFuture<LocalStorm> storm =
+        CompletableFuture.supplyAsync(
+            () ->
+                keep(
+                    LocalStorm.start(
+                        dataDir,
+                        SluiceTopology.name(pipeline),
+                        SluiceTopology.conf(1),
+                        SluiceTopology.build(
+                            Wiring.inProcess(lineup, kafka), pipeline.lanes(), 1))));
+    try {
+      keep(Bridge.start(lineup, kafka));
+    } finally {
+      joined(storm);
+    }
   }
 
-  private static LocalStorm joined(CompletableFuture<LocalStorm> starting)
-      throws InterruptedException {
+  @CanIgnoreReturnValue
+  private static <T> T joined(CompletableFuture<T> starting) throws InterruptedException {
     try {
       return starting.get();
     } catch (ExecutionException e) {

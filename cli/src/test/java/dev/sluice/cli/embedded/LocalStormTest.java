@@ -28,12 +28,12 @@ class LocalStormTest {
 
   @Test
   @EnabledOnOs(OS.LINUX)
-  void timesTuplesOutListensOnlyOnLoopbackAndClosesQuietly() throws Exception {
+  void timesTuplesOutListensOnNoPortAndClosesQuietly() throws Exception {
     try (Probe storm = new Probe(Storm.class, folder.resolve("a folder with spaces"))) {
       // The tuple may time out before a slow bolt has started.
       assertThat(List.of(storm.nextLine(), storm.nextLine()))
           .containsExactlyInAnyOrder("received", "timed out");
-      assertThat(Listeners.of(storm.process())).containsExactly(Listeners.LOOPBACK);
+      assertThat(Listeners.of(storm.process())).isEmpty();
 
       storm.process().getOutputStream().close();
       assertThat(storm.nextLine()).isEqualTo("spout closed");
@@ -48,9 +48,12 @@ class LocalStormTest {
       topology.setSpout("spout", new OneTuple());
       topology.setBolt("bolt", new NeverAcks()).shuffleGrouping("spout");
       try (DataDir dataDir = DataDir.lock(Path.of(arguments[0]));
-          LocalStorm storm = LocalStorm.start(dataDir)) {
-        storm.submit(
-            "test", Map.of(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 1), topology.createTopology());
+          LocalStorm unused =
+              LocalStorm.start(
+                  dataDir,
+                  "test",
+                  Map.of(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 1),
+                  topology.createTopology())) {
         System.in.readAllBytes();
       }
       Runtime.getRuntime().halt(0);
