@@ -80,6 +80,7 @@ public final class Bridge implements AutoCloseable {
   @Override
   public void close() {
     self.close();
+    session.close();
   }
 
   private static Disk diskOf(Pipeline pipeline) {

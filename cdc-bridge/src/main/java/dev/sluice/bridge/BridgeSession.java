@@ -29,6 +29,7 @@ import dev.sluice.bridge.work.ViewKeeper;
 import dev.sluice.bridge.work.ViewLeftovers;
 import dev.sluice.bridge.work.Workshop;
 import dev.sluice.core.format.StoredJson;
+import dev.sluice.core.lane.TextHashes;
 import dev.sluice.core.pipeline.AuditSchedule;
 import dev.sluice.core.pipeline.CanalAccess;
 import dev.sluice.core.pipeline.Edition;
@@ -39,12 +40,14 @@ import dev.sluice.core.plan.Plan;
 import dev.sluice.core.position.BinlogPosition;
 import dev.sluice.database.Session;
 import dev.sluice.database.store.Servers;
+import dev.sluice.lanes.Appender;
 import dev.sluice.lanes.HangingTransactions;
 import dev.sluice.lanes.KafkaClients;
 import dev.sluice.lanes.LanePublisher;
 import dev.sluice.lanes.LogReader;
 import dev.sluice.lanes.TopicSetup;
 import dev.sluice.lanes.Topics;
+import dev.sluice.planning.Collations;
 import dev.sluice.planning.admission.Upgrade;
 import dev.sluice.planning.check.Lineup;
 import java.time.Instant;
@@ -54,10 +57,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The bridge from one set of connections to the first fault. It starts from what Kafka holds. */
-final class BridgeSession {
+final class BridgeSession implements AutoCloseable {
 
   private final Lineup lineup;
   private final KafkaClients clients;
+  private final @Nullable Appender appender;
+  private final TextHashes textHashes;
   private final Topics topics;
   private final Health health;
   private final Disk disk;
@@ -77,6 +82,8 @@ final class BridgeSession {
     this.writes = new StatementWrites(lineup.get().harmless());
     this.lineup = lineup;
     this.clients = clients;
+    this.appender = lineup.get().kafka() == null ? clients.appender() : null;
+    this.textHashes = new Collations(Session.probe(lineup.get().source()));
     this.topics = new Topics(lineup.get().name());
     this.health = health;
   }
@@ -95,7 +102,7 @@ final class BridgeSession {
         LogReader kafka = new LogReader(clients);
         LanePublisher publisher =
             new LanePublisher(
-                clients.producer(topics.transactionalId()), topics, pipeline.lanes())) {
+                clients.producer(topics.transactionalId()), appender, topics, pipeline.lanes())) {
       pipeline = lineup.takeOver(planning);
       new TopicSetup(kafka.admin()).create(topics, pipeline.lanes(), retention);
       publisher.fence();
@@ -104,6 +111,9 @@ final class BridgeSession {
       List<String> identities = Monitor.identities(source, planning.store());
       SavedState saved =
           new Recovery(pipeline, kafka, publisher, planning, health).load(lostHistory);
+      if (saved.bridge().spreadsText()) {
+        publisher.hashTextBy(textHashes);
+      }
       Sequencer sequencer =
           new Sequencer(
               pipeline.tables(),
@@ -144,6 +154,13 @@ final class BridgeSession {
       }
       lostHistory = String.valueOf(e.getMessage());
       throw new StartOver("the binlog's history is lost");
+    }
+  }
+
+  @Override
+  public void close() {
+    if (appender != null) {
+      appender.close();
     }
   }
 

@@ -8,6 +8,7 @@ import dev.sluice.binlog.wire.Subscription;
 import dev.sluice.bridge.sequence.Sequencer;
 import dev.sluice.bridge.work.Health;
 import dev.sluice.bridge.work.Worker;
+import dev.sluice.core.lane.Mark;
 import dev.sluice.core.pipeline.Pipeline;
 import java.time.Duration;
 import java.util.List;
@@ -16,12 +17,24 @@ import java.util.List;
 final class Pump implements Worker, AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(200);
 
+  /**
+   * A batch costs much the same whatever it holds, so under a steady load changes gather for this
+   * long. A change after a quiet moment does not wait.
+   */
+  private static final Duration GATHER = Duration.ofMillis(14);
+
+  /** From this many events in a poll on, the pipeline is catching up, and gathers for longer. */
+  private static final int MANY_EVENTS = 500;
+
+  private static final Duration GATHER_MANY = Duration.ofMillis(50);
+
   private final Pipeline pipeline;
   private final Sequencer sequencer;
   private final Health health;
   private volatile BinlogFeed feed;
   private volatile boolean closed;
   private boolean betweenTransactions = true;
+  private long nextPollNanos;
 
   Pump(Pipeline pipeline, Sequencer sequencer, Health health) throws InterruptedException {
     this.pipeline = pipeline;
@@ -37,7 +50,11 @@ final class Pump implements Worker, AutoCloseable {
       while (sequencer.isFull()) {
         Thread.sleep(POLL.toMillis());
       }
+      List<Mark> before = sequencer.published();
       turn();
+      if (!sequencer.published().equals(before)) {
+        feed.gather(Duration.ofNanos(nextPollNanos - System.nanoTime()));
+      }
     }
   }
 
@@ -47,6 +64,8 @@ final class Pump implements Worker, AutoCloseable {
       reopen();
     }
     List<BinlogEvent> events = feed.poll(POLL);
+    nextPollNanos =
+        System.nanoTime() + (events.size() < MANY_EVENTS ? GATHER : GATHER_MANY).toNanos();
     int unended = Iterables.indexOf(Lists.reverse(events), BinlogEvent.Boundary.class::isInstance);
     boolean cuts = sequencer.hasOutgrownFeed() && unended > 0;
     sequencer.accept(cuts ? events.subList(0, events.size() - unended) : events);

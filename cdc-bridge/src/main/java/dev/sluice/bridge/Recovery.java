@@ -3,6 +3,7 @@ package dev.sluice.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.binlog.dump.Failover;
+import dev.sluice.bridge.sequence.Append;
 import dev.sluice.bridge.sequence.BridgeState;
 import dev.sluice.bridge.sequence.Milestones;
 import dev.sluice.bridge.sequence.SavedState;
@@ -17,13 +18,16 @@ import dev.sluice.database.Session;
 import dev.sluice.database.source.BinlogStatus;
 import dev.sluice.database.source.Gtids;
 import dev.sluice.database.source.ServerIdentity;
+import dev.sluice.database.store.Checkpoints;
 import dev.sluice.database.store.Servers;
 import dev.sluice.lanes.LanePublisher;
 import dev.sluice.lanes.LogReader;
 import dev.sluice.lanes.Topics;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,7 +49,13 @@ record Recovery(
     Topics topics = new Topics(pipeline.name());
     Map<String, byte[]> stored = kafka.latest(topics.state());
     LaneFit fit = new LaneFit(topics, kafka, servers.store());
-    Optional<BridgeState> saved = read(stored, BridgeState.KEY, BridgeState.class);
+    List<ConsumerRecord<String, byte[]>> lastMessages = new ArrayList<>();
+    Optional<BridgeState> committed = read(stored, BridgeState.KEY, BridgeState.class);
+    for (int lane = 0; lane < committed.map(state -> state.marks().size()).orElse(0); lane++) {
+      kafka.last(topics.lane(lane)).ifPresent(lastMessages::add);
+    }
+    Optional<BridgeState> saved =
+        committed.map(state -> Append.latest(state, lastMessages, applied()));
     Optional<TablesState> tables = TablesState.among(stored);
     Milestones milestones = read(stored, Milestones.KEY, Milestones.class).orElse(Milestones.NONE);
     Optional<BridgeState> position =
@@ -58,7 +68,10 @@ record Recovery(
                   .resume()
                   .isOfAnotherServerThan(ServerIdentity.serverId(servers.source()));
       return new SavedState(
-          position.get().on(publisher.sealAll(), targetServer()),
+          position
+              .get()
+              .on(publisher.sealAll(), targetServer())
+              .spreadingTextIf(applied().equals(publisher.sealAll())),
           failedOver
               ? new Handover(pipeline, servers).carry(tables.orElseThrow())
               : tables.orElseThrow(),
@@ -71,9 +84,16 @@ record Recovery(
             pipeline.lanes(), saved.map(state -> state.marks().get(0).epoch()).orElse(0L));
     publisher.resume(marks);
     return new SavedState(
-        new BridgeState(marks, end, null, null, targetServer()),
+        new BridgeState(marks, end, targetServer()),
         tables.map(TablesState::forNewEpoch).orElse(new TablesState(Map.of())),
         milestones);
+  }
+
+  private List<Mark> applied() {
+    return servers.store().checkpoints().all(pipeline.name()).stream()
+        .limit(pipeline.lanes())
+        .map(Checkpoints.Row::mark)
+        .toList();
   }
 
   private Optional<BridgeState> inSource(BridgeState saved, String lostHistory) {

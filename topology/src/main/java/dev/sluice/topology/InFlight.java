@@ -11,7 +11,7 @@ import org.apache.storm.spout.SpoutOutputCollector;
  * Kafka. Unlike {@code max.spout.pending}, it never holds back a replay that held tuples wait for.
  */
 final class InFlight extends SpoutOutputCollector {
-  private static final long MOST_BYTES = 4 << 20;
+  private static final long MOST_BYTES = 2 << 20;
 
   /** What a tuple costs beside its record. */
   private static final int OVERHEAD = 512;

@@ -252,6 +252,7 @@ public final class LaneWriter implements AutoCloseable {
         open.batch.add(record.deferral());
       }
     }
+    batches.forEach(TableBatch::sortByKey);
     return batches;
   }
 

@@ -8,7 +8,7 @@ import java.time.Duration;
  */
 final class TransactionSize {
   private static final int FIRST = 5_000;
-  private static final int MOST = 40_000;
+  private static final int MOST = 20_000;
   private static final Duration LONGEST = Duration.ofSeconds(4);
 
   private int rows = FIRST;

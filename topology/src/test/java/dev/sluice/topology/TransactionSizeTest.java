@@ -17,11 +17,11 @@ final class TransactionSizeTest {
   @Test
   void followsTheTargetsSpeedDownAndUpAgain() {
     writeBacklog(200_000);
-    assertThat(size.rows()).isEqualTo(40_000);
+    assertThat(size.rows()).isEqualTo(20_000);
     writeBacklog(300);
     assertThat(size.rows()).isBetween(600, 1_200);
     writeBacklog(200_000);
-    assertThat(size.rows()).isEqualTo(40_000);
+    assertThat(size.rows()).isEqualTo(20_000);
   }
 
   @Test
@@ -33,6 +33,6 @@ final class TransactionSizeTest {
     size.learn(1, Duration.ofSeconds(50));
     assertThat(size.rows()).isOne();
     writeBacklog(200_000);
-    assertThat(size.rows()).isEqualTo(40_000);
+    assertThat(size.rows()).isEqualTo(20_000);
   }
 }

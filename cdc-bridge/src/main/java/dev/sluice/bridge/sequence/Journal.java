@@ -1,5 +1,7 @@
 package dev.sluice.bridge.sequence;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ticker;
 import com.google.common.collect.Maps;
 import dev.sluice.core.lane.Mark;
@@ -17,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class Journal {
   /** How often a position that only passed other tables' transactions is saved. */
   private static final long SAVE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  /**
+   * How soon a transaction follows an append, whose records may be deleted once they are applied.
+   */
+  private static final long APPEND_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final LanePublisher publisher;
   private final Supplier<List<TableTrack>> tables;
@@ -36,6 +43,12 @@ final class Journal {
 
   private final Map<String, TablesState.Progress> savedTables;
   private long savedAtNanos;
+  private long commits;
+  private final boolean spreadsText;
+
+  /** The position of the last append, unless a transaction has followed it. */
+  private @Nullable ResumePoint appended;
+
   private long steps;
   private volatile Milestones milestones;
   private volatile List<Mark> published;
@@ -58,6 +71,8 @@ final class Journal {
     this.savedTables =
         new HashMap<>(Maps.transformValues(saved.tables().tables(), TablesState.Progress::left));
     this.milestones = saved.milestones();
+    this.commits = saved.bridge().commits();
+    this.spreadsText = saved.bridge().spreadsText();
   }
 
   /** Any thread may ask. */
@@ -103,17 +118,30 @@ final class Journal {
     readGtids = resume.gtids() == null ? null : gtids.get();
   }
 
-  /** Does nothing if nothing is worth a transaction. */
+  /** Does nothing if there is nothing to save, and spares the transaction where it can. */
   void commit() {
     Map<String, TablesState.Progress> changed = changedTables();
-    if (savedResume != null
-        && changed.isEmpty()
-        && !isPositionDue()
-        && !publisher.hasUncommitted()) {
+    ResumePoint before = appended == null ? savedResume : appended;
+    boolean due = before == null || !changed.isEmpty() || isPositionDue();
+    if (!due && !publisher.hasUncommitted()) {
       return;
     }
-    BridgeState position =
-        new BridgeState(publisher.sealAll(), resume, usedGtids, readGtids, target);
+    List<Mark> marks = publisher.sealAll();
+    if (!due && publisher.canAppend()) {
+      publisher.append(new Append(published, requireNonNull(before), position(marks)));
+      appended = resume;
+    } else {
+      commits++;
+      save(position(marks), changed);
+    }
+    published = marks;
+  }
+
+  private BridgeState position(List<Mark> marks) {
+    return new BridgeState(marks, resume, usedGtids, readGtids, target, commits, spreadsText);
+  }
+
+  private void save(BridgeState position, Map<String, TablesState.Progress> changed) {
     Map<String, Record> state = new HashMap<>(Map.of(BridgeState.KEY, position));
     if (savedResume == null) {
       state.put(TablesState.KEY, new TablesState(Map.of()));
@@ -130,7 +158,7 @@ final class Journal {
     savedTables.putAll(changed);
     retired.clear();
     savedAtNanos = clock.read();
-    published = position.marks();
+    appended = null;
   }
 
   /** A session's first commit saves every table, also those that have left the file. */
@@ -150,9 +178,13 @@ final class Journal {
   }
 
   private boolean isPositionDue() {
+    long age = clock.read() - savedAtNanos;
+    if (appended != null && age > APPEND_NANOS) {
+      return true;
+    }
     return savedResume != null
         && !resume.equals(savedResume)
-        && (clock.read() - savedAtNanos > SAVE_NANOS
+        && (age > SAVE_NANOS
             || !resume.fileIdentity().equals(savedResume.fileIdentity())
             || (savedResume.gtids() == null && resume.gtids() != null));
   }

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A table being published under one plan. Its package's methods run under the sequencer's lock. */
 public final class Publication {
+  /** Large, since each chunk costs a round trip to the source. */
+  private static final int COPY_CHUNK_ROWS = 40_000;
+
   private final TableTrack table;
   private final Plan plan;
   private final Footing footing;
@@ -158,7 +161,7 @@ public final class Publication {
 
   /** Publishes the next chunk of the first copy. */
   KeyedRows.Chunk copyChunk(@Nullable Key after, int mostRows) {
-    source.limitChunks(mostRows);
+    source.limitChunks(Math.min(mostRows, COPY_CHUNK_ROWS));
     KeyedRows.Chunk chunk = source.chunk(after, null);
     chunk.rows().forEach(row -> add(Change.present(row, plan.keySize())));
     return chunk;

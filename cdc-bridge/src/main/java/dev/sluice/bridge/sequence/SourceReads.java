@@ -57,6 +57,7 @@ record SourceReads(
                 chunk.rows().size());
           });
     }
+    journal.sawSource(source::gtids);
     return rows.get();
   }
 
@@ -66,6 +67,7 @@ record SourceReads(
       Publication publication = table.publication();
       if (publication != null && publication.hasStaleKeys()) {
         read(publication, publication::refresh);
+        journal.sawSource(source::gtids);
         publication.deferStaleKeys();
       }
     }
@@ -102,6 +104,5 @@ record SourceReads(
     } finally {
       source.release();
     }
-    journal.sawSource(source::gtids);
   }
 }

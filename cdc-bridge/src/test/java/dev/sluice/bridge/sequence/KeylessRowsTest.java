@@ -46,7 +46,7 @@ class KeylessRowsTest {
             Map.of());
     MockProducer<String, byte[]> kafka =
         new MockProducer<>(true, null, new StringSerializer(), new ByteArraySerializer());
-    try (LanePublisher publisher = new LanePublisher(kafka, new Topics("test"), 1)) {
+    try (LanePublisher publisher = new LanePublisher(kafka, null, new Topics("test"), 1)) {
       publisher.fence();
       TableTrack table =
           new TableTrack(

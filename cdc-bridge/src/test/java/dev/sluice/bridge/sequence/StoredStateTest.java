@@ -25,10 +25,19 @@ class StoredStateTest {
     BridgeState state =
         new BridgeState(
             List.of(new Mark(7, 3)),
-            new ResumePoint(new BinlogPosition("binlog.000001", 4), "1/2"));
+            new ResumePoint(new BinlogPosition("binlog.000001", 4), "1/2"),
+            null,
+            null,
+            null,
+            0,
+            false);
 
     assertThat(StoredJson.read(stored, BridgeState.class)).isEqualTo(state);
-    assertThat(StoredJson.write(state)).isEqualTo(stored);
+    assertThat(StoredJson.write(state))
+        .isEqualTo(
+            stored
+                .replace("{\"marks", "{\"commits\":0,\"marks")
+                .replace("4}}}}", "4}},\"spreadsText\":false}}"));
   }
 
   @Test

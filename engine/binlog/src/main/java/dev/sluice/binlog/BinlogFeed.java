@@ -13,6 +13,9 @@ public interface BinlogFeed extends AutoCloseable {
    */
   List<BinlogEvent> poll(Duration wait) throws InterruptedException;
 
+  /** Lets events gather for this long, or until no more fit. Only a feed that reads ahead can. */
+  default void gather(Duration time) throws InterruptedException {}
+
   /** Says that all polled events are stored safely. */
   void acknowledge();
 

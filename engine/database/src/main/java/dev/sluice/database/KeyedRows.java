@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's rows, by key. Each row starts with its key. */
 public interface KeyedRows {
+  /** The most rows in a chunk, until another limit is set. */
+  int CHUNK_ROWS = 10_000;
+
   /**
    * Rows in key order.
    *

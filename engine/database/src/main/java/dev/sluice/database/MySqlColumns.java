@@ -3,6 +3,8 @@ package dev.sluice.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.mysql.cj.protocol.a.MysqlTextValueDecoder;
+import com.mysql.cj.result.Row;
 import dev.sluice.core.schema.Column;
 import dev.sluice.core.schema.ColumnType;
 import dev.sluice.core.schema.Family;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the columns of a MySQL or MariaDB table. */
 public final class MySqlColumns implements ColumnReader {
+  /** Every number with fewer digits fits in a long. */
+  private static final int LONG_DIGITS = 19;
+
   private final List<Column> columns;
   private final List<String> expressions;
   private final boolean convertsText;
@@ -70,7 +75,7 @@ public final class MySqlColumns implements ColumnReader {
 
   @Override
   public void stream(Session session, Sql query, Predicate<@Nullable Object[]> visitor) {
-    Runnable read = () -> session.stream(query, result -> visitor.test(read(result)));
+    Runnable read = () -> session.streamRaw(query, row -> visitor.test(read(row)));
     if (zoned) {
       session.inServerZone(read);
     } else {
@@ -82,9 +87,15 @@ public final class MySqlColumns implements ColumnReader {
   public @Nullable Object[] read(ResultSet result) throws SQLException {
     @Nullable Object[] row = new Object[columns.size()];
     for (int i = 0; i < row.length; i++) {
-      ColumnType type = columns.get(i).type();
-      Object value = value(result, i + 1, type);
-      row[i] = readsUnixTime(type) && value != null ? UnixTimes.toUtc((String) value) : value;
+      row[i] = value(result.getBytes(i + 1), columns.get(i).type());
+    }
+    return row;
+  }
+
+  private @Nullable Object[] read(Row sent) {
+    @Nullable Object[] row = new Object[columns.size()];
+    for (int i = 0; i < row.length; i++) {
+      row[i] = value(sent.getBytes(i), columns.get(i).type());
     }
     return row;
   }
@@ -128,25 +139,26 @@ public final class MySqlColumns implements ColumnReader {
     };
   }
 
-  private static @Nullable Object value(ResultSet result, int position, ColumnType type)
-      throws SQLException {
-    boolean mayExceedLong =
-        type.sql() == SqlType.BIT || (type.sql() == SqlType.BIGINT && type.unsigned());
-    if (type.family() == Family.INTEGER && !mayExceedLong) {
-      long number = result.getLong(position);
-      return result.wasNull() ? null : number;
-    }
-    byte[] bytes = result.getBytes(position);
+  private @Nullable Object value(byte @Nullable [] bytes, ColumnType type) {
     if (bytes == null) {
       return null;
     }
     return switch (type.family()) {
-      case INTEGER -> Values.integer(new BigInteger(new String(bytes, UTF_8)));
+      case INTEGER -> integer(bytes);
       case DECIMAL -> new BigDecimal(new String(bytes, UTF_8));
       case REAL -> Double.valueOf(new String(bytes, UTF_8));
-      case TEMPORAL, PRINTED -> new String(bytes, UTF_8);
+      case TEMPORAL, PRINTED ->
+          readsUnixTime(type)
+              ? UnixTimes.toUtc(new String(bytes, UTF_8))
+              : new String(bytes, UTF_8);
       case TEXT -> Values.text(bytes, type);
       case BYTES -> bytes;
     };
+  }
+
+  private static Object integer(byte[] digits) {
+    return digits.length < LONG_DIGITS
+        ? (Object) MysqlTextValueDecoder.getLong(digits, 0, digits.length)
+        : Values.integer(new BigInteger(new String(digits, UTF_8)));
   }
 }

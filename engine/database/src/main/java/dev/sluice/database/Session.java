@@ -3,8 +3,14 @@ package dev.sluice.database;
 import com.google.common.net.HostAndPort;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.mysql.cj.NativeSession;
+import com.mysql.cj.exceptions.CJException;
 import com.mysql.cj.jdbc.JdbcConnection;
+import com.mysql.cj.jdbc.exceptions.SQLExceptionsMapping;
+import com.mysql.cj.protocol.Resultset;
+import com.mysql.cj.protocol.ResultsetRows;
+import com.mysql.cj.result.Row;
 import dev.sluice.core.pipeline.Account;
+import dev.sluice.core.schema.ServerProbe;
 import dev.sluice.core.schema.TableName;
 import java.io.IOException;
 import java.net.Socket;
@@ -16,6 +22,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +65,15 @@ public final class Session implements AutoCloseable {
   /** Opens a session with the server's own time zone and SQL mode, as a user's client has. */
   public static Session openAsConfigured(Account account) {
     return Hosts.connect(account, host -> connect(account, host));
+  }
+
+  /** Asks each question on a connection of its own, with the server's own settings. */
+  public static ServerProbe probe(Account account) {
+    return sql -> {
+      try (Session session = openAsConfigured(account)) {
+        return session.query(sql);
+      }
+    };
   }
 
   private static Session connect(Account account, HostAndPort host) {
@@ -107,6 +123,18 @@ public final class Session implements AutoCloseable {
   /** Makes the server end the session, and free its locks, once it has been silent for so long. */
   public void endingWhenSilent(int seconds) {
     execute(dialect.connector().idleTimeout(seconds));
+  }
+
+  /** Commits what some statements do, or rolls it back if one of them fails. */
+  public void inTransaction(Runnable statements) {
+    execute("BEGIN");
+    try {
+      statements.run();
+      execute("COMMIT");
+    } catch (RuntimeException e) {
+      execute("ROLLBACK");
+      throw e;
+    }
   }
 
   /** Runs a statement inside a transaction that is to go on even if the statement fails. */
@@ -225,15 +253,47 @@ public final class Session implements AutoCloseable {
    * does.
    */
   public void stream(Sql sql, RowVisitor visitor) {
+    read(
+        sql,
+        rows -> {
+          boolean wanted = true;
+          while (wanted && rows.next()) {
+            wanted = visitor.visit(rows);
+          }
+        });
+  }
+
+  /**
+   * As {@link #stream}, for MySQL's rows as they were sent. JDBC's getters take a lock for each
+   * value, and would take most of a first copy's time.
+   */
+  void streamRaw(Sql sql, Predicate<Row> visitor) {
+    read(
+        sql,
+        result -> {
+          ResultsetRows rows = ((Resultset) result).getRows();
+          try {
+            Row row = rows.next();
+            while (row != null && visitor.test(row)) {
+              row = rows.next();
+            }
+          } catch (CJException e) {
+            throw SQLExceptionsMapping.translateException(e);
+          }
+        });
+  }
+
+  private interface ResultReader {
+    void read(ResultSet result) throws SQLException;
+  }
+
+  private void read(Sql sql, ResultReader reader) {
     streaming = true;
     try (PreparedStatement statement = connection.prepareStatement(sql.text())) {
       sql.bind(statement);
       statement.setFetchSize(dialect.connector().fetchSize());
       try (ResultSet rows = statement.executeQuery()) {
-        boolean wanted = true;
-        while (wanted && rows.next()) {
-          wanted = visitor.visit(rows);
-        }
+        reader.read(rows);
       }
     } catch (SQLException e) {
       throw new DatabaseException(e);

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a table by key, without locks and in bounded memory. Each row starts with its key. */
 public final class TableReader implements KeyedRows {
-  private static final int MOST_ROWS = 10_000;
+
   private static final long MOST_BYTES = 4 << 20;
 
   /** MySQL's errors for text that a column's character set lacks, and for an impossible date. */
@@ -48,7 +48,7 @@ public final class TableReader implements KeyedRows {
   /** Starts low and follows the rows' size, because the rest of an oversized result is wasted. */
   private int limit = 64;
 
-  private int mostRows = MOST_ROWS;
+  private int mostRows = CHUNK_ROWS;
 
   private TableReader(
       Session session,
@@ -200,7 +200,7 @@ public final class TableReader implements KeyedRows {
 
   @Override
   public void limitChunks(int rows) {
-    mostRows = Math.max(1, Math.min(rows, MOST_ROWS));
+    mostRows = Math.max(1, rows);
     limit = Math.min(limit, mostRows);
   }
 

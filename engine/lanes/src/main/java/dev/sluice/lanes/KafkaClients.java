@@ -38,26 +38,50 @@ public record KafkaClients(KafkaAccess access) {
           "enable.metrics.push", "false",
           "metric.reporters", "");
 
+  /** A commit sends at once whatever lingers. */
   private static final Map<String, Object> PRODUCER_DEFAULTS =
       Map.of(
-          "linger.ms", "0",
-          "batch.size", "65536",
-          "retry.backoff.ms", "2",
-          "compression.type", "lz4",
-          "delivery.timeout.ms", "30000",
-          "max.block.ms", "30000");
+          "linger.ms",
+          "50",
+          "batch.size",
+          "524288",
+          "retry.backoff.ms",
+          "2",
+          "compression.type",
+          "lz4",
+          "delivery.timeout.ms",
+          "30000",
+          "max.block.ms",
+          "30000");
 
   public Admin admin() {
     return Admin.create(properties(Map.of(), Map.of()));
   }
 
   public Producer<String, byte[]> producer(String transactionalId) {
-    return new KafkaProducer<>(
+    return producer(Map.of("transactional.id", transactionalId));
+  }
+
+  /** Its messages are too small to gain from compression. */
+  public Appender appender() {
+    return new Appender(
+        producer(
+            Map.of(
+                "delivery.timeout.ms",
+                Integer.MAX_VALUE,
+                "linger.ms",
+                "0",
+                "batch.size",
+                "16384",
+                "compression.type",
+                "none")));
+  }
+
+  private Producer<String, byte[]> producer(Map<String, Object> own) {
+    Map<String, Object> properties =
         properties(
             PRODUCER_DEFAULTS,
             Map.of(
-                "transactional.id",
-                transactionalId,
                 "enable.idempotence",
                 "true",
                 "acks",
@@ -67,7 +91,9 @@ public record KafkaClients(KafkaAccess access) {
                 "key.serializer",
                 StringSerializer.class.getName(),
                 "value.serializer",
-                ByteArraySerializer.class.getName())));
+                ByteArraySerializer.class.getName()));
+    properties.putAll(own);
+    return new KafkaProducer<>(properties);
   }
 
   /** A consumer that belongs to no group. */

@@ -1,7 +1,9 @@
 package dev.sluice.lanes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import dev.sluice.core.format.StoredJson;
 import dev.sluice.core.lane.Change;
 import dev.sluice.core.lane.Deferral;
@@ -11,9 +13,11 @@ import dev.sluice.core.lane.Mark;
 import dev.sluice.core.lane.MessageRange;
 import dev.sluice.core.lane.RecordBuilder;
 import dev.sluice.core.lane.Router;
+import dev.sluice.core.lane.TextHashes;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Key;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -21,15 +25,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers records and sends them, in Kafka transactions that also hold the bridge's state. Opening
- * one fences every earlier publisher of the pipeline. It is useless after an exception. Not
- * thread-safe.
+ * Numbers records and sends them together with the bridge's state: in a Kafka transaction, or
+ * through an {@link Appender} if they are few. Opening one fences every earlier publisher of the
+ * pipeline. It is useless after an exception. Not thread-safe.
  */
 public final class LanePublisher implements AutoCloseable {
   private static final int RECORD_BYTES = 128 << 10;
@@ -37,7 +42,19 @@ public final class LanePublisher implements AutoCloseable {
   /** The bytes that Kafka adds to a record that is alone in its transaction. */
   private static final int OVERHEAD_BYTES = 160;
 
+  /** More than this goes in a transaction, whose cost is then small beside theirs. */
+  private static final int APPEND_BYTES = 64 << 10;
+
+  private static final int APPEND_RECORDS = 32;
+
   private final Producer<String, byte[]> producer;
+  private final @Nullable Appender appender;
+
+  /** The records since the last commit, for as long as they can be appended. */
+  private final List<ProducerRecord<String, byte[]>> held = new ArrayList<>();
+
+  private int heldBytes;
+  private TextHashes textHashes = TextHashes.NONE;
   private final Topics topics;
   private final long[] sequences;
   private final Set<Outlet> unsent = new LinkedHashSet<>();
@@ -53,7 +70,8 @@ public final class LanePublisher implements AutoCloseable {
   /** Takes the changes of one plan. */
   public final class Outlet {
     private final String planId;
-    private final Router router;
+    private final Supplier<Router> router;
+    private final boolean keyless;
     private final boolean sharesKeys;
     private final @Nullable RecordBuilder[] open = new RecordBuilder[sequences.length];
 
@@ -61,12 +79,14 @@ public final class LanePublisher implements AutoCloseable {
 
     private Outlet(String planId, Plan plan) {
       this.planId = planId;
-      this.router = new Router(plan, sequences.length);
+      // Text keys may need the source's weights, which an idle table should not ask for.
+      this.router = Suppliers.memoize(() -> new Router(plan, sequences.length, textHashes));
+      this.keyless = plan.keyless();
       this.sharesKeys = plan.sharesKeys();
     }
 
     public void add(Change change) {
-      int lane = router.lane(change.values());
+      int lane = router.get().lane(change.values());
       if (sharesKeys) {
         // A row may move between shards, so their records must keep the order of their changes.
         Outlet last = lastSharing[lane];
@@ -91,7 +111,8 @@ public final class LanePublisher implements AutoCloseable {
     public void add(MessageRange messages, List<Change> changes) {
       RecordBuilder record = new RecordBuilder(planId);
       changes.forEach(record::add);
-      append(router.laneOfPartition(messages.partition()), mark -> record.build(mark, messages));
+      number(
+          router.get().laneOfPartition(messages.partition()), mark -> record.build(mark, messages));
     }
 
     /** Has the rows that a lookup finds for a value read again, once they can be. */
@@ -111,8 +132,8 @@ public final class LanePublisher implements AutoCloseable {
               Deferral.of(lookup, values)
                   .forEach(
                       deferral ->
-                          append(
-                              router.home(),
+                          number(
+                              router.get().home(),
                               mark -> new RecordBuilder(planId).build(mark, deferral))));
       deferred.clear();
     }
@@ -121,12 +142,19 @@ public final class LanePublisher implements AutoCloseable {
       RecordBuilder record = open[lane];
       if (record != null) {
         open[lane] = null;
-        append(lane, record::build);
+        if (keyless) {
+          // Each of its changes must count once, and a crash can leave part of an append.
+          begin();
+        }
+        number(lane, record::build);
       }
     }
   }
 
-  public LanePublisher(Producer<String, byte[]> producer, Topics topics, int lanes) {
+  /** Without an appender, every commit is a transaction. */
+  public LanePublisher(
+      Producer<String, byte[]> producer, @Nullable Appender appender, Topics topics, int lanes) {
+    this.appender = appender;
     this.producer = producer;
     this.topics = topics;
     this.sequences = new long[lanes];
@@ -136,12 +164,20 @@ public final class LanePublisher implements AutoCloseable {
   /** Ends the previous publisher's open transaction. The state may be read only after this. */
   public void fence() {
     producer.initTransactions();
+    if (appender != null) {
+      appender.claim(this);
+    }
   }
 
   /** Continues after these marks, one for each lane. */
   public void resume(List<Mark> marks) {
     epoch = marks.get(0).epoch();
     Arrays.setAll(sequences, lane -> marks.get(lane).sequence());
+  }
+
+  /** Lets text keys use every lane. Call it before any change is added. */
+  public void hashTextBy(TextHashes hashes) {
+    textHashes = hashes;
   }
 
   /** Stores a plan, and returns the outlet that takes its changes. */
@@ -154,7 +190,7 @@ public final class LanePublisher implements AutoCloseable {
 
   /** Sends a record of an earlier epoch again, as its lane's next. */
   public void repeat(int lane, LaneRecord record) {
-    append(lane, record::withMark);
+    number(lane, record::withMark);
   }
 
   /** Sends a filler message, since Kafka rolls a segment only when a message arrives. */
@@ -175,7 +211,7 @@ public final class LanePublisher implements AutoCloseable {
   }
 
   public boolean hasUncommitted() {
-    return inTransaction || !unsent.isEmpty();
+    return inTransaction || !held.isEmpty() || !unsent.isEmpty();
   }
 
   /** Sends what is open, and returns each lane's last mark. */
@@ -188,6 +224,20 @@ public final class LanePublisher implements AutoCloseable {
     }
     unsent.clear();
     return Arrays.stream(sequences).mapToObj(sequence -> new Mark(epoch, sequence)).toList();
+  }
+
+  /** Whether there are sealed records, and all can do without a transaction. */
+  public boolean canAppend() {
+    return !held.isEmpty();
+  }
+
+  /** Appends the sealed records, each with this note. */
+  public void append(Record note) {
+    byte[] json = StoredJson.write(note).getBytes(UTF_8);
+    sentBytes += (long) held.size() * json.length;
+    requireNonNull(appender).append(this, held, json);
+    held.clear();
+    heldBytes = 0;
   }
 
   /** Commits the sealed records together with these entries of the state topic. */
@@ -203,10 +253,18 @@ public final class LanePublisher implements AutoCloseable {
     producer.close(Duration.ZERO);
   }
 
-  private void append(int lane, Function<Mark, byte[]> record) {
+  private void number(int lane, Function<Mark, byte[]> record) {
     byte[] bytes = record.apply(new Mark(epoch, ++sequences[lane]));
     sentBytes += OVERHEAD_BYTES + bytes.length;
-    send(topics.lane(lane), null, bytes);
+    if (appender == null
+        || inTransaction
+        || held.size() == APPEND_RECORDS
+        || heldBytes + bytes.length > APPEND_BYTES) {
+      send(topics.lane(lane), null, bytes);
+    } else {
+      held.addAll(Pieces.cut(topics.lane(lane), null, bytes));
+      heldBytes += bytes.length;
+    }
   }
 
   private void send(TopicPartition partition, @Nullable String key, byte[] value) {
@@ -215,10 +273,17 @@ public final class LanePublisher implements AutoCloseable {
 
   @SuppressWarnings("FutureReturnValueIgnored") // A failed send fails the commit.
   private void send(ProducerRecord<String, byte[]> message) {
+    begin();
+    producer.send(message);
+  }
+
+  private void begin() {
     if (!inTransaction) {
       producer.beginTransaction();
       inTransaction = true;
+      held.forEach(this::send);
+      held.clear();
+      heldBytes = 0;
     }
-    producer.send(message);
   }
 }

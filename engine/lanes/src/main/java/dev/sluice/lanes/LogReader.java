@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
@@ -33,7 +34,8 @@ public final class LogReader implements AutoCloseable {
 
   public LogReader(KafkaClients clients) {
     this.admin = clients.admin();
-    this.consumer = clients.consumer();
+    // A fetch at the end of one partition would hold up the next partition's.
+    this.consumer = clients.consumer(Map.of("fetch.max.wait.ms", "10"));
   }
 
   public Admin admin() {
@@ -99,6 +101,24 @@ public final class LogReader implements AutoCloseable {
             message.offset() - Pieces.before(message) == start
                 && pieces.join(message).map(value -> !found.add(value)).orElse(true));
     return found.stream().findFirst();
+  }
+
+  /** The last message that was not aborted, unless the partition has none left. */
+  public Optional<ConsumerRecord<String, byte[]>> last(TopicPartition partition)
+      throws InterruptedException {
+    AtomicReference<ConsumerRecord<String, byte[]>> last = new AtomicReference<>();
+    long from = end(partition);
+    for (long back = 4; from > 0 && last.get() == null; back *= 8) {
+      from = Math.max(0, from - back);
+      read(
+          partition,
+          from,
+          message -> {
+            last.set(message);
+            return true;
+          });
+    }
+    return Optional.ofNullable(last.get());
   }
 
   /** The offset itself, or that of the first piece of the value which it lies within. */

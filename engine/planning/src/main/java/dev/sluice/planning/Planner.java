@@ -70,13 +70,7 @@ public final class Planner {
     this.feedGivesKeysOnly = pipeline.canal() instanceof CanalAccess.Topics;
     this.source = source;
     this.store = store;
-    this.compilers =
-        RuleCompiler.asking(
-            sql -> {
-              try (Session probe = Session.openAsConfigured(pipeline.source())) {
-                return probe.query(sql);
-              }
-            });
+    this.compilers = RuleCompiler.asking(Session.probe(pipeline.source()));
   }
 
   /** The plan that an entry's target was last shaped for: its own, or for a new shard another's. */

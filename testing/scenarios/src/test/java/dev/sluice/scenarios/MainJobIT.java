@@ -75,6 +75,16 @@ class MainJobIT {
   }
 
   @Test
+  void textKeysUseEveryLane() {
+    Wait.until("both lanes have written rows")
+        .until(
+            () ->
+                db.rows("SELECT DISTINCT lane FROM sluice.counts WHERE target = 'clean-二.group by'")
+                        .size()
+                    == 2);
+  }
+
+  @Test
   void rowsCrossTheRuleChangeTheirKeyAndGo() {
     db.awaitUsers("t_user");
     db.sql(

@@ -1,5 +1,7 @@
 package dev.sluice.scenarios;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.sluice.scenarios.kit.Canal;
 import dev.sluice.scenarios.kit.Churn;
 import dev.sluice.scenarios.kit.Kafka;
@@ -23,6 +25,10 @@ import org.junit.jupiter.api.Test;
 class SoakIT {
   private static final int FAULTS = Integer.getInteger("sluice.faults", 8);
   private static final long SEED = Long.getLong("sluice.seed", 1);
+
+  /** An even seed runs on the embedded broker, to which the bridge appends without transactions. */
+  private static final boolean EMBEDDED = SEED % 2 == 0;
+
   private static final int FAULTS_A_ROUND = 4;
   private static final String WRITES =
       Churn.userStatements("t_user")
@@ -68,13 +74,13 @@ class SoakIT {
         CREATE TABLE raw.parent (id INT PRIMARY KEY, root INT, FOREIGN KEY (root) REFERENCES raw.root (id) ON DELETE CASCADE);
         CREATE TABLE raw.child (id INT PRIMARY KEY, parent INT, FOREIGN KEY (parent) REFERENCES raw.parent (id) ON DELETE CASCADE ON UPDATE CASCADE);
         """);
-    try (Kafka broker = new Kafka();
+    try (Kafka broker = EMBEDDED ? null : new Kafka();
         Canal server = new Canal(db, Map.of());
-        Sluice product =
-            new Sluice(db, tables())
-                .set("kafka", broker.setting())
-                .set("canal", server.setting())
-                .start()) {
+        Sluice product = new Sluice(db, tables()).set("canal", server.setting())) {
+      if (!EMBEDDED) {
+        product.set("kafka", broker.setting());
+      }
+      product.start();
       kafka = broker;
       canal = server;
       sluice = product;
@@ -114,12 +120,23 @@ class SoakIT {
   private Map<String, Fault> faults() {
     Map<String, Fault> faults = new LinkedHashMap<>();
     faults.put("kill -9 Sluice", () -> restart(() -> {}));
-    faults.put(
-        "kill -9 Kafka",
-        () -> {
-          kafka.kill();
-          kafka.start();
-        });
+    if (EMBEDDED) {
+      faults.put(
+          "delete the data directory",
+          () ->
+              restart(
+                  () ->
+                      MoreFiles.deleteRecursively(
+                          sluice.dataDir(), RecursiveDeleteOption.ALLOW_INSECURE)));
+    } else {
+      faults.put(
+          "kill -9 Kafka",
+          () -> {
+            kafka.kill();
+            kafka.start();
+          });
+      faults.put("expire Kafka's records", () -> kafka.expireLanes(2));
+    }
     faults.put(
         "kill -9 Canal",
         () -> {
@@ -141,7 +158,6 @@ class SoakIT {
           churn.awaitMore(1_500);
           sluice.running().signal("CONT");
         });
-    faults.put("expire Kafka's records", () -> kafka.expireLanes(2));
     faults.put(
         "purge the binlog",
         () ->

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
 import dev.sluice.core.format.StoredJson;
+import dev.sluice.lanes.Appender;
 import dev.sluice.lanes.LanePublisher;
 import dev.sluice.lanes.Topics;
 import java.util.ArrayList;
@@ -12,8 +13,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.MockProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -27,7 +30,12 @@ final class MemoryLog {
   private final List<List<byte[]>> lanes;
   private final Map<String, String> compacted = new HashMap<>();
 
-  MemoryLog(int laneCount) {
+  private final Map<Integer, ConsumerRecord<String, byte[]>> lastMessages = new TreeMap<>();
+  private final boolean embedded;
+
+  /** Only an embedded broker takes appends. */
+  MemoryLog(int laneCount, boolean embedded) {
+    this.embedded = embedded;
     lanes = Stream.<List<byte[]>>generate(ArrayList::new).limit(laneCount).toList();
   }
 
@@ -44,18 +52,18 @@ final class MemoryLog {
     return Maps.transformValues(compacted, json -> json.getBytes(UTF_8));
   }
 
-  /** A publisher whose process may crash just before a commit, or just after it. */
+  List<ConsumerRecord<String, byte[]>> lastMessages() {
+    return List.copyOf(lastMessages.values());
+  }
+
+  /** A publisher whose process may crash around a commit, or around each record of an append. */
   LanePublisher publisher(Runnable mayCrash) {
     MockProducer<String, byte[]> producer =
         new MockProducer<>(true, null, new StringSerializer(), new ByteArraySerializer()) {
           @Override
           public synchronized Future<RecordMetadata> send(ProducerRecord<String, byte[]> message) {
             // Even a message that is never committed is on the broker's disk.
-            if (message.topic().equals(TOPICS.lanes())) {
-              assertThat(new String(message.value(), UTF_8))
-                  .as("a record")
-                  .doesNotContain("," + MemorySource.SECRET / 1000 + "0");
-            }
+            assertHidesSecret(message);
             return super.send(message);
           }
 
@@ -68,14 +76,38 @@ final class MemoryLog {
             mayCrash.run();
           }
         };
-    LanePublisher publisher = new LanePublisher(producer, TOPICS, lanes.size());
+    MockProducer<String, byte[]> plain =
+        new MockProducer<>(true, null, new StringSerializer(), new ByteArraySerializer()) {
+          @Override
+          public synchronized Future<RecordMetadata> send(ProducerRecord<String, byte[]> message) {
+            assertHidesSecret(message);
+            mayCrash.run();
+            append(message);
+            mayCrash.run();
+            return super.send(message);
+          }
+        };
+    LanePublisher publisher =
+        new LanePublisher(producer, embedded ? new Appender(plain) : null, TOPICS, lanes.size());
     publisher.fence();
     return publisher;
+  }
+
+  private static void assertHidesSecret(ProducerRecord<String, byte[]> message) {
+    if (message.topic().equals(TOPICS.lanes())) {
+      assertThat(new String(message.value(), UTF_8))
+          .as("a record")
+          .doesNotContain("," + MemorySource.SECRET / 1000 + "0");
+    }
   }
 
   private void append(ProducerRecord<String, byte[]> message) {
     if (message.topic().equals(TOPICS.lanes())) {
       lanes.get(message.partition()).add(message.value());
+      ConsumerRecord<String, byte[]> stored =
+          new ConsumerRecord<>(message.topic(), message.partition(), 0, null, message.value());
+      message.headers().forEach(stored.headers()::add);
+      lastMessages.put(message.partition(), stored);
     } else {
       compacted.put(message.key(), new String(message.value(), UTF_8));
     }

@@ -3,6 +3,7 @@ package dev.sluice.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.binlog.BinlogEvent;
+import dev.sluice.bridge.sequence.Append;
 import dev.sluice.bridge.sequence.BridgeState;
 import dev.sluice.bridge.sequence.Candidate;
 import dev.sluice.bridge.sequence.Disk;
@@ -75,9 +76,11 @@ final class SimulatedBridge {
         world
             .log
             .latest(BridgeState.KEY, BridgeState.class)
+            .map(committed -> Append.latest(committed, world.log.lastMessages(), List.of()))
             .orElseGet(
                 () ->
-                    new BridgeState(world.firstMarks, new ResumePoint(world.source.end(), "1-1")));
+                    new BridgeState(
+                        world.firstMarks, new ResumePoint(world.source.end(), "1-1"), null));
     TablesState tables = TablesState.among(world.log.latest()).orElse(new TablesState(Map.of()));
     LanePublisher publisher = world.log.publisher(world::mayCrash);
     publisher.resume(state.marks());

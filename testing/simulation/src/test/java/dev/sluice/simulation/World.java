@@ -97,7 +97,7 @@ final class World {
     firstMarks = Collections.nCopies(1 + dice.nextInt(3), new Mark(1, 0));
     habits = Habits.of(dice);
     source = new MemorySource(habits, dice, this::meanwhile);
-    log = new MemoryLog(firstMarks.size());
+    log = new MemoryLog(firstMarks.size(), dice.nextInt(3) > 0);
     target = new MemoryTarget(firstMarks);
     plans = new Plans(habits, log, source.latest());
     // Sometimes an old topology lives on beside the new one.

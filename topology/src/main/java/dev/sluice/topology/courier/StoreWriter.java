@@ -164,28 +164,26 @@ final class StoreWriter {
    * transaction.
    */
   private void record(Set<RowKey> written, Map<RowKey, Rejection> refused, long delivered) {
-    store.session().execute("BEGIN");
-    try {
-      var unused = store.deliveries().orElseThrow().lock(mirror);
-      if (hasRejects) {
-        Lists.partition(written.stream().map(Rejects::storeId).toList(), Rejects.PAGE)
-            .forEach(ids -> store.rejects().remove(plan.name(), ids));
-      }
-      hasRejects |= !refused.isEmpty();
-      Lists.partition(
-              refused.entrySet().stream()
-                  .map(
-                      row ->
-                          Rejects.Row.inStore(
-                              row.getKey(), rows.show(row.getKey()), row.getValue()))
-                  .toList(),
-              200)
-          .forEach(some -> store.rejects().add(plan.name(), some));
-      store.outbox().removeUpTo(mirror, delivered);
-      store.session().execute("COMMIT");
-    } catch (RuntimeException e) {
-      store.session().execute("ROLLBACK");
-      throw e;
-    }
+    store
+        .session()
+        .inTransaction(
+            () -> {
+              var unused = store.deliveries().orElseThrow().lock(mirror);
+              if (hasRejects) {
+                Lists.partition(written.stream().map(Rejects::storeId).toList(), Rejects.PAGE)
+                    .forEach(ids -> store.rejects().remove(plan.name(), ids));
+              }
+              hasRejects |= !refused.isEmpty();
+              Lists.partition(
+                      refused.entrySet().stream()
+                          .map(
+                              row ->
+                                  Rejects.Row.inStore(
+                                      row.getKey(), rows.show(row.getKey()), row.getValue()))
+                          .toList(),
+                      200)
+                  .forEach(some -> store.rejects().add(plan.name(), some));
+              store.outbox().removeUpTo(mirror, delivered);
+            });
   }
 }

@@ -18,6 +18,7 @@ public final class EventQueue {
 
   private final Lock lock = new ReentrantLock();
   private final Condition changed = lock.newCondition();
+  private final Condition full = lock.newCondition();
   private List<BinlogEvent> events = new ArrayList<>();
   private long bytes;
   private volatile @Nullable FeedException failure;
@@ -42,6 +43,9 @@ public final class EventQueue {
         events.add(event);
         bytes += BinlogRows.memoryOf(event);
         changed.signalAll();
+        if (bytes >= CAPACITY) {
+          full.signalAll();
+        }
       }
     } finally {
       lock.unlock();
@@ -67,6 +71,18 @@ public final class EventQueue {
       bytes = 0;
       changed.signalAll();
       return taken;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Waits until no more fits, or for this long. */
+  public void awaitFull(Duration wait) throws InterruptedException {
+    lock.lockInterruptibly();
+    try {
+      for (long nanos = wait.toNanos(); nanos > 0 && bytes < CAPACITY; ) {
+        nanos = full.awaitNanos(nanos);
+      }
     } finally {
       lock.unlock();
     }

@@ -24,6 +24,11 @@ public abstract class ReadAheadFeed implements BinlogFeed {
     return queue.take(wait);
   }
 
+  @Override
+  public final void gather(Duration time) throws InterruptedException {
+    queue.awaitFull(time);
+  }
+
   /** Does nothing, since the caller gives the resume position each time it opens a feed. */
   @Override
   public final void acknowledge() {}

@@ -195,7 +195,12 @@ public record Plan(
     return keyColumns().stream()
             .map(column -> column.type().family())
             .noneMatch(family -> family == Family.TEXT || family == Family.REAL)
-        && target.indexes().stream().filter(Index::unique).noneMatch(Plan::usesPrefix);
+        && !hasPrefixKey();
+  }
+
+  /** Whether a unique key of the target takes only the start of a value. */
+  public boolean hasPrefixKey() {
+    return target.indexes().stream().filter(Index::unique).anyMatch(Plan::usesPrefix);
   }
 
   private static boolean usesPrefix(Index index) {

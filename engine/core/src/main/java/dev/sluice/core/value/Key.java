@@ -3,6 +3,7 @@ package dev.sluice.core.value;
 import dev.sluice.core.schema.Column;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,13 @@ public record Key(@Nullable Object[] values) {
   /** The same in every process, because lanes are chosen by it. */
   @Override
   public int hashCode() {
-    return Arrays.deepHashCode(values);
+    int hash = 1;
+    for (Object value : values) {
+      hash =
+          31 * hash
+              + (value instanceof byte[] bytes ? Arrays.hashCode(bytes) : Objects.hashCode(value));
+    }
+    return hash;
   }
 
   @Override

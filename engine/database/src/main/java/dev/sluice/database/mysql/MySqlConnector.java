@@ -61,6 +61,14 @@ final class MySqlConnector implements Connector {
             "enableEscapeProcessing", "false"));
     properties.put("openTelemetry", "DISABLED");
     properties.put("processEscapeCodesForPrepStmts", "false");
+    properties.put("maintainTimeStats", "false");
+    // Rows are read as the text that the server sends, through a plain buffer.
+    properties.put("useServerPrepStmts", "false");
+    properties.put("useReadAheadInput", "false");
+    properties.put("useUnbufferedInput", "false");
+    // Keeps the parsed text of the last few statements, in the driver.
+    properties.put("cachePrepStmts", "true");
+    properties.put("prepStmtCacheSqlLimit", "1024");
     // The driver would set and reset net_write_timeout around each streamed query.
     properties.put("netTimeoutForStreamingResults", "0");
     // The binlog is read from the connection's own stream.

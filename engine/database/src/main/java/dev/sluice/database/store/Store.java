@@ -12,6 +12,7 @@ import dev.sluice.database.RowWriter;
 import dev.sluice.database.Session;
 import java.lang.reflect.InvocationTargetException;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,6 +33,7 @@ public final class Store implements AutoCloseable {
   private final Session session;
   private final SqlSession mapped;
   private final Supplier<Function<Plan, RowWriter>> writers;
+  private final Map<Class<?>, Object> mappers = new HashMap<>();
   private int formatSeen;
 
   private Store(Session session) {
@@ -155,8 +157,12 @@ public final class Store implements AutoCloseable {
     return formatSeen >= least;
   }
 
-  /** A mapper whose failures are {@link DatabaseException}s, like those of a {@link Session}. */
   private <T> T mapper(Class<T> type) {
+    return type.cast(mappers.computeIfAbsent(type, this::newMapper));
+  }
+
+  /** A mapper whose failures are {@link DatabaseException}s, like those of a {@link Session}. */
+  private <T> T newMapper(Class<T> type) {
     T mapper = mapped.getMapper(type);
     return Reflection.newProxy(
         type,
@@ -178,6 +184,7 @@ public final class Store implements AutoCloseable {
     Configuration configuration = new Configuration();
     configuration.setDatabaseId(dialect);
     configuration.setLocalCacheScope(LocalCacheScope.STATEMENT);
+    configuration.setCacheEnabled(false);
     configuration.setLogImpl(NoLoggingImpl.class);
     Stream.of(
             Checkpoints.class,

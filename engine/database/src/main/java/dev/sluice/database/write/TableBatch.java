@@ -67,6 +67,21 @@ public final class TableBatch {
     }
   }
 
+  /** Sorts the rows by key, unless their order decides a clash or is shown to a sink. */
+  public void sortByKey() {
+    if (!plan.keyless()
+        && plan.sink() == null
+        && !plan.targetHasSecondUniqueKey()
+        && !plan.hasPrefixKey()) {
+      KeySort.sorted(last.values(), plan.keyColumns().get(0).type())
+          .ifPresent(
+              sorted -> {
+                last.clear();
+                sorted.forEach(outcome -> last.put(outcome.key(), outcome));
+              });
+    }
+  }
+
   /** What a delete makes of an outcome that is yet to be written. */
   private Outcome marking(Outcome earlier) {
     if (!(earlier instanceof Outcome.Kept row)) {

@@ -7,7 +7,6 @@ import dev.sluice.core.plan.Output;
 import dev.sluice.core.plan.OwnColumns;
 import dev.sluice.core.plan.Plan;
 import dev.sluice.core.value.Key;
-import dev.sluice.database.DatabaseException;
 import dev.sluice.database.KeyedRows;
 import dev.sluice.database.TableReader;
 import dev.sluice.database.store.Counts;
@@ -85,16 +84,17 @@ public record TargetRows(Store store, String pipeline, Plan plan) {
       TableBatch batch = new TableBatch(plan);
       batch.withhold(withheld);
       batch.add(chunk.rows().stream().map(change).toList());
-      store.session().execute("BEGIN");
-      try {
-        var unused = store.targetStates().lock(plan.target().name().toString());
-        writer.write(
-            batch, false, Capture.of(store, plan.target().name()), RefusalBudget.unlimited());
-        store.session().execute("COMMIT");
-      } catch (DatabaseException e) {
-        store.session().execute("ROLLBACK");
-        throw e;
-      }
+      store
+          .session()
+          .inTransaction(
+              () -> {
+                var unused = store.targetStates().lock(plan.target().name().toString());
+                writer.write(
+                    batch,
+                    false,
+                    Capture.of(store, plan.target().name()),
+                    RefusalBudget.unlimited());
+              });
       after = chunk.continueAfter();
     } while (after != null);
   }

@@ -173,7 +173,7 @@ public final class Comparison {
 
   private Step compareChunk(@Nullable Key after, @Nullable Key upTo, Observer observer, Pace pace)
       throws InterruptedException {
-    source.limitChunks(pace.rowsAtOnce());
+    source.limitChunks(Math.min(pace.rowsAtOnce(), KeyedRows.CHUNK_ROWS));
     long start = System.nanoTime();
     KeyedRows.Chunk chunk = source.chunk(after, upTo);
     long sourceNanos = System.nanoTime() - start;

@@ -31,7 +31,7 @@ final class Leftovers {
   /** Those among the next rows. After the last rows it starts again. */
   Map<Key, @Nullable Object[]> next(Pace pace) throws InterruptedException {
     long start = System.nanoTime();
-    target.limitChunks(pace.rowsAtOnce());
+    target.limitChunks(Math.min(pace.rowsAtOnce(), KeyedRows.CHUNK_ROWS));
     KeyedRows.Chunk chunk = target.chunk(after, null);
     Map<Key, @Nullable Object[]> rows = new LinkedHashMap<>();
     chunk.rows().forEach(row -> rows.put(Key.of(row, keySize), row));

@@ -66,6 +66,11 @@ public final class Weights {
     return compare(left, right, pads);
   }
 
+  /** The same for texts that are equal, with or without padding: spaces do not count. */
+  public int hash(String text) {
+    return levels.isEmpty() ? text.replace(" ", "").hashCode() : levels.get(0).hash(text);
+  }
+
   /** Whether two texts are equal when trailing spaces count. */
   public boolean equalUnpadded(String left, String right) {
     return compare(left, right, false) == 0;
@@ -193,6 +198,15 @@ public final class Weights {
           return order;
         }
       }
+    }
+
+    int hash(String text) {
+      Cursor cursor = new Cursor(text, 0);
+      int hash = 0;
+      for (int weight = cursor.next(); weight >= 0; weight = cursor.next()) {
+        hash = weight == letters[' '][0] ? hash : 31 * hash + weight;
+      }
+      return hash;
     }
 
     private final class Cursor {

@@ -50,15 +50,11 @@ public record Installer(Store store, String pipeline) {
     }
     program.tables().forEach(table -> server().create(build.own(table.name()), table, ""));
     Optional.ofNullable(program.target()).ifPresent(table -> createTarget(build, table, comment));
-    session.execute("BEGIN");
-    try {
-      session.execute(session.dialect().newQueueTag());
-      program.seeds().forEach(seed -> session.execute(build.sql(seed)));
-      session.execute("COMMIT");
-    } catch (DatabaseException e) {
-      session.execute("ROLLBACK");
-      throw e;
-    }
+    session.inTransaction(
+        () -> {
+          session.execute(session.dialect().newQueueTag());
+          program.seeds().forEach(seed -> session.execute(build.sql(seed)));
+        });
     register(build);
     if (!views.start(build.row(), id, StoredJson.write(program))) {
       // Its entry has been removed meanwhile.
