@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import dev.sluice.benchmark.contender.Contender;
 import dev.sluice.benchmark.contender.Debezium;
+import dev.sluice.benchmark.contender.FlinkContender;
 import dev.sluice.benchmark.contender.Floor;
 import dev.sluice.benchmark.contender.PeerJars;
 import dev.sluice.benchmark.contender.Sluice;
@@ -16,8 +17,8 @@ import dev.sluice.benchmark.measure.Throughput;
 import dev.sluice.benchmark.process.Folders;
 import dev.sluice.benchmark.report.Figure;
 import dev.sluice.benchmark.report.Results;
-import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,31 +30,33 @@ final class Contest {
   private static final Figure<Throughput> PEAK =
       new Figure<>("peak RSS MB", 0, run -> run.usage().peakMegabytes());
   private static final Figure<Latency> P50 = new Figure<>("p50 ms", 1, Latency::p50Millis);
-  private static final Figure<Latency> P99 = new Figure<>("p99 ms", 1, Latency::p99Millis);
+  private static final Figure<Latency> CPU =
+      new Figure<>("CPU s", 1, run -> run.usage().cpuSeconds());
+  private static final Duration DISTANCE = Duration.ofMillis(10);
 
   private final Results<Throughput> throughputs =
       new Results<>(
           List.of(
               RATE,
-              new Figure<>("first to last s", 1, Throughput::seconds),
+              new Figure<>("start to first s", 1, run -> run.secondsFromStart() - run.seconds()),
               new Figure<>("start to last s", 1, Throughput::secondsFromStart),
               new Figure<>("CPU s", 1, run -> run.usage().cpuSeconds()),
               new Figure<>("database CPU s", 1, Throughput::databaseCpuSeconds),
               PEAK),
           List.of(
+              new Results.Ratio<>(RATE, Contender.Name.FLINK),
               new Results.Ratio<>(RATE, Contender.Name.DEBEZIUM),
-              new Results.Ratio<>(RATE, Contender.Name.FLOOR),
-              new Results.Ratio<>(PEAK, Contender.Name.DEBEZIUM)));
+              new Results.Ratio<>(RATE, Contender.Name.FLOOR)));
   private final Results<Latency> latencies =
       new Results<>(
           List.of(
               P50,
-              P99,
-              new Figure<>("CPU s", 1, run -> run.usage().cpuSeconds()),
+              new Figure<>("p99 ms", 1, Latency::p99Millis),
+              CPU,
               new Figure<>("peak RSS MB", 0, run -> run.usage().peakMegabytes())),
           List.of(
               new Results.Ratio<>(P50, Contender.Name.DEBEZIUM),
-              new Results.Ratio<>(P99, Contender.Name.DEBEZIUM)));
+              new Results.Ratio<>(CPU, Contender.Name.DEBEZIUM)));
 
   private final Server server;
   private final Path scratch;
@@ -71,15 +74,24 @@ final class Contest {
 
   void run(Workload workload) throws Exception {
     Path home = scratch.resolve(workload.name());
+    Server source = workload == Workload.DISTANT ? server.away(DISTANCE) : server;
     Map<Contender.Name, Contender> contenders = new LinkedHashMap<>();
     for (Contender.Name name : names) {
-      contenders.put(name, contender(name, workload, home.resolve(name.name())));
+      Path own = home.resolve(name.name());
+      switch (name) {
+        case SLUICE -> contenders.put(name, new Sluice(source, List.of(workload.table()), own));
+        case FLINK -> contenders.put(name, new FlinkContender(source, workload, own));
+        case DEBEZIUM ->
+            contenders.put(name, new Debezium(source, workload, PeerJars.fetch(scratch), own));
+        case FLOOR -> {
+          // It joins once there is a load for it to write.
+        }
+      }
     }
     if (workload == Workload.LATENCY) {
-      contenders.remove(Contender.Name.FLOOR);
       measureLatency(workload, contenders);
     } else {
-      measureThroughput(workload, contenders);
+      measureThroughput(workload, contenders, home);
     }
     Folders.delete(home);
   }
@@ -89,34 +101,25 @@ final class Contest {
     latencies.printTable();
   }
 
-  private Contender contender(Contender.Name name, Workload workload, Path home)
-      throws IOException, InterruptedException {
-    return switch (name) {
-      case SLUICE -> new Sluice(server, List.of(workload.table()), home);
-      case DEBEZIUM -> new Debezium(server, workload, PeerJars.fetch(scratch), home);
-      case FLOOR -> new Floor(server, server.url(), workload.table(), home);
-    };
-  }
-
-  private void measureThroughput(Workload workload, Map<Contender.Name, Contender> contenders)
-      throws Exception {
+  private void measureThroughput(
+      Workload workload, Map<Contender.Name, Contender> contenders, Path home) throws Exception {
     Table table = workload.table();
-    boolean backlog = workload != Workload.COPY;
+    boolean backlog = !workload.isCopy();
     server.startOver(List.of(table));
     if (backlog) {
       for (Contender contender : contenders.values()) {
         contender.bookmark();
       }
     }
-    int size = workload.size(scale);
-    Load load =
-        workload == Workload.MIXED
-            ? Load.mixed(server, table, size)
-            : Load.inserts(server, table, size);
+    Load load = workload.write(server, scale);
+    if (names.contains(Contender.Name.FLOOR)) {
+      contenders.put(
+          Contender.Name.FLOOR, new Floor(server, server.url(), load, home.resolve("floor")));
+    }
     for (int run = 0; run < runs; run++) {
       for (Map.Entry<Contender.Name, Contender> entry : contenders.entrySet()) {
         Contender contender = entry.getValue();
-        server.emptyTarget(table);
+        server.resetTarget(table);
         if (backlog) {
           contender.rewind();
         } else {

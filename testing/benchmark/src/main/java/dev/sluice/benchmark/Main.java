@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "bin/benchmark",
     description =
-        "Measures Sluice beside Debezium and plain JDBC on a private MariaDB, and prints Markdown.",
+        "Measures Sluice beside Flink CDC, Debezium and plain JDBC on a private MariaDB, and prints Markdown.",
     footer = "%nSLUICE names another bin/sluice to measure. SLUICE_JAVA_OPTS is passed on to it.",
     sortOptions = false)
 public final class Main implements Callable<Integer> {
@@ -31,7 +31,7 @@ public final class Main implements Callable<Integer> {
       names = "--only",
       split = ",",
       paramLabel = "NAME",
-      description = "Some of sluice, debezium and floor. Default: all.")
+      description = "Some of sluice, flink, debezium and floor. Default: all.")
   private List<Contender.Name> only = new ArrayList<>();
 
   @Option(
@@ -39,14 +39,14 @@ public final class Main implements Callable<Integer> {
       split = ",",
       paramLabel = "NAME",
       description =
-          "Some of inserts, mixed, copy, wide and latency. Default: all, or none with a later option.")
+          "Some of inserts, mixed, updates, text, wide, copy, distant and latency. Default: all, or none with a later option.")
   private List<Workload> workloads = new ArrayList<>();
 
   @Option(
       names = "--runs",
       paramLabel = "N",
       description = "Runs of each contender on each workload. Default: ${DEFAULT-VALUE}.")
-  private int runs = 3;
+  private int runs = 1;
 
   @Option(
       names = "--scale",
@@ -84,6 +84,11 @@ public final class Main implements Callable<Integer> {
   private boolean postgresql;
 
   @Option(
+      names = "--workers",
+      description = "Count the CPU for each row on a Storm cluster of 1, 2 and 4 workers.")
+  private boolean workers;
+
+  @Option(
       names = "--sinks",
       split = ",",
       paramLabel = "NAME",
@@ -117,6 +122,7 @@ public final class Main implements Callable<Integer> {
                 && !manyTables
                 && !views
                 && !postgresql
+                && !workers
                 && sinks.isEmpty()
                 && !costs
                 && !disturbances
@@ -154,6 +160,9 @@ public final class Main implements Callable<Integer> {
     }
     if (!sinks.isEmpty()) {
       new SinkRuns(server, scratch.resolve("sinks"), scale).run(sinks);
+    }
+    if (workers) {
+      Workers.run(server, scratch.resolve("workers"), scale);
     }
     if (costs) {
       new Costs(server, scratch.resolve("costs"), scale).run();

@@ -85,30 +85,14 @@ final class PostgresContest {
     checkState(
         !sluice.scannedSource(),
         "Sluice read the source table again, so this was no measure of its binlog path.");
-    measure("Floor", new Floor(source, target.url(), table, home.resolve("floor"))::start, load);
-    String columns =
-        table.shape().columns().stream()
-            .map(
-                column ->
-                    column.name()
-                        + " "
-                        + column
-                            .type()
-                            .replace("DATETIME", "TIMESTAMP(3)")
-                            .replace("KEY", "KEY NOT ENFORCED"))
-            .collect(joining(", "));
+    measure("Floor", new Floor(source, target.url(), load, home.resolve("floor"))::start, load);
     Flink flink =
         new Flink(
             source,
             target.url() + "?currentSchema=clean&reWriteBatchedInserts=true",
+            Flink.Tuning.BACKLOG,
             home.resolve("flink"));
-    flink.source(table.name(), columns);
-    measure(
-        "Flink CDC",
-        () ->
-            flink.start(
-                table.name(), columns, table.expected().replace(table.source(), table.name())),
-        load);
+    measure("Flink CDC", () -> flink.follow(table), load);
   }
 
   /** Runs Sluice on the empty source until it has recorded its place in the binlog. */
@@ -132,8 +116,7 @@ final class PostgresContest {
 
   /** Times from the first clean row to the last, and then checks a snapshot of that moment. */
   private void measure(String name, Callable<Running> contender, Load load) throws Exception {
-    String watched =
-        load.lastKeys().stream().map(String::valueOf).collect(joining(",", "id IN (", ")"));
+    String watched = "id IN (" + String.join(",", load.lastKeys()) + ")";
     List<String> kept = source.column(table.expected() + " AND " + watched + " ORDER BY id DESC");
     String ids = "SELECT id FROM " + table.target() + " WHERE ";
     String row = "MD5(CONCAT_WS('|', " + String.join(", ", table.shape().names()) + "))";

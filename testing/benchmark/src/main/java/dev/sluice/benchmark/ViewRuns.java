@@ -87,7 +87,7 @@ record ViewRuns(Server server, Path home, double scale, boolean withFlink) {
   private Running flink(View view) throws IOException, InterruptedException {
     server.unlogged("CREATE OR REPLACE TABLE clean.v (" + view.columns + ", PRIMARY KEY (id))");
     String key = ", PRIMARY KEY (id) NOT ENFORCED";
-    Flink flink = new Flink(server, home.resolve("flink"));
+    Flink flink = new Flink(server, Flink.Tuning.BACKLOG, home.resolve("flink"));
     flink.source("orders", "id INT, customer INT, total DECIMAL(10,2)" + key);
     flink.source("customers", "id INT, name STRING" + key);
     return flink.start("v", view.columns + key, view.select.replace("raw.", ""));

@@ -1,18 +1,24 @@
 package dev.sluice.benchmark.contender;
 
 import dev.sluice.benchmark.process.Running;
-import java.util.Locale;
 
 /** A program that makes a target equal to the rules applied to its source. */
 public interface Contender {
   /** The contenders, in the order of the report. */
   enum Name {
-    SLUICE,
-    DEBEZIUM,
-    FLOOR;
+    SLUICE("Sluice"),
+    FLINK("Flink CDC"),
+    DEBEZIUM("Debezium"),
+    FLOOR("floor");
+
+    private final String label;
+
+    Name(String label) {
+      this.label = label;
+    }
 
     public String label() {
-      return name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT);
+      return label;
     }
   }
 

@@ -2,6 +2,7 @@ package dev.sluice.benchmark.contender;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
 import dev.sluice.benchmark.data.Server;
 import dev.sluice.benchmark.data.Table;
@@ -43,28 +44,32 @@ public final class Debezium implements Contender {
     }
     int port = Ports.reservePair();
     configure(
-        Map.of(
-            "home",
-            home,
-            "brokerPort",
-            port,
-            "controllerPort",
-            port + 1,
-            "databasePort",
-            server.port(),
-            "password",
-            server.password(),
-            "table",
-            table.name(),
-            "wide",
-            workload == Workload.WIDE,
-            "linger",
-            workload == Workload.LATENCY ? 0 : 5,
-            "poll",
-            workload == Workload.LATENCY ? 1 : 5,
+        ImmutableMap.<String, Object>builder()
+            .putAll(
+                Map.of(
+                    "home",
+                    home,
+                    "brokerPort",
+                    port,
+                    "controllerPort",
+                    port + 1,
+                    "databasePort",
+                    server.port(),
+                    "sourcePort",
+                    server.sourcePort(),
+                    "password",
+                    server.password(),
+                    "table",
+                    table.name(),
+                    "wide",
+                    workload == Workload.WIDE,
+                    "linger",
+                    workload == Workload.LATENCY ? 0 : 5,
+                    "poll",
+                    workload == Workload.LATENCY ? 1 : 5))
             // Without a snapshot, a lost position shows as a wrong table and not as a good time.
-            "snapshot",
-            workload == Workload.COPY ? "initial" : "no_data"));
+            .put("snapshot", workload.isCopy() ? "initial" : "no_data")
+            .buildOrThrow());
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.sluice.benchmark.contender;
 
+import dev.sluice.benchmark.data.Load;
 import dev.sluice.benchmark.data.Server;
-import dev.sluice.benchmark.data.Table;
 import dev.sluice.benchmark.process.Child;
 import dev.sluice.benchmark.process.Running;
 import java.io.IOException;
@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Starts {@link FloorWriter}, which reads no binlog and so has no state. */
-public record Floor(Server server, String target, Table table, Path home) implements Contender {
+public record Floor(Server server, String target, Load load, Path home) implements Contender {
   @Override
   public Running start() throws IOException {
     List<String> command =
@@ -23,7 +23,8 @@ public record Floor(Server server, String target, Table table, Path home) implem
             FloorWriter.class.getName(),
             server.url(),
             target,
-            table.name());
+            load.table().name(),
+            load.changedKeys());
     Path log = Files.createDirectories(home).resolve("floor.log");
     return new Running(
         List.of(new Child(log, Map.of("DB_PASSWORD", server.password()), command)), "Exception");

@@ -17,8 +17,9 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * The least that any contender must do: one upsert for each row of the final target, and one delete
- * for each other key, in JDBC batches. The rows are in memory before the first is written.
+ * The least that any contender must do: one upsert for each changed key that has a row in the final
+ * target, and one delete for each other, in JDBC batches. The rows are in memory before the first
+ * is written.
  */
 public final class FloorWriter {
   private static final int BATCH_KEYS = 4_096;
@@ -30,7 +31,7 @@ public final class FloorWriter {
   private final List<Batch> batches = new ArrayList<>();
   private final AtomicInteger nextBatch = new AtomicInteger();
 
-  private record Batch(List<Integer> deletes, List<Object[]> upserts) {}
+  private record Batch(List<String> deletes, List<Object[]> upserts) {}
 
   private FloorWriter(String source, String target, Table table) {
     this.source = source;
@@ -39,44 +40,49 @@ public final class FloorWriter {
   }
 
   /**
-   * Takes the source's URL, the target's and a table's name. Stays alive, so that its usage can be
-   * read.
+   * Takes the source's URL, the target's, a table's name and a query for the changed keys. Stays
+   * alive, so that its usage can be read.
    */
   public static void main(String[] arguments) throws Exception {
-    Shape shape = arguments[2].equals(Shape.WIDE.name()) ? Shape.WIDE : Shape.USERS;
-    FloorWriter writer = new FloorWriter(arguments[0], arguments[1], new Table(shape));
-    writer.read();
+
+    FloorWriter writer =
+        new FloorWriter(arguments[0], arguments[1], new Table(Shape.named(arguments[2])));
+    writer.read(arguments[3]);
     for (int connection = 0; connection < CONNECTIONS; connection++) {
       new Thread(writer::write).start();
     }
     Thread.currentThread().join();
   }
 
-  private void read() throws SQLException {
+  private void read(String changedKeys) throws SQLException {
     int width = table.shape().columns().size();
     try (Connection connection = connect(source, "reader");
         Statement statement = connection.createStatement()) {
       statement.setFetchSize(Integer.MIN_VALUE);
-      ResultSet rows = statement.executeQuery(table.expected() + " ORDER BY id");
-      int key = 1;
-      while (rows.next()) {
-        for (; key < rows.getInt(1); key++) {
-          batchOf(key).deletes.add(key);
+      ResultSet rows =
+          statement.executeQuery(
+              "SELECT e.*, k.id FROM (%s) k LEFT JOIN (%s) e USING (id) ORDER BY n"
+                  .formatted(changedKeys, table.expected()));
+      for (int number = 1; rows.next(); number++) {
+        if (rows.getObject(1) == null) {
+          Object key = rows.getObject(width + 1);
+          batchOf(number).deletes.add(key instanceof String ? "'" + key + "'" : key.toString());
+          continue;
         }
         Object[] row = new Object[width];
         for (int column = 0; column < width; column++) {
           row[column] = rows.getObject(column + 1);
         }
-        batchOf(key++).upserts.add(row);
+        batchOf(number).upserts.add(row);
       }
     }
   }
 
-  private Batch batchOf(int key) {
-    if (key / BATCH_KEYS == batches.size()) {
+  private Batch batchOf(int number) {
+    if (number / BATCH_KEYS == batches.size()) {
       batches.add(new Batch(new ArrayList<>(), new ArrayList<>()));
     }
-    return batches.get(key / BATCH_KEYS);
+    return batches.get(number / BATCH_KEYS);
   }
 
   private void write() {
@@ -90,7 +96,7 @@ public final class FloorWriter {
           next = nextBatch.getAndIncrement()) {
         Batch batch = batches.get(next);
         if (!batch.deletes.isEmpty()) {
-          String keys = batch.deletes.stream().map(String::valueOf).collect(joining(","));
+          String keys = String.join(",", batch.deletes);
           delete.execute("DELETE FROM " + table.target() + " WHERE id IN (" + keys + ")");
         }
         for (Object[] row : batch.upserts) {

@@ -11,11 +11,11 @@ final class Marker {
   private Marker() {}
 
   static void sendThrough(Server server, Table table, Running running) throws Exception {
-    String find = "SELECT id FROM " + table.target() + " WHERE id = 0";
+    String find = "SELECT id FROM " + table.target() + " WHERE id = '0'";
     try (Connection connection = server.connect()) {
       server.execute(table.insertKeyZero());
       running.await("the marker row", () -> !Rows.column(connection, find).isEmpty());
-      server.execute("DELETE FROM " + table.source() + " WHERE id = 0");
+      server.execute("DELETE FROM " + table.source() + " WHERE id = '0'");
       running.await("the marker's delete", () -> Rows.column(connection, find).isEmpty());
     }
   }

@@ -53,7 +53,7 @@ public final class Sluice implements Contender {
         """
             .formatted(
                 dataDir(),
-                server.url(),
+                "jdbc:mysql://127.0.0.1:" + server.sourcePort(),
                 tables.stream().map(Sluice::entry).collect(joining("\n")) + "\n" + more,
                 target));
   }
@@ -165,7 +165,7 @@ public final class Sluice implements Contender {
     return home.resolve("sluice-" + command + ".log");
   }
 
-  private Path file() {
+  public Path file() {
     return home.resolve("pipeline.yml");
   }
 

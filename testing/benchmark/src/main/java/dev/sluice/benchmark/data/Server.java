@@ -6,9 +6,11 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableList;
 import dev.sluice.benchmark.process.Usage;
 import dev.sluice.sandbox.PrivateDatabase;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 
 /** The one MariaDB that holds the source, {@code raw}, and the target, {@code clean}. */
@@ -27,9 +29,16 @@ public final class Server {
           "--binlog-ignore-db=sluice");
 
   private final PrivateDatabase database;
+  private final int sourcePort;
+
+  private Server(PrivateDatabase database, int sourcePort) {
+    this.database = database;
+    this.sourcePort = sourcePort;
+  }
 
   public Server(Path home) {
     database = PrivateDatabase.start(home, OPTIONS.toArray(String[]::new));
+    sourcePort = database.port();
     checkState(database.isMariaDb(), "The benchmark needs MariaDB. Name it in SLUICE_MYSQLD.");
     unlogged(
         """
@@ -44,6 +53,17 @@ public final class Server {
 
   public String url() {
     return database.url();
+  }
+
+  /**
+   * The same server, which contenders reach as their source only after a round trip of this length.
+   */
+  public Server away(Duration roundTrip) throws IOException {
+    return new Server(database, new DelayLine(port(), roundTrip).port());
+  }
+
+  public int sourcePort() {
+    return sourcePort;
   }
 
   public int port() {
@@ -98,8 +118,15 @@ public final class Server {
     unlogged(tables.stream().map(table -> table.create(table.target())).collect(joining(";")));
   }
 
-  /** Keeps the table itself: Sluice would answer a new one with a reconcile. */
-  public void emptyTarget(Table table) {
+  /**
+   * Puts the target back as it was before a load. Sluice would answer a new table with a reconcile.
+   */
+  public void resetTarget(Table table) throws SQLException {
     unlogged("TRUNCATE " + table.target());
+    if (column(
+            "SELECT CONCAT('raw.', TABLE_NAME) FROM information_schema.TABLES WHERE TABLE_SCHEMA = 'raw'")
+        .contains(Load.BEFORE)) {
+      unlogged("INSERT INTO " + table.target() + " SELECT * FROM " + Load.BEFORE);
+    }
   }
 }

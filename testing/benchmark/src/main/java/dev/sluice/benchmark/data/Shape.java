@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A kind of table: its columns, the first of which is the key {@code id}, and its rules. */
 public record Shape(
@@ -23,6 +24,20 @@ public record Shape(
           ImmutableMap.of("old_enough", "age >= 10"),
           ImmutableMap.of());
 
+  /** Its keys have the form of random UUIDs, under the server's case-blind collation. */
+  public static final Shape UUIDS =
+      new Shape(
+          "t_uuid",
+          List.of(
+              new Column(
+                  "id",
+                  "CHAR(36) PRIMARY KEY",
+                  "INSERT(INSERT(INSERT(INSERT(MD5(seq), 21, 0, '-'), 17, 0, '-'), 13, 0, '-'), 9, 0, '-')"),
+              USERS.columns.get(1),
+              AGE),
+          USERS.keep,
+          USERS.set);
+
   /** The transform {@code CleanRow} has the same five rules in Java. */
   public static final Shape WIDE =
       new Shape(
@@ -31,6 +46,18 @@ public record Shape(
           ImmutableMap.of("old_enough", "age >= 10", "genuine", "status <> 'test'"),
           ImmutableMap.of(
               "name", "TRIM(name)", "email", "LOWER(email)", "amount", "ROUND(amount * 1.2, 2)"));
+
+  public static Shape named(String name) {
+    return Stream.of(USERS, UUIDS, WIDE)
+        .filter(shape -> shape.name.equals(name))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The SQL for the key of a row, given the SQL for its number. */
+  public String key(String number) {
+    return columns.get(0).value().replace("seq", number);
+  }
 
   public List<String> names() {
     return columns.stream().map(Column::name).toList();

@@ -29,12 +29,12 @@ public record Table(String name, Shape shape) {
 
   /** One statement that adds the source's rows with these keys. */
   public String insert(int first, int last) {
-    return insert("seq", "raw.seq_" + first + "_to_" + last);
+    return insert(shape.key("seq"), "raw.seq_" + first + "_to_" + last);
   }
 
   /** One statement that adds a row with the key 0, which the rules keep. */
   public String insertKeyZero() {
-    return insert("0", "raw.seq_1_to_1");
+    return insert("'0'", "raw.seq_1_to_1");
   }
 
   private String insert(String key, String sequence) {

@@ -1,7 +1,5 @@
 package dev.sluice.benchmark.measure;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.sluice.benchmark.data.Load;
 import dev.sluice.benchmark.data.Rows;
 import dev.sluice.benchmark.data.Server;
@@ -41,13 +39,16 @@ public record Finish(long nanos, Usage usage, double databaseCpuSeconds) {
   private static void awaitLastKeys(Connection connection, Running running, Load load)
       throws Exception {
     Table table = load.table();
-    String watched =
-        load.lastKeys().stream().map(String::valueOf).collect(joining(",", "id IN (", ")"));
-    List<String> kept =
-        Rows.column(connection, table.expected() + " AND " + watched + " ORDER BY id DESC");
+    String watched = "id IN (" + String.join(",", load.lastKeys()) + ")";
+    List<String> kept = Rows.column(connection, table.expected() + " AND " + watched);
     // Until the end is near, each poll is one look-up by key.
-    String highest = "SELECT id FROM " + table.target() + " WHERE id = " + kept.get(0);
-    running.await("the last row", () -> !Rows.column(connection, highest).isEmpty());
+    for (String key : load.lastKeys()) {
+      if (!Rows.column(connection, table.expected() + " AND id = " + key).isEmpty()) {
+        String arrived = Proof.countEqual(table, "id = " + key);
+        running.await("the last row", () -> Rows.column(connection, arrived).equals(List.of("1")));
+        break;
+      }
+    }
     List<String> all = List.of(Integer.toString(kept.size()));
     String present = "SELECT COUNT(*) FROM " + table.target() + " WHERE " + watched;
     String equal = Proof.countEqual(table, watched);

@@ -36,8 +36,7 @@ public record Latency(double p50Millis, double p99Millis, Usage usage) {
     try (Running running = contender.start()) {
       contender.awaitStreaming(running);
       double[] millis = Arrays.copyOfRange(millis(server, table, total, running), timed, total);
-      Finish finish =
-          Finish.await(server, running, List.of(new Load(table, total, List.of(total))));
+      Finish finish = Finish.await(server, running, List.of(Load.inserted(table, total)));
       return new Latency(
           Quantiles.median().compute(millis),
           Quantiles.percentiles().index(99).compute(millis),

@@ -20,7 +20,8 @@ import java.util.List;
 public record Throughput(
     int changes, double seconds, double secondsFromStart, Usage usage, double databaseCpuSeconds) {
   public static Throughput measure(Server server, Contender contender, Load load) throws Exception {
-    String anyRow = "SELECT id FROM " + load.table().target() + " WHERE id > 0 LIMIT 1";
+    String anyRow =
+        "SELECT id FROM " + load.table().target() + " WHERE " + load.firstChange() + " LIMIT 1";
     double databaseCpu = server.cpuSeconds();
     long start = System.nanoTime();
     try (Connection connection = server.connect();

@@ -1,5 +1,6 @@
 package dev.sluice.benchmark.process;
 
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +18,20 @@ public record Usage(double cpuSeconds, double megabytes, double peakMegabytes) {
 
   public static double cpuSeconds(ProcessHandle process) {
     return process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1e3;
+  }
+
+  /** The CPU time of the threads that have a name. */
+  public static double threadSeconds(List<ProcessHandle> processes, String name)
+      throws IOException {
+    long nanos = 0;
+    for (ProcessHandle process : processes) {
+      for (Path thread : MoreFiles.listFiles(Path.of("/proc/" + process.pid() + "/task"))) {
+        if (Files.readString(thread.resolve("comm")).strip().equals(name)) {
+          nanos += Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ", -1)[0]);
+        }
+      }
+    }
+    return nanos / 1e9;
   }
 
   private static double megabytes(ProcessHandle process, String field) {
