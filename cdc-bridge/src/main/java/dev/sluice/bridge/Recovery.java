@@ -51,7 +51,8 @@ record Recovery(
     LaneFit fit = new LaneFit(topics, kafka, servers.store());
     List<ConsumerRecord<String, byte[]>> lastMessages = new ArrayList<>();
     Optional<BridgeState> committed = read(stored, BridgeState.KEY, BridgeState.class);
-    for (int lane = 0; lane < committed.map(state -> state.marks().size()).orElse(0); lane++) {
+    int lanes = Math.min(pipeline.lanes(), committed.map(state -> state.marks().size()).orElse(0));
+    for (int lane = 0; lane < lanes; lane++) {
       kafka.last(topics.lane(lane)).ifPresent(lastMessages::add);
     }
     Optional<BridgeState> saved =

@@ -23,10 +23,13 @@ class LostHistoryIT {
     db.createUsers("t_user", 10_000);
     db.sql(
         "CREATE TABLE raw.secrets (id INT PRIMARY KEY, note VARCHAR(20), password VARCHAR(20)); INSERT INTO raw.secrets VALUES (1, 'note', 'secret')");
+    db.sql(
+        "CREATE TABLE raw.plain (id INT PRIMARY KEY, a INT, b INT); INSERT INTO raw.plain VALUES (1, 2, 3)");
     sluice =
         new Sluice(
                 db,
                 Sluice.users("t_user")
+                    + Sluice.view("plain", "SELECT id, a FROM raw.plain")
                     + "- {from: raw.secrets, to: clean.secrets, omit: [password]}")
             .start();
   }
@@ -52,9 +55,12 @@ class LostHistoryIT {
     sluice.stop();
     db.sql(
         "ALTER TABLE raw.secrets CHANGE password note VARCHAR(20), CHANGE note password VARCHAR(20)");
+    // This looks like a swap too, but no entry hides a column here.
+    db.sql("ALTER TABLE raw.plain MODIFY b INT AFTER id; UPDATE raw.plain SET a = 4");
     write();
     db.purgeBinlogs();
     sluice.start();
+    db.awaitRows(List.of("1|4"), "SELECT id, a FROM clean.plain");
 
     db.awaitUsers("t_user");
     db.awaitRows(List.of("1"), "SELECT * FROM clean.secrets");

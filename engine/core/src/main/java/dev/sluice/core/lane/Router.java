@@ -70,7 +70,9 @@ public final class Router {
   private boolean learnKey(Plan plan, TextHashes hashes) {
     for (int position = 0; position < keySize; position++) {
       ColumnType source = plan.keyColumns().get(position).type();
-      if (source.family() == Family.REAL) {
+      // Shards that share keys may differ in their character sets, and must agree on each key's
+      // lane.
+      if (source.family() == Family.REAL || (source.family() == Family.TEXT && plan.sharesKeys())) {
         return false;
       }
       if (source.family() == Family.TEXT) {

@@ -3,6 +3,7 @@ package dev.sluice.core.pipeline;
 import com.alibaba.fastjson2.JSON;
 import dev.sluice.core.problem.Problem;
 import dev.sluice.core.schema.TableName;
+import dev.sluice.core.schema.TablePattern;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -187,5 +188,13 @@ public record TableEntry(
     return new TableEntry(
         from, origin, to, sink, applying, admit, key, droppedTo, onePer, adopt, api, stream, line,
         lines, descent);
+  }
+
+  /** Whether its source, as it is written, names a table or matches it. */
+  public boolean mayRead(TableName table) {
+    return !readsTopic()
+        && (from.equalsIgnoreCase(table)
+            || (TablePattern.isPattern(from)
+                && !new TablePattern(from).among(List.of(table)).isEmpty()));
   }
 }

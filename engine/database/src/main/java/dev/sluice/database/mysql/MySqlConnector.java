@@ -64,6 +64,7 @@ final class MySqlConnector implements Connector {
     properties.put("maintainTimeStats", "false");
     // Rows are read as the text that the server sends, through a plain buffer.
     properties.put("useServerPrepStmts", "false");
+    properties.put("useCursorFetch", "false");
     properties.put("useReadAheadInput", "false");
     properties.put("useUnbufferedInput", "false");
     // Keeps the parsed text of the last few statements, in the driver.

@@ -43,6 +43,7 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
     // last plan.
     if (!ddl.complete()
         && previous != null
+        && !leavesOutOnlyUnread(entry)
         && (previous.source().name().equals(table.schema().name())
             || (entry.origin() instanceof Origin.Shards && stored(entry).isEmpty()))) {
       gate.guessRenames(previous.source().columns());
@@ -50,6 +51,17 @@ public record Gatekeeper(Pipeline pipeline, Session source, Store store) {
 
     Admission own = gate.decide(name -> elsewhere.get().test(name));
     return entry.isCopy() ? own.holdingBack(heldBackByOthers(entry, table, ddl)) : own;
+  }
+
+  /**
+   * Whether it is the views' copy of a table of which no entry hides anything. A guess would then
+   * stop views, to guard columns that they merely do not read.
+   */
+  private boolean leavesOutOnlyUnread(TableEntry entry) {
+    return entry.isCopy()
+        && Stream.concat(pipeline.written().stream(), pipeline.undeployed().stream())
+            .filter(other -> other.rules().concealsAny() || !other.rules().set().isEmpty())
+            .noneMatch(other -> other.mayRead(entry.from()));
   }
 
   /** A view must not be a way around the gate of an entry that has run on its table. */

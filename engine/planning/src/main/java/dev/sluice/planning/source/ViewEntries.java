@@ -227,12 +227,7 @@ final class ViewEntries {
   /** The entries that name a table, whether they run or not. */
   private Stream<TableEntry> entriesOf(TableName table) {
     return Stream.concat(pipeline.written().stream(), pipeline.undeployed().stream())
-        .filter(
-            entry ->
-                !entry.readsTopic()
-                    && (entry.from().equalsIgnoreCase(table)
-                        || (TablePattern.isPattern(entry.from())
-                            && !new TablePattern(entry.from()).among(List.of(table)).isEmpty())));
+        .filter(entry -> entry.mayRead(table));
   }
 
   private RuleSet hiding(TableName table) {

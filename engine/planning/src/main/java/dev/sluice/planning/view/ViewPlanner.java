@@ -32,7 +32,6 @@ import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -145,11 +144,12 @@ public final class ViewPlanner implements AutoCloseable {
 
           @Override
           public boolean hides(TableName name, String column) {
-            RuleSet hiding = select.hiding().get(name);
-            return hiding != null
-                && hiding.omits(column)
-                && sourceColumns(requireNonNull(select.inputs().get(name)))
-                    .anyMatch(column::equalsIgnoreCase);
+            if (!select.hiding().containsKey(name)) {
+              return false;
+            }
+            Plan copy = planOf(requireNonNull(select.inputs().get(name)));
+            return Column.indexOf(copy.source().columns(), column) >= 0
+                && copy.outputOf(column).isEmpty();
           }
         };
     Winners winners =
@@ -174,10 +174,6 @@ public final class ViewPlanner implements AutoCloseable {
         .findFirst()
         .map(view -> plan(view).shape())
         .orElseGet(() -> dialect().shape(planOf(table)));
-  }
-
-  private Stream<String> sourceColumns(TableName copy) {
-    return planOf(copy).source().columns().stream().map(Column::name);
   }
 
   private Plan planOf(TableName table) {

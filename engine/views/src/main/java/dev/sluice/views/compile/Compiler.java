@@ -271,8 +271,8 @@ public final class Compiler {
                 + column
                 + " of "
                 + table
-                + ", which another entry omits or masks.",
-            "Leave it out, or read that entry's target.");
+                + ", which another entry omits or masks, or which is held back.",
+            "Leave it out, or read that entry's target. The log says how to admit a held-back column.");
       }
     }
 
