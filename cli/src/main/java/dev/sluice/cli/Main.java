@@ -79,8 +79,7 @@ public final class Main {
                 (failure, command, parsed) -> explain(failure, command.getCommand()))
             .execute(arguments);
     System.out.flush();
-    // Storm's shutdown hooks would replace the status with their own.
-    Runtime.getRuntime().halt(status);
+    System.exit(status);
   }
 
   private static int explain(Exception failure, Object command) {

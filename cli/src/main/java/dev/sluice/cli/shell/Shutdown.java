@@ -7,7 +7,7 @@ import java.util.concurrent.CountDownLatch;
 
 /**
  * Turns SIGTERM and SIGINT into a request that the main thread waits for. A shutdown hook could not
- * tell a signal from a library's call to exit, and would race with Storm's own hooks.
+ * tell a signal from a library's call to exit.
  */
 public final class Shutdown {
   /** Halting loses no data, so a start or a shutdown that hangs for this long is cut short. */

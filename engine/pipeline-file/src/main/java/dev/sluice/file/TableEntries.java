@@ -191,7 +191,7 @@ final class TableEntries {
           .orElseThrow()
           .refuse(
               "mask needs a mask-key.",
-              "Make a secret with `openssl rand -hex 16`, export it as MASK_KEY, and add `mask-key: ${MASK_KEY}` at the top of the file.");
+              "Make a secret with `openssl rand -hex 16`, export it as SLUICE_MASK_KEY, and add `mask-key: ${SLUICE_MASK_KEY}` at the top of the file.");
     }
     boolean adopt = section.optional("adopt").flatMap(Value::flag).orElse(false);
     TableApi api = apis.read(section).orElse(null);
