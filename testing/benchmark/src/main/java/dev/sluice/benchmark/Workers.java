@@ -23,7 +23,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -33,7 +32,7 @@ import java.util.stream.Stream;
 final class Workers {
   private static final Table USERS = new Table(Shape.USERS);
   private static final int LANES = 4;
-  private static final int ROWS = 3_000_000;
+  private static final int ROWS = 2_000_000;
   private static final int ZOOKEEPER = 2181;
   private static final int NIMBUS = 6627;
   private static final int KAFKA = 9092;
@@ -95,15 +94,18 @@ final class Workers {
                           && process.children().findAny().isEmpty())
               .toList();
       checkState(all.size() == workers, "Storm runs %s workers.", all.size());
-      List<Double> before = all.stream().map(Usage::cpuSeconds).toList();
-      double kafkaBefore = Usage.of(kafka.family()).cpuSeconds();
-      double bridgeBefore = Usage.of(bridge.family()).cpuSeconds();
+      // Idle workers poll, so the backlog is written while they stand still.
+      List<ProcessHandle> resting = Stream.concat(all.stream(), bridge.family().stream()).toList();
+      signal("STOP", resting);
+      Load backlog = warm.andInserts(server, rows);
+      double[] before = seconds(all);
+      double kafkaBefore = Arrays.stream(seconds(kafka.family())).sum();
+      double bridgeBefore = Arrays.stream(seconds(bridge.family())).sum();
       double readerBefore = Usage.threadSeconds(bridge.family(), "sluice-binlog");
-      unused = Finish.await(server, running, List.of(warm.andInserts(server, rows)));
-      double[] each =
-          IntStream.range(0, workers)
-              .mapToDouble(i -> Usage.cpuSeconds(all.get(i)) - before.get(i))
-              .toArray();
+      signal("CONT", resting);
+      unused = Finish.await(server, running, List.of(backlog));
+      double[] each = seconds(all);
+      Arrays.setAll(each, i -> each[i] - before[i]);
       double total = Arrays.stream(each).sum();
       double micros = 1e6 / rows;
       System.out.printf(
@@ -114,8 +116,8 @@ final class Workers {
           Arrays.stream(each)
               .mapToObj(seconds -> Math.round(100 * seconds / total) + "%")
               .collect(joining(", ")),
-          (Usage.of(kafka.family()).cpuSeconds() - kafkaBefore) * micros,
-          (Usage.of(bridge.family()).cpuSeconds() - bridgeBefore) * micros,
+          (Arrays.stream(seconds(kafka.family())).sum() - kafkaBefore) * micros,
+          (Arrays.stream(seconds(bridge.family())).sum() - bridgeBefore) * micros,
           (Usage.threadSeconds(bridge.family(), "sluice-binlog") - readerBefore) * micros);
       // A supervisor leaves its workers running when it stops.
       supervisor.family().forEach(ProcessHandle::destroyForcibly);
@@ -144,6 +146,29 @@ final class Workers {
                 Stream.of(System.getProperty("sluice.home") + "/bin/cluster", role),
                 Stream.of(arguments))
             .toList());
+  }
+
+  /**
+   * Each process's CPU, without that of its compilers, which goes to warming up and not to rows.
+   */
+  private static double[] seconds(List<ProcessHandle> processes) throws IOException {
+    double[] seconds = new double[processes.size()];
+    for (int i = 0; i < seconds.length; i++) {
+      seconds[i] =
+          Usage.cpuSeconds(processes.get(i))
+              - Usage.threadSeconds(processes.subList(i, i + 1), "C[12] Compiler.*");
+    }
+    return seconds;
+  }
+
+  private void signal(String name, List<ProcessHandle> processes)
+      throws IOException, InterruptedException {
+    List<String> command =
+        Stream.concat(
+                Stream.of("kill", "-" + name),
+                processes.stream().map(process -> Long.toString(process.pid())))
+            .toList();
+    new Child(home.resolve("kill.log"), Map.of(), command).awaitSuccess();
   }
 
   private static boolean listens(int port) {

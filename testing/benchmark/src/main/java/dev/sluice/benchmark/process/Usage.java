@@ -20,13 +20,13 @@ public record Usage(double cpuSeconds, double megabytes, double peakMegabytes) {
     return process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1e3;
   }
 
-  /** The CPU time of the threads that have a name. */
+  /** The CPU time of the threads whose names match a pattern. */
   public static double threadSeconds(List<ProcessHandle> processes, String name)
       throws IOException {
     long nanos = 0;
     for (ProcessHandle process : processes) {
       for (Path thread : MoreFiles.listFiles(Path.of("/proc/" + process.pid() + "/task"))) {
-        if (Files.readString(thread.resolve("comm")).strip().equals(name)) {
+        if (Files.readString(thread.resolve("comm")).strip().matches(name)) {
           nanos += Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ", -1)[0]);
         }
       }
